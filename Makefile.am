@@ -1,0 +1,38 @@
+ACLOCAL_AMFLAGS = -I m4
+
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src -I$(srcdir) $(HWLOC_CFLAGS)
+AM_CFLAGS = -std=c11 -Wall -Wextra -fvisibility=hidden -ffp-contract=off -pthread $(OPENMP_CFLAGS)
+
+# The tests link the core directly, which lets them reach its hidden functions.
+noinst_LTLIBRARIES = libcore.la
+libcore_la_SOURCES =
+libcore_la_LIBADD = $(HWLOC_LIBS) -lm
+
+lib_LTLIBRARIES = librill.la
+librill_la_SOURCES =
+librill_la_LIBADD = libcore.la
+librill_la_LDFLAGS = -version-info 0:0:0 -no-undefined
+
+bin_PROGRAMS =
+check_PROGRAMS =
+check_LTLIBRARIES =
+TESTS =
+EXTRA_DIST =
+
+include include/Makefile.inc
+include numa/Makefile.inc
+include src/base/Makefile.inc
+include src/kernels/Makefile.inc
+include src/pipeline/Makefile.inc
+include src/exec/Makefile.inc
+include src/sources/Makefile.inc
+include src/ops/Makefile.inc
+include src/terminals/Makefile.inc
+include src/collectors/Makefile.inc
+include src/io/Makefile.inc
+include src/cli/Makefile.inc
+include tests/support/Makefile.inc
+include tests/engine/Makefile.inc
+include tests/numeric/Makefile.inc
+include tests/io/Makefile.inc
+include benchmarks/Makefile.inc

@@ -1,0 +1,13 @@
+include_HEADERS = %D%/rill.h
+pkginclude_HEADERS = \
+    %D%/rill/collector.h \
+    %D%/rill/file.h \
+    %D%/rill/kernel.h \
+    %D%/rill/kernel_loops.h \
+    %D%/rill/numeric.h \
+    %D%/rill/source.h \
+    %D%/rill/status.h \
+    %D%/rill/stream.h \
+    %D%/rill/system.h \
+    %D%/rill/terminal.h \
+    %D%/rill/types.h

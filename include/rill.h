@@ -1,0 +1,16 @@
+/* rill: lazy, parallel, reproducible streams for C. This header includes all the others. */
+#ifndef RILL_H
+#define RILL_H
+
+#include <rill/collector.h>
+#include <rill/file.h>
+#include <rill/kernel.h>
+#include <rill/numeric.h>
+#include <rill/source.h>
+#include <rill/status.h>
+#include <rill/stream.h>
+#include <rill/system.h>
+#include <rill/terminal.h>
+#include <rill/types.h>
+
+#endif

@@ -1,0 +1,143 @@
+/* Kernels: the caller's code, run a batch at a time.
+ *
+ * A macro is followed by an ordinary function body, at file scope:
+ *
+ *     RILL_MAPPER(square, double, double, x) { return x * x; }
+ *     RILL_PREDICATE_WITH(above, double, t, double, limit) { return t > *limit; }
+ *
+ * It inlines the body into a loop for each instruction set, and defines `name`, a descriptor that
+ * passes as a pointer. Side effects behave as in a plain loop. In a _WITH form the body also gets
+ * `const Ctx *c`, which points to a copy of the context that is made once a batch. Keep contexts
+ * small, and write through the pointers that they hold. */
+#ifndef RILL_KERNEL_H
+#define RILL_KERNEL_H
+
+#include <rill/kernel_loops.h>
+#include <rill/system.h>
+
+RILL_BEGIN_DECLS
+
+/* A descriptor can also be filled in by hand, from any language. Each starts with these fields and
+ * ends with its batch functions, indexed by rill_isa. Only the portable one is required. A batch
+ * function returns RILL_OK, or another status to fail the pipeline (see rill_fail). */
+#define RILL_KERNEL_FIELDS                                                           \
+    size_t struct_size;  /* sizeof the descriptor */                                 \
+    const char *name;    /* for messages, borrowed; may be null */                   \
+    size_t context_size; /* if not 0, a null context is RILL_ERR_ARGUMENT */         \
+    rill_type input;     /* what the kernel takes; ignored if it takes no element */ \
+    rill_type output     /* what it makes; ignored if it makes no element or state */
+
+/* Sets mask[i] to 1 to keep in[i], and to 0 to drop it. */
+typedef rill_status rill_predicate_fn(const void *ctx, const void *in, size_t n, uint8_t *mask);
+typedef struct rill_predicate {
+    RILL_KERNEL_FIELDS;
+    rill_predicate_fn *batch[RILL_ISA_COUNT];
+} rill_predicate;
+
+/* Makes out[i] from in[i]. */
+typedef rill_status rill_mapper_fn(const void *ctx, const void *in, size_t n, void *out);
+typedef struct rill_mapper {
+    RILL_KERNEL_FIELDS;
+    rill_mapper_fn *batch[RILL_ISA_COUNT];
+} rill_mapper;
+
+/* Makes out[i] from the index first + i. */
+typedef rill_status rill_indexed_fn(const void *ctx, size_t first, size_t n, void *out);
+typedef struct rill_indexed {
+    RILL_KERNEL_FIELDS;
+    rill_indexed_fn *batch[RILL_ISA_COUNT];
+} rill_indexed;
+
+typedef rill_status rill_consumer_fn(const void *ctx, const void *in, size_t n);
+typedef struct rill_consumer {
+    RILL_KERNEL_FIELDS;
+    rill_consumer_fn *batch[RILL_ISA_COUNT];
+} rill_consumer;
+
+/* Sets *total to op(*total, in[i]) for each i in turn. If `running` is not null, it also stores
+ * each of those values in running[i]. */
+typedef rill_status rill_reducer_fn(const void *ctx, void *total, const void *in, size_t n,
+                                    void *running);
+typedef struct rill_reducer {
+    RILL_KERNEL_FIELDS;
+    rill_reducer_fn *batch[RILL_ISA_COUNT];
+} rill_reducer;
+
+/* Adds a batch to a state, whose type is `output`. */
+typedef rill_status rill_accumulator_fn(const void *ctx, void *state, const rill_batch *batch);
+typedef struct rill_accumulator {
+    RILL_KERNEL_FIELDS;
+    rill_accumulator_fn *batch[RILL_ISA_COUNT];
+} rill_accumulator;
+
+/* Adds the state `right` to the state `left`. Their type is `input`. */
+typedef rill_status rill_combiner_fn(const void *ctx, void *left, void *right);
+typedef struct rill_combiner {
+    RILL_KERNEL_FIELDS;
+    rill_combiner_fn *batch[RILL_ISA_COUNT];
+} rill_combiner;
+
+RILL_END_DECLS
+
+/* In a kernel's body: yields `ok`, and if that is false, fails the pipeline with RILL_ERR_CALLBACK
+ * once the batch is done. */
+#define RILL_REQUIRE(ok) rill_require_(rill_k_failed, (ok))
+
+/* clang-format off */
+
+/* bool from T x */
+#define RILL_PREDICATE(name, T, x) RILL_PREDICATE_(name, T, x, rill_no_context_, rill_k_none, 0)
+#define RILL_PREDICATE_WITH(name, T, x, Ctx, c) RILL_PREDICATE_(name, T, x, Ctx, c, 1)
+#define RILL_PREDICATE_(name, T, x, Ctx, c, has) \
+    RILL_KERNEL_(rill_predicate, RILL_PREDICATE_LOOP_, name, T, uint8_t, Ctx, c, has, bool, \
+                 rill_k_in_##name x RILL_UNUSED_)
+
+/* Out from In x */
+#define RILL_MAPPER(name, In, Out, x) RILL_MAPPER_(name, In, Out, x, rill_no_context_, rill_k_none, 0)
+#define RILL_MAPPER_WITH(name, In, Out, x, Ctx, c) RILL_MAPPER_(name, In, Out, x, Ctx, c, 1)
+#define RILL_MAPPER_(name, In, Out, x, Ctx, c, has) \
+    RILL_KERNEL_(rill_mapper, RILL_MAPPER_LOOP_, name, In, Out, Ctx, c, has, rill_k_out_##name, \
+                 rill_k_in_##name x RILL_UNUSED_)
+
+/* Out from size_t i: reads several arrays at one index */
+#define RILL_INDEXED(name, Out, i) RILL_INDEXED_(name, Out, i, rill_no_context_, rill_k_none, 0)
+#define RILL_INDEXED_WITH(name, Out, i, Ctx, c) RILL_INDEXED_(name, Out, i, Ctx, c, 1)
+#define RILL_INDEXED_(name, Out, i, Ctx, c, has) \
+    RILL_KERNEL_(rill_indexed, RILL_INDEXED_LOOP_, name, size_t, Out, Ctx, c, has, \
+                 rill_k_out_##name, size_t i RILL_UNUSED_)
+
+/* nothing from T x */
+#define RILL_CONSUMER(name, T, x) RILL_CONSUMER_(name, T, x, rill_no_context_, rill_k_none, 0)
+#define RILL_CONSUMER_WITH(name, T, x, Ctx, c) RILL_CONSUMER_(name, T, x, Ctx, c, 1)
+#define RILL_CONSUMER_(name, T, x, Ctx, c, has) \
+    RILL_KERNEL_(rill_consumer, RILL_CONSUMER_LOOP_, name, T, T, Ctx, c, has, void, \
+                 rill_k_in_##name x RILL_UNUSED_)
+
+/* T from T a and T b, where a comes first; associative */
+#define RILL_REDUCER(name, T, a, b) RILL_REDUCER_(name, T, a, b, rill_no_context_, rill_k_none, 0)
+#define RILL_REDUCER_WITH(name, T, a, b, Ctx, c) RILL_REDUCER_(name, T, a, b, Ctx, c, 1)
+#define RILL_REDUCER_(name, T, a, b, Ctx, c, has) \
+    RILL_KERNEL_(rill_reducer, RILL_REDUCER_LOOP_, name, T, T, Ctx, c, has, rill_k_in_##name, \
+                 rill_k_in_##name a RILL_UNUSED_, rill_k_in_##name b RILL_UNUSED_)
+
+/* adds T x to State *s */
+#define RILL_ACCUMULATOR(name, State, s, T, x) \
+    RILL_ACCUMULATOR_(name, State, s, T, x, rill_no_context_, rill_k_none, 0)
+#define RILL_ACCUMULATOR_WITH(name, State, s, T, x, Ctx, c) \
+    RILL_ACCUMULATOR_(name, State, s, T, x, Ctx, c, 1)
+#define RILL_ACCUMULATOR_(name, State, s, T, x, Ctx, c, has) \
+    RILL_KERNEL_(rill_accumulator, RILL_ACCUMULATOR_LOOP_, name, T, State, Ctx, c, has, void, \
+                 rill_k_out_##name *s RILL_UNUSED_, rill_k_in_##name x RILL_UNUSED_)
+
+/* adds State *right to State *left, whose elements come first */
+#define RILL_COMBINER(name, State, left, right) \
+    RILL_COMBINER_(name, State, left, right, rill_no_context_, rill_k_none, 0)
+#define RILL_COMBINER_WITH(name, State, left, right, Ctx, c) \
+    RILL_COMBINER_(name, State, left, right, Ctx, c, 1)
+#define RILL_COMBINER_(name, State, left, right, Ctx, c, has) \
+    RILL_KERNEL_(rill_combiner, RILL_COMBINER_LOOP_, name, State, State, Ctx, c, has, void, \
+                 rill_k_in_##name *left RILL_UNUSED_, rill_k_in_##name *right RILL_UNUSED_)
+
+/* clang-format on */
+
+#endif

@@ -1,0 +1,64 @@
+/* The stream handle, its settings and its intermediate operations.
+ *
+ * Every call here returns its stream, so calls can nest. None runs anything: a terminal does. A
+ * call that fails marks the stream, later calls do nothing, and the terminal returns that first
+ * failure. Descriptors are copied. Contexts are borrowed until the terminal returns. */
+#ifndef RILL_STREAM_H
+#define RILL_STREAM_H
+
+#include <rill/kernel.h>
+
+RILL_BEGIN_DECLS
+
+/* Keep a stream on the stack and use it from one thread at a time. It owns memory until a terminal
+ * or rill_close consumes it, so it may be moved (returned or assigned) but not duplicated. After
+ * that, and when zeroed, any use gives RILL_ERR_CONSUMED. */
+typedef struct rill_stream {
+    struct rill_pipeline *private_pipeline;
+    uintptr_t private_state;
+} rill_stream;
+
+/* Drops a stream without running it. Harmless on a consumed stream and on null. */
+RILL_API void rill_close(rill_stream *s);
+
+/* The stream's first failure so far, with its message in rill_last_error(). Consumes nothing. */
+RILL_API rill_status rill_stream_status(const rill_stream *s);
+
+/* The type of the elements that the stream now holds; of size 0 if it has failed or is consumed. */
+RILL_API rill_type rill_stream_type(const rill_stream *s);
+
+/* Stores the number of elements and returns true, if that is known without running the stream. */
+RILL_API bool rill_stream_size(const rill_stream *s, uint64_t *out);
+
+/* The last of these three calls governs the whole pipeline, and sequential is the default. A
+ * parallel stream calls its kernels from several threads at once. It uses the team that OpenMP
+ * grants: OMP_NUM_THREADS threads under rill_parallel, and at most n >= 1 under rill_threads. */
+RILL_API rill_stream *rill_sequential(rill_stream *s);
+RILL_API rill_stream *rill_parallel(rill_stream *s);
+RILL_API rill_stream *rill_threads(rill_stream *s, int n);
+
+#define RILL_MAX_THREADS 4096
+
+/* Gives every leaf n >= 1 elements, and makes a parallel stream fork without timing its first
+ * elements. The bits of an inexact reduce or collect depend on n, though not on the threads. */
+RILL_API rill_stream *rill_grain(rill_stream *s, uint64_t n);
+
+/* Reports how much of the source has been read, about ten times a second and never in a run's
+ * first tenth of a second. Calls come from any worker, one at a time. `total` is 0 if unknown. */
+typedef void rill_progress_fn(void *ctx, uint64_t done, uint64_t total);
+RILL_API rill_stream *rill_on_progress(rill_stream *s, rill_progress_fn *report, void *ctx);
+
+#define RILL_MAX_STAGES 1000000
+
+/* Keeps the elements that satisfy p. Later stages never see the others. */
+RILL_API rill_stream *rill_filter(rill_stream *s, const rill_predicate *p, const void *ctx);
+
+/* Replaces each element by f's result. */
+RILL_API rill_stream *rill_map(rill_stream *s, const rill_mapper *f, const void *ctx);
+
+/* Drops the NaNs of a numeric stream. An integer stream is left as it is. */
+RILL_API rill_stream *rill_drop_nan(rill_stream *s);
+
+RILL_END_DECLS
+
+#endif

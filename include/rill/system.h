@@ -1,0 +1,26 @@
+/* What rill is and what it runs on. Every call here is safe from any thread. */
+#ifndef RILL_SYSTEM_H
+#define RILL_SYSTEM_H
+
+#include <rill/status.h>
+
+RILL_BEGIN_DECLS
+
+typedef enum rill_isa { RILL_ISA_PORTABLE = 0, RILL_ISA_AVX2 = 1, RILL_ISA_AVX512 = 2 } rill_isa;
+
+#define RILL_ISA_COUNT 3
+
+/* The library's version, such as "0.1.0". */
+RILL_API const char *rill_version(void);
+
+/* The instruction set that kernels run in: the best that the processor has, capped by the
+ * environment variable RILL_ISA (portable, avx2 or avx512), which is read once. Any other value
+ * of it fails every terminal with RILL_ERR_ARGUMENT. */
+RILL_API rill_isa rill_active_isa(void);
+
+/* "portable", "avx2" or "avx512". The text is static. */
+RILL_API const char *rill_isa_name(rill_isa isa);
+
+RILL_END_DECLS
+
+#endif

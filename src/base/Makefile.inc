@@ -1,0 +1,9 @@
+libcore_la_SOURCES += \
+    %D%/arith.h \
+    %D%/clock.h \
+    %D%/error.c %D%/error.h \
+    %D%/fpenv.h \
+    %D%/isa.c %D%/isa.h \
+    %D%/memory.c %D%/memory.h \
+    %D%/type.c %D%/type.h \
+    %D%/version.c

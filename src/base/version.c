@@ -1,0 +1,5 @@
+#include <rill/system.h>
+
+const char *rill_version(void) {
+    return PACKAGE_VERSION;
+}

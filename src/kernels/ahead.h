@@ -1,0 +1,32 @@
+/* Prefetching. A pipeline alternates between reading memory and arithmetic on a batch, so memory
+ * would idle half the time. A source therefore notes which bytes it will want soon, and rill's own
+ * kernels fetch them, a line at a time, from inside their loops. */
+#ifndef RILL_KERNELS_AHEAD_H
+#define RILL_KERNELS_AHEAD_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define RILL_AHEAD_ARRAYS 4
+#define RILL_AHEAD_DISTANCE 8192
+
+/* Addresses are integers because they may lie past their array, which a prefetch tolerates. */
+typedef struct rill_ahead {
+    uint32_t arrays;
+    uintptr_t at[RILL_AHEAD_ARRAYS];
+    size_t bytes[RILL_AHEAD_ARRAYS];
+} rill_ahead;
+
+/* Forgets what the last batch left unfetched. */
+static inline void rill_ahead_reset(rill_ahead *ahead) {
+    ahead->arrays = 0;
+}
+
+/* Notes that the present batch reads `bytes` at `address`, and that later ones read on from it. */
+static inline void rill_ahead_note(rill_ahead *ahead, uintptr_t address, size_t bytes) {
+    if (ahead->arrays == RILL_AHEAD_ARRAYS) return;
+    ahead->at[ahead->arrays] = address + RILL_AHEAD_DISTANCE;
+    ahead->bytes[ahead->arrays++] = bytes;
+}
+
+#endif

@@ -1,0 +1,69 @@
+/* The contract of a collector. Every terminal is one, run by the same driver. */
+#ifndef RILL_PIPELINE_COLLECTOR_H
+#define RILL_PIPELINE_COLLECTOR_H
+
+#include "pipeline/worker.h"
+
+#include <rill/collector.h>
+
+/* How many states a run keeps, from the cheapest rule to the strictest. */
+typedef enum rill_merging {
+    RILL_MERGE_SHARED,    /* one, which all workers use at once */
+    RILL_MERGE_ANY_ORDER, /* one a worker: neither order nor cuts can change the result */
+    RILL_MERGE_IN_ORDER,  /* one a run of leaves, combined in order: cuts cannot change it */
+    RILL_MERGE_BY_LEAF    /* one a leaf, combined over a tree that depends on indexes alone */
+} rill_merging;
+
+/* States arrive zeroed, and may be moved by copying their bytes. The driver puts the collector's
+ * name before the message of any failure but that of `bind`. */
+typedef struct rill_collector_ops {
+    const char *name;
+    /* Checks the arguments and `input`, and fills in the rest of the rill_collector. */
+    rill_status (*bind)(rill_collector *c);
+    /* Optional. If it fails, the state is not destroyed. */
+    rill_status (*supply)(const rill_collector *c, void *state);
+    /* The batch holds 1 to RILL_BATCH_MAX elements. Its offsets need not ascend. */
+    rill_status (*accumulate)(const rill_collector *c, void *state, const rill_batch *batch,
+                              rill_worker *worker);
+    /* Adds `right` to `left`. Both are destroyed later, whatever it returns. */
+    rill_status (*combine)(const rill_collector *c, void *left, void *right);
+    /* Writes the result, only on success. The state is destroyed afterwards. */
+    rill_status (*finish)(const rill_collector *c, void *state, void *result);
+    /* Optional. */
+    void (*destroy)(const rill_collector *c, void *state);
+    /* Optional. Frees what the collector itself owns, whether or not it was bound. */
+    void (*dispose)(rill_collector *c);
+} rill_collector_ops;
+
+/* The first member of each collector's own struct. */
+struct rill_collector {
+    const rill_collector_ops *ops;
+    const char *name; /* for messages: that of `ops`, or of the terminal that it serves */
+    rill_type input;  /* set before `bind` */
+    rill_type state;  /* only its size and alignment count */
+    rill_type result;
+    rill_merging merging;
+    bool positions; /* it reads positions from its batches */
+};
+
+/* A zeroed collector of `size` bytes, or null. A maker that gets null returns
+ * rill_collector_no_memory(). */
+void *rill_collector_new(size_t size, const rill_collector_ops *ops);
+
+/* A collector that fails to bind, for lack of memory. */
+rill_collector *rill_collector_no_memory(void);
+
+/* A collector with no fields of its own. Never null. */
+rill_collector *rill_collector_plain(const rill_collector_ops *ops);
+
+/* Gives `c` the name of the terminal that it serves, and returns it. */
+rill_collector *rill_collector_named(rill_collector *c, const char *name);
+
+/* Sets `input` and calls `bind`. Fails on null. */
+rill_status rill_collector_bind(rill_collector *c, rill_type input);
+
+/* Zeroes and supplies a state, and destroys one. */
+rill_status rill_state_supply(const rill_collector *c, void *state);
+void rill_state_destroy(const rill_collector *c, void *state);
+
+#endif

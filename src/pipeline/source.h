@@ -1,0 +1,85 @@
+/* The contract of a source.
+ *
+ * A source is a space of indexes, shared by all workers and constant during a run. Its spliterators
+ * are ranges of those indexes: the driver splits them, and each worker reads its ranges through a
+ * reader of its own. */
+#ifndef RILL_PIPELINE_SOURCE_H
+#define RILL_PIPELINE_SOURCE_H
+
+#include "pipeline/flags.h"
+#include "pipeline/worker.h"
+
+#include <rill/stream.h>
+
+/* The most indexes that a source may have. */
+#define RILL_MAX_EXTENT ((uint64_t)INT64_MAX)
+
+typedef struct rill_source rill_source;
+
+/* What the rest of the pipeline asks of a source or a stage. */
+typedef struct rill_demand {
+    bool positions; /* batches must carry true positions */
+    bool any_order; /* every index will be read and order cannot matter: read as is cheapest */
+} rill_demand;
+
+typedef struct rill_reader {
+    const rill_source *source;
+    rill_worker *worker;
+    size_t capacity; /* no call asks for more elements */
+    /* The indexes left to read. Between ranges the driver sets both, to any range of an indexed
+     * source, and to the next range of any other. */
+    uint64_t next;
+    uint64_t end;
+    bool exhausted; /* set when a source that is not indexed has no more elements */
+} rill_reader;
+
+typedef struct rill_source_ops {
+    const char *name;
+    size_t reader_size; /* of a struct that starts with a rill_reader; the rest arrives zeroed */
+    /* Optional. Called once, before any reader opens. */
+    rill_status (*prepare)(rill_source *source, rill_demand demand);
+    /* Optional. Takes the reader's buffers from its worker's arena. */
+    rill_status (*open)(rill_reader *reader);
+    /* Yields at most `most` elements, where 1 <= most <= end - next, and moves `next` past them.
+     * The batch arrives zeroed but for its position, which is `next`. It stays valid until the
+     * next call. */
+    rill_status (*advance)(rill_reader *reader, size_t most, rill_batch *batch);
+    /* Optional. Called for every reader, also one whose `open` failed. */
+    void (*close)(rill_reader *reader);
+    /* Optional. Frees what the source owns. The struct itself is freed after it. */
+    void (*destroy)(rill_source *source);
+} rill_source_ops;
+
+/* An array that a source reads in step with its indexes. */
+typedef struct rill_followed {
+    uintptr_t address; /* of what index 0 reads */
+    size_t stride;
+} rill_followed;
+
+/* The first member of each source's own struct. */
+struct rill_source {
+    const rill_source_ops *ops;
+    rill_type type;
+    rill_flags flags;
+    uint64_t extent; /* the number of indexes, if RILL_FLAG_INDEXED or RILL_FLAG_SIZED */
+    uint32_t followed_count;
+    rill_followed followed[RILL_AHEAD_ARRAYS]; /* all are prefetched; the first places the work */
+};
+
+/* A zeroed source of `size` bytes, or null with the message set. */
+void *rill_source_new(size_t size, const rill_source_ops *ops, rill_type type, rill_flags flags,
+                      uint64_t extent);
+
+/* Harmless on null. */
+void rill_source_free(rill_source *source);
+
+/* Adds to `followed`, if there is room. */
+void rill_source_follow(rill_source *source, const void *array, size_t stride);
+
+/* A new stream that owns `source`. Null gives a stream that has failed for lack of memory. */
+rill_stream rill_stream_from(rill_source *source);
+
+/* A new stream that has failed with `status` and the calling thread's message. */
+rill_stream rill_stream_failed(rill_status status);
+
+#endif
