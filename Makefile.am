@@ -2,6 +2,7 @@ ACLOCAL_AMFLAGS = -I m4
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src -I$(srcdir) $(HWLOC_CFLAGS)
 AM_CFLAGS = -std=c11 -Wall -Wextra -fvisibility=hidden -ffp-contract=off -pthread $(OPENMP_CFLAGS)
+AM_CXXFLAGS = -std=c++17 -Wall -Wextra -ffp-contract=off -pthread $(OPENMP_CFLAGS)
 
 # The tests link the core directly, which lets them reach its hidden functions.
 noinst_LTLIBRARIES = libcore.la
@@ -17,7 +18,10 @@ bin_PROGRAMS =
 check_PROGRAMS =
 check_LTLIBRARIES =
 TESTS =
-EXTRA_DIST =
+noinst_PROGRAMS =
+EXTRA_PROGRAMS =
+CLEANFILES =
+EXTRA_DIST = scripts/rules.mk
 
 include include/Makefile.inc
 include numa/Makefile.inc
@@ -35,4 +39,8 @@ include tests/support/Makefile.inc
 include tests/engine/Makefile.inc
 include tests/numeric/Makefile.inc
 include tests/io/Makefile.inc
+include tests/macros/Makefile.inc
+include examples/Makefile.inc
 include benchmarks/Makefile.inc
+
+-include $(srcdir)/scripts/rules.mk

@@ -3,14 +3,30 @@ AC_INIT([rill], [0.1.0])
 AC_CONFIG_SRCDIR([include/rill.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIR([m4])
-AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall])
+dnl The rules need GNU make, hence -Wno-portability.
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
+m4_pattern_forbid([^PKG_CHECK_MODULES$], [pkg-config's macros are needed to generate configure])
 
+AC_CANONICAL_HOST
 AC_PROG_CC
+dnl Both languages must use one OpenMP runtime, so clang prefers its own C++ compiler.
+AC_CHECK_DECL([__clang__], [rill_cxx_first=clang++], [rill_cxx_first=g++])
+AC_PROG_CXX([$rill_cxx_first c++ g++ clang++])
 AM_PROG_AR
 LT_INIT
-AC_OPENMP
-PKG_CHECK_MODULES([HWLOC], [hwloc >= 2.0])
+PKG_PROG_PKG_CONFIG
+
+RILL_REQUIRE_TARGET
+RILL_REQUIRE_OPENMP
+RILL_REQUIRE_HWLOC
+
+RILL_FIND_CXX17
+RILL_FIND_TEST_LIBRARIES
+RILL_FIND_BENCHMARK_LIBRARIES
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
+
+AS_IF([test -n "$MISSING_FOR_CHECK"], [AC_MSG_NOTICE([make check would need:$MISSING_FOR_CHECK])])
+AS_IF([test -n "$MISSING_FOR_BENCH"], [AC_MSG_NOTICE([make bench would need:$MISSING_FOR_BENCH])])

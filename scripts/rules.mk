@@ -1,0 +1,23 @@
+# Rules in GNU make's own syntax, which Automake cannot parse.
+
+# Exact sums depend on every operation being rounded as written, and linking with fast-math would
+# switch on flush-to-zero in every program that loads the library. So these flags are dropped.
+inexact_flags = -ffast-math -funsafe-math-optimizations -fassociative-math -freciprocal-math \
+    -ffinite-math-only -fno-signed-zeros -fno-honor-nans -fno-honor-infinities -fapprox-func \
+    -fsingle-precision-constant -mdaz-ftz -ffp-contract=% -ffp-model=% -fdenormal-fp-math=% \
+    -mfpmath=%
+exact = $(patsubst -Ofast,-O3,$(filter-out $(inexact_flags),$(1)))
+override CC := $(call exact,$(CC))
+override CFLAGS := $(call exact,$(CFLAGS))
+override CPPFLAGS := $(call exact,$(CPPFLAGS))
+override LDFLAGS := $(call exact,$(LDFLAGS))
+
+# $(call need,TARGET,MISSING) fails, naming what is missing, unless that is nothing.
+need = $(if $(strip $(2)),echo 'make $(1) needs: $(strip $(2)). Install that and rerun configure.' >&2; exit 1,:)
+
+.PHONY: check-needs bench-needs
+check-am: check-needs
+check-needs:
+	@$(call need,check,$(MISSING_FOR_CHECK))
+bench-needs:
+	@$(call need,bench,$(MISSING_FOR_BENCH))
