@@ -21,7 +21,7 @@ TESTS =
 noinst_PROGRAMS =
 EXTRA_PROGRAMS =
 CLEANFILES =
-EXTRA_DIST = scripts/rules.mk
+EXTRA_DIST = scripts/rules.mk scripts/lint scripts/typecheck scripts/sources.sh
 
 include include/Makefile.inc
 include numa/Makefile.inc

@@ -21,3 +21,7 @@ check-needs:
 	@$(call need,check,$(MISSING_FOR_CHECK))
 bench-needs:
 	@$(call need,bench,$(MISSING_FOR_BENCH))
+
+.PHONY: lint typecheck
+lint typecheck:
+	CPPFLAGS='$(HWLOC_CFLAGS) $(CPPFLAGS)' $(srcdir)/scripts/$@
