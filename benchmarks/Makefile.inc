@@ -1,0 +1,52 @@
+# One line a topic. See bench.h.
+bench_topics = \
+    %D%/sum.c %D%/sum.h \
+    %D%/tool.c
+
+# One conditional a peer. See RILL_FIND_PEER.
+bench_peers =
+bench_defines =
+if HAVE_TBB
+bench_peers += %D%/peers/tbb.cpp
+bench_defines += -DHAVE_TBB
+endif
+EXTRA_DIST += %D%/peers/tbb.cpp
+
+EXTRA_PROGRAMS += %D%/bench
+benchmarks_bench_SOURCES = \
+    %D%/bench.h \
+    %D%/harness/main.c \
+    %D%/harness/report.c %D%/harness/report.h \
+    %D%/harness/shim.cpp %D%/harness/shim.h \
+    %D%/harness/support.c \
+    $(bench_topics)
+benchmarks_bench_CPPFLAGS = $(AM_CPPFLAGS) -DBENCH_RILL $(bench_defines)
+benchmarks_bench_LDADD = $(bench_baselines) librill.la $(BENCHMARK_LIBS) $(TBB_LIBS) -lm
+benchmarks_bench_DEPENDENCIES = $(bench_baselines) librill.la
+
+# The baselines have rules of their own, because their flags must not depend on the user's CFLAGS.
+bench_sources = $(filter %.c,$(bench_topics))
+bench_headers = $(addprefix $(srcdir)/,%D%/bench.h $(filter %.h,$(bench_topics)))
+bench_baselines = $(bench_sources:.c=.plain.o) $(bench_sources:.c=.tuned.o) \
+    $(bench_peers:.cpp=.peer.o)
+bench_flags = $(AM_CPPFLAGS) $(CPPFLAGS) -Wall -Wextra $(OPENMP_CFLAGS)
+bench_tuning = -O3 -march=native -ffp-contract=fast -fno-trapping-math -funroll-loops
+if X86_64
+bench_tuning += -mprefer-vector-width=512
+endif
+CLEANFILES += %D%/bench $(bench_baselines)
+
+%.plain.o: %.c $(bench_headers) Makefile
+	$(AM_V_CC)$(MKDIR_P) $(@D) && $(CC) $(bench_flags) -DBENCH_PLAIN -O2 -c -o $@ $<
+%.tuned.o: %.c $(bench_headers) Makefile
+	$(AM_V_CC)$(MKDIR_P) $(@D) && $(CC) $(bench_flags) -DBENCH_TUNED $(bench_tuning) -c -o $@ $<
+%.peer.o: %.cpp $(bench_headers) Makefile
+	$(AM_V_CXX)$(MKDIR_P) $(@D) && $(CXX) -std=c++17 $(bench_flags) $(bench_tuning) -c -o $@ $<
+
+.PHONY: bench bench-check bench-programs
+bench-programs: bench-needs
+	@$(MAKE) $(AM_MAKEFLAGS) --no-print-directory $(bin_PROGRAMS) %D%/bench
+bench: bench-programs
+	@RILL_TOOL=./rill %D%/bench '$(value BENCH)'
+bench-check: bench-programs
+	@RILL_TOOL=./rill %D%/bench --check '$(value BENCH)'

@@ -1,0 +1,78 @@
+/* The benchmark harness. A topic is one file, named in Makefile.inc, and is compiled three times:
+ *
+ *     #if BENCH_PLAIN   the obvious loops, at -O2
+ *     #if BENCH_TUNED   the best hand-written loops, at -O3 -march=native
+ *     #if BENCH_RILL    rill's variants and the BENCH_CASEs, with the build's own flags
+ *
+ * Peers in C++ go in peers/, behind C functions. */
+#ifndef RILL_BENCHMARKS_BENCH_H
+#define RILL_BENCHMARKS_BENCH_H
+
+#include <rill.h>
+
+/* Linters and editors see all three parts. */
+#if !defined(BENCH_PLAIN) && !defined(BENCH_TUNED) && !defined(BENCH_RILL)
+#define BENCH_PLAIN 1
+#define BENCH_TUNED 1
+#define BENCH_RILL 1
+#endif
+
+RILL_BEGIN_DECLS
+
+enum { BENCH_MAX_VARIANTS = 8 };
+
+/* Does the work once, and returns a number on which all variants must agree. */
+typedef double bench_fn(void *data);
+
+/* A target is on the baseline that it compares with, and 0 means none. */
+typedef struct bench_variant {
+    const char *name;
+    bench_fn *run;
+    double at_most;   /* rill may take this many times as long */
+    double faster_by; /* rill must be more than this many times as fast */
+    bool own_threads; /* it has a pool of its own, so idle workers get time to stop spinning */
+} bench_variant;
+
+typedef struct bench_case {
+    const char *name;
+    size_t elements;
+    void *(*create)(size_t elements); /* makes the data, once for all variants */
+    void (*destroy)(void *data);
+    void (*prepare)(void *data); /* optional and untimed: comes before each run */
+    bench_fn *digest;            /* optional and untimed: follows each run, and gives its result */
+    double tolerance;            /* how far a baseline's result may be from rill's, relatively */
+    double memory_mib;           /* if not 0, the target for rill's peak extra memory */
+    size_t (*peak)(void *data);  /* optional: that peak in bytes, if another process did the work */
+    bench_variant variants[BENCH_MAX_VARIANTS]; /* rill first */
+} bench_case;
+
+void bench_register(const bench_case *c);
+
+/* BENCH_CASE(id, .name = "topic/work", ...) defines a case and registers it. */
+#define BENCH_CASE(id, ...)                                        \
+    static const bench_case case_##id = {__VA_ARGS__};             \
+    __attribute__((constructor)) static void register_##id(void) { \
+        bench_register(&case_##id);                                \
+    }
+
+/* Prints a message and exits with status 1. */
+void bench_die(const char *format, ...) __attribute__((noreturn, format(printf, 1, 2)));
+
+/* Dies unless the status is RILL_OK. */
+void bench_ok(rill_status status);
+
+/* Untouched memory on a cache-line boundary, for free(). Dies if there is none. */
+void *bench_alloc(size_t bytes);
+
+/* n seeded doubles in [0, 1), for free(), first touched as a static OpenMP loop reads them. */
+double *bench_uniform(size_t n, uint64_t seed);
+
+/* Lowers this process's peak resident size to the present one, and returns that in bytes. */
+size_t bench_reset_peak(void);
+
+/* The peak resident size since then, in bytes. */
+size_t bench_peak(void);
+
+RILL_END_DECLS
+
+#endif
