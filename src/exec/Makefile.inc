@@ -1,0 +1,9 @@
+libcore_la_SOURCES += \
+    %D%/drive.c %D%/drive.h \
+    %D%/job.c %D%/job.h \
+    %D%/join.c %D%/join.h \
+    %D%/leaves.h \
+    %D%/plan.c %D%/plan.h \
+    %D%/queues.c %D%/queues.h \
+    %D%/run.c %D%/run.h \
+    %D%/team.c %D%/team.h

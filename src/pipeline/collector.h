@@ -43,7 +43,10 @@ struct rill_collector {
     rill_type state;  /* only its size and alignment count */
     rill_type result;
     rill_merging merging;
-    bool positions; /* it reads positions from its batches */
+    bool positions;      /* it reads positions from its batches */
+    bool sees_order;     /* whatever its merging, each run must come in encounter order */
+    bool counts_only;    /* it takes a batch of any count, with no data */
+    uintptr_t signature; /* of the caller's kernels that it runs; see rill_kernel_signature */
 };
 
 /* A zeroed collector of `size` bytes, or null. A maker that gets null returns
@@ -52,6 +55,9 @@ void *rill_collector_new(size_t size, const rill_collector_ops *ops);
 
 /* A collector that fails to bind, for lack of memory. */
 rill_collector *rill_collector_no_memory(void);
+
+/* A collector that fails to bind, with `status` and the calling thread's present message. */
+rill_collector *rill_collector_failed(rill_status status);
 
 /* A collector with no fields of its own. Never null. */
 rill_collector *rill_collector_plain(const rill_collector_ops *ops);

@@ -61,7 +61,8 @@ struct rill_source {
     const rill_source_ops *ops;
     rill_type type;
     rill_flags flags;
-    uint64_t extent; /* the number of indexes, if RILL_FLAG_INDEXED or RILL_FLAG_SIZED */
+    uint64_t extent;     /* the number of indexes, if RILL_FLAG_INDEXED or RILL_FLAG_SIZED */
+    uintptr_t signature; /* of the caller's kernels that it runs; see rill_kernel_signature */
     uint32_t followed_count;
     rill_followed followed[RILL_AHEAD_ARRAYS]; /* all are prefetched; the first places the work */
 };

@@ -16,7 +16,6 @@ typedef struct rill_worker {
     /* The index at which the present run of consecutive leaves starts. Runs do not overlap, so it
      * orders their elements, though a worker may take them in any order. */
     uint64_t origin;
-    bool satisfied; /* set by a short-circuit collector that has its answer */
 } rill_worker;
 
 #endif

@@ -1,0 +1,5 @@
+libcore_la_SOURCES += \
+    %D%/array.c \
+    %D%/buffered.c %D%/buffered.h \
+    %D%/range.c \
+    %D%/tabulate.c

@@ -1,0 +1,37 @@
+#include "pipeline/collector.h"
+
+static rill_status bind(rill_collector *c) {
+    c->state = c->result = RILL_TYPE(uint64_t);
+    c->merging = RILL_MERGE_ANY_ORDER;
+    c->counts_only = true;
+    return RILL_OK;
+}
+
+static rill_status accumulate(const rill_collector *c, void *state, const rill_batch *batch,
+                              rill_worker *worker) {
+    (void)c;
+    (void)worker;
+    *(uint64_t *)state += batch->count;
+    return RILL_OK;
+}
+
+static rill_status combine(const rill_collector *c, void *left, void *right) {
+    (void)c;
+    *(uint64_t *)left += *(const uint64_t *)right;
+    return RILL_OK;
+}
+
+static rill_status finish(const rill_collector *c, void *state, void *result) {
+    (void)c;
+    *(uint64_t *)result = *(const uint64_t *)state;
+    return RILL_OK;
+}
+
+rill_collector *rill_counting(void) {
+    static const rill_collector_ops ops = {.name = "counting",
+                                           .bind = bind,
+                                           .accumulate = accumulate,
+                                           .combine = combine,
+                                           .finish = finish};
+    return rill_collector_plain(&ops);
+}

@@ -1,0 +1,123 @@
+/* A collector of the caller's own. A state is the caller's, and then a flag that says whether it
+ * has been handed over as the result. */
+#include "base/error.h"
+#include "base/type.h"
+#include "pipeline/collector.h"
+#include "pipeline/kernel.h"
+
+#include <string.h>
+
+typedef struct custom {
+    rill_collector base;
+    rill_collector_def def;
+    rill_kernel accumulator;
+    rill_kernel combiner;
+    size_t identity_size; /* 0 if there is none */
+    unsigned char identity[];
+} custom;
+
+enum { KNOWN = RILL_UNORDERED | RILL_CONCURRENT | RILL_IDENTITY_FINISH | RILL_POSITIONS };
+
+static bool *handed_over(const custom *u, void *state) {
+    return (bool *)state + u->accumulator.output.size;
+}
+
+static rill_status bind(rill_collector *c) {
+    const custom *const u = (const custom *)c;
+    const uint32_t traits = u->def.characteristics;
+    c->state = u->accumulator.output;
+    c->result = u->def.finish ? u->def.result : c->state;
+    c->state.size += c->state.align;
+    c->merging = traits & RILL_CONCURRENT  ? RILL_MERGE_SHARED
+                 : traits & RILL_UNORDERED ? RILL_MERGE_ANY_ORDER
+                                           : RILL_MERGE_BY_LEAF;
+    c->sees_order = !(traits & RILL_UNORDERED);
+    c->positions = traits & RILL_POSITIONS;
+    c->signature = rill_kernel_signature(&u->accumulator);
+    return rill_type_expect(c->name, u->accumulator.input, c->input);
+}
+
+static rill_status supply(const rill_collector *c, void *state) {
+    const custom *const u = (const custom *)c;
+    memcpy(state, u->identity, u->identity_size);
+    return u->def.supply ? u->def.supply(u->accumulator.context, state) : RILL_OK;
+}
+
+static rill_status accumulate(const rill_collector *c, void *state, const rill_batch *batch,
+                              rill_worker *worker) {
+    const rill_kernel *const k = &((const custom *)c)->accumulator;
+    (void)worker;
+    return ((rill_accumulator_fn *)k->batch)(k->context, state, batch);
+}
+
+static rill_status combine(const rill_collector *c, void *left, void *right) {
+    const rill_kernel *const k = &((const custom *)c)->combiner;
+    return ((rill_combiner_fn *)k->batch)(k->context, left, right);
+}
+
+static rill_status finish(const rill_collector *c, void *state, void *result) {
+    const custom *const u = (const custom *)c;
+    if (u->def.finish) return u->def.finish(u->accumulator.context, state, result);
+    memcpy(result, state, c->result.size);
+    *handed_over(u, state) = true;
+    return RILL_OK;
+}
+
+static void destroy(const rill_collector *c, void *state) {
+    const custom *const u = (const custom *)c;
+    if (u->def.destroy && !*handed_over(u, state)) u->def.destroy(u->accumulator.context, state);
+}
+
+static const rill_collector_ops ops = {.name = "collect",
+                                       .bind = bind,
+                                       .supply = supply,
+                                       .accumulate = accumulate,
+                                       .combine = combine,
+                                       .finish = finish,
+                                       .destroy = destroy};
+
+static rill_status adopt(custom *u, const rill_collector_def *given, const void *ctx) {
+    rill_collector_def *const def = &u->def;
+    rill_status status = rill_adopt_struct(def, sizeof *def, sizeof *def, given, "definition");
+    if (status) return status;
+    if (def->characteristics & ~(uint32_t)KNOWN)
+        return rill_fail(RILL_ERR_ARGUMENT, "unknown characteristics %#x", def->characteristics);
+    if (def->characteristics & RILL_IDENTITY_FINISH) def->finish = NULL;
+    if (def->finish && (status = rill_type_check(def->result)))
+        return rill_fail_within(status, "the result");
+    status = rill_kernel_adopt(&u->accumulator, def->accumulator, ctx, RILL_TAKES_AND_MAKES);
+    if (status) return rill_fail_within(status, "the accumulator");
+    if (!def->combiner && (def->characteristics & RILL_CONCURRENT)) return RILL_OK;
+    status = rill_kernel_adopt(&u->combiner, def->combiner, ctx, RILL_TAKES);
+    if (status) return rill_fail_within(status, "the combiner");
+    if (!rill_same_type(u->combiner.input, u->accumulator.output))
+        return rill_fail(RILL_ERR_TYPE, "the combiner takes %s but the accumulator fills %s",
+                         rill_describe(u->combiner.input).text,
+                         rill_describe(u->accumulator.output).text);
+    return RILL_OK;
+}
+
+static rill_collector *make(const rill_collector_def *def, const void *ctx, const void *identity) {
+    custom checked = {0};
+    const rill_status status = adopt(&checked, def, ctx);
+    if (status) return rill_collector_failed(status);
+    checked.identity_size = identity ? checked.accumulator.output.size : 0;
+    custom *const u = rill_collector_new(sizeof *u + checked.identity_size, &ops);
+    if (!u) return rill_collector_no_memory();
+    checked.base = u->base;
+    *u = checked;
+    if (identity) memcpy(u->identity, identity, u->identity_size);
+    return &u->base;
+}
+
+rill_collector *rill_collector_of(const rill_collector_def *def, const void *ctx) {
+    return make(def, ctx, NULL);
+}
+
+rill_collector *rill_accumulating(const rill_accumulator *accumulator,
+                                  const rill_combiner *combiner, const void *ctx,
+                                  const void *identity) {
+    const rill_collector_def def = {
+        .struct_size = sizeof def, .accumulator = accumulator, .combiner = combiner};
+    return make(&def, ctx, identity);
+}

@@ -1,0 +1,162 @@
+#include "exec/job.h"
+
+#include "base/clock.h"
+#include "exec/leaves.h"
+#include "exec/team.h"
+#include "numa/topology.h"
+
+enum {
+    /* In nanoseconds. A warm fork costs 1 to 5 microseconds, and a claim about 0.1. */
+    WORTH_A_FORK = 20000,
+    RUN_TIME = 200000,
+    REPORT_EVERY = 100000000,
+    /* Even the cheapest elements are worth a fork in this number. */
+    SURELY_WORTH_A_FORK = 1 << 18,
+    /* A rate measured on fewer elements is mostly the cost of starting. */
+    SOUND_SAMPLE = 1024
+};
+
+/* Work of few elements that this thread has seen to be cheap, by signature. */
+static _Thread_local uintptr_t known_cheap[16];
+
+static uintptr_t *cheap_entry(uintptr_t signature) {
+    return &known_cheap[signature * 0x9e3779b97f4a7c15U >> 60];
+}
+
+static void lower_bound(rill_job *job, uint64_t bound) {
+    uint64_t old = atomic_load(&job->bound);
+    while (bound < old && !atomic_compare_exchange_weak(&job->bound, &old, bound)) {
+    }
+}
+
+static void fail(rill_job *job, uint64_t begin, rill_status status) {
+    (void)pthread_mutex_lock(&job->lock);
+    if (!job->failure.status || begin < job->failed_at) {
+        rill_failure_keep(&job->failure, status);
+        job->failed_at = begin;
+    }
+    (void)pthread_mutex_unlock(&job->lock);
+    lower_bound(job, begin + 1);
+}
+
+static void report_progress(rill_job *job, uint64_t indexes, uint64_t now) {
+    const rill_settings *const settings = &job->run->settings;
+    if (!settings->progress) return;
+    job->done += indexes;
+    if (pthread_mutex_trylock(&job->lock) != 0) return;
+    if (now >= job->report_due) {
+        settings->progress(settings->progress_context, job->begin + job->done, job->end);
+        job->report_due = now + REPORT_EVERY;
+    }
+    (void)pthread_mutex_unlock(&job->lock);
+}
+
+static void do_run(rill_job *job, uint32_t worker, rill_range_of_leaves range) {
+    rill_run_worker(job->run, worker)->origin = range.begin;
+    const rill_status status = job->work(job, worker, range.begin, range.end);
+    if (status) fail(job, range.begin, status);
+}
+
+/* A worker's clock, and the length that its next run should have to last about RUN_TIME. */
+typedef struct pace {
+    uint64_t started;
+    uint64_t now;
+    uint64_t span;
+} pace;
+
+static pace start_pace(void) {
+    const uint64_t now = rill_now();
+    return (pace){now, now, 1};
+}
+
+static void do_timed_run(rill_job *job, uint32_t worker, rill_range_of_leaves range, pace *p) {
+    do_run(job, worker, range);
+    const uint64_t length = range.end - range.begin;
+    const uint64_t now = rill_now();
+    const uint64_t took = now - p->now;
+    p->now = now;
+    if (took > RUN_TIME)
+        p->span = length / rill_divide_up(took, RUN_TIME) + 1;
+    else
+        p->span = rill_mul_saturating(length, took < RUN_TIME / 8   ? 4
+                                              : took < RUN_TIME / 2 ? 2
+                                                                    : 1);
+    report_progress(job, length, now);
+}
+
+static bool claim_and_work(void *context, uint32_t worker, uint32_t team) {
+    rill_job *const job = context;
+    pace p = start_pace();
+    rill_range_of_leaves range;
+    while (rill_queues_claim(&job->queues, rill_domain_here(worker, team), p.span, team, &range)) {
+        if (rill_job_needs(job, range.begin))
+            do_timed_run(job, worker, range, &p);
+        else
+            p.span = UINT64_MAX; /* drain what is past the bound, to reach the other queues */
+    }
+    job->busy += p.now - p.started;
+    return false;
+}
+
+static void fork_from(rill_job *job, uint64_t begin) {
+    rill_status status = rill_run_hire(job->run);
+    if (!status) status = rill_queues_fill(&job->queues, begin, job->end, job->grain);
+    if (status)
+        fail(job, begin, status);
+    else
+        (void)rill_fork(job->run->team, claim_and_work, job);
+    rill_queues_free(&job->queues);
+}
+
+static bool worth_a_fork(const rill_job *job, uint64_t next, uint64_t elapsed) {
+    const uint64_t done = next - job->begin;
+    const uint64_t left = job->end - next;
+    if (job->run->team == 1 || left < 2) return false;
+    if (elapsed < WORTH_A_FORK && done < SOUND_SAMPLE) return false;
+    return (rill_uint128)elapsed * left >= (rill_uint128)WORTH_A_FORK * done;
+}
+
+/* Works alone until the rest looks worth a fork. Returns the first index that is left. */
+static uint64_t work_alone(rill_job *job) {
+    pace p = start_pace();
+    uint64_t next = job->begin;
+    while (next < job->end && rill_job_needs(job, next)) {
+        const uint64_t end = rill_run_end(job->grain, next, p.span, job->end);
+        do_timed_run(job, 0, (rill_range_of_leaves){next, end}, &p);
+        next = end;
+        if (worth_a_fork(job, next, p.now - p.started)) break;
+    }
+    job->busy = p.now - p.started;
+    return next;
+}
+
+/* Timing one of very few costly elements would give up much of the speed-up, so a few elements of
+ * the caller's own code fork at once unless they were cheap the last time. */
+static void schedule(rill_job *job) {
+    const rill_run *const run = job->run;
+    const uint64_t extent = job->end - job->begin;
+    const bool alone =
+        run->team == 1 || rill_run_end(job->grain, job->begin, 1, job->end) == job->end;
+    if (alone && !run->settings.progress) {
+        do_run(job, 0, (rill_range_of_leaves){job->begin, job->end});
+        return;
+    }
+    uintptr_t *const cheap = cheap_entry(run->signature);
+    const bool few = !alone && run->signature && extent <= 2 * (uint64_t)run->team;
+    const bool at_once = !alone && (job->grain || extent >= SURELY_WORTH_A_FORK ||
+                                    (few && *cheap != run->signature));
+    const uint64_t next = at_once ? job->begin : work_alone(job);
+    if (next < job->end && rill_job_needs(job, next)) fork_from(job, next);
+    if (few) *cheap = job->busy < WORTH_A_FORK ? run->signature : 0;
+}
+
+rill_status rill_job_run(rill_job *job) {
+    if (job->begin == job->end) return RILL_OK;
+    job->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    atomic_init(&job->bound, UINT64_MAX);
+    if (job->run->settings.progress) job->report_due = rill_now() + REPORT_EVERY;
+    schedule(job);
+    const rill_status status = rill_failure_report(&job->failure);
+    rill_failure_clear(&job->failure);
+    return status;
+}

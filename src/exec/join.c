@@ -1,0 +1,108 @@
+#include "exec/join.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+
+#include <string.h>
+
+rill_status rill_state_new(const rill_collector *c, void **out) {
+    void *const state = rill_malloc_aligned(1, c->state.size, c->state.align);
+    const rill_status status = state ? rill_state_supply(c, state) : RILL_ERR_NO_MEMORY;
+    if (status) {
+        free(state);
+        return rill_fail_within(status, "%s", c->name);
+    }
+    *out = state;
+    return RILL_OK;
+}
+
+void rill_state_free(const rill_collector *c, void *state) {
+    if (state) rill_state_destroy(c, state);
+    free(state);
+}
+
+rill_status rill_state_absorb(const rill_collector *c, void **left, void **right) {
+    void *const state = *right;
+    *right = NULL;
+    if (!state) return RILL_OK;
+    if (!*left) {
+        *left = state;
+        return RILL_OK;
+    }
+    const rill_status status = c->ops->combine(c, *left, state);
+    rill_state_free(c, state);
+    return status ? rill_fail_within(status, "%s", c->name) : RILL_OK;
+}
+
+static bool joinable(const rill_join *join, rill_part left, rill_part right) {
+    if (left.end != right.first) return false;
+    if (join->collector->merging != RILL_MERGE_BY_LEAF) return true;
+    const uint64_t leaves = left.end - left.first;
+    return leaves == right.end - right.first && !(left.first & leaves);
+}
+
+/* Parts mostly arrive near the end. */
+static size_t place_of(const rill_join *join, rill_part part) {
+    size_t at = join->count;
+    while (at && join->parts[at - 1].first > part.first) at--;
+    return at;
+}
+
+typedef enum outcome { PARKED, PAIRED, NO_ROOM } outcome;
+
+/* Takes out a neighbour that `part` can join, or else leaves `part` to wait. */
+static outcome pair_or_park(rill_join *join, rill_part part, rill_part *neighbour) {
+    size_t at = place_of(join, part);
+    const bool left = at && joinable(join, join->parts[at - 1], part);
+    if (left || (at < join->count && joinable(join, part, join->parts[at]))) {
+        at -= left;
+        *neighbour = join->parts[at];
+        memmove(join->parts + at, join->parts + at + 1, (--join->count - at) * sizeof part);
+        return PAIRED;
+    }
+    if (!rill_reserve(&join->parts, &join->capacity, join->count + 1, sizeof part)) return NO_ROOM;
+    memmove(join->parts + at + 1, join->parts + at, (join->count++ - at) * sizeof part);
+    join->parts[at] = part;
+    return PARKED;
+}
+
+rill_status rill_join_add(rill_join *join, rill_part part) {
+    rill_status status = RILL_OK;
+    while (!status) {
+        rill_part other;
+        if (join->lock) (void)pthread_mutex_lock(join->lock);
+        const outcome found = pair_or_park(join, part, &other);
+        if (join->lock) (void)pthread_mutex_unlock(join->lock);
+        if (found == PARKED) return RILL_OK;
+        if (found == NO_ROOM) break;
+
+        rill_part right = other.first > part.first ? other : part;
+        if (other.first < part.first) part = other;
+        part.end = right.end;
+        status = rill_state_absorb(join->collector, &part.state, &right.state);
+    }
+    rill_state_free(join->collector, part.state);
+    return status ? status : RILL_ERR_NO_MEMORY;
+}
+
+rill_status rill_join_take(rill_join *join, rill_join *from) {
+    rill_status status = RILL_OK;
+    while (from->count && !status) status = rill_join_add(join, from->parts[--from->count]);
+    return status;
+}
+
+rill_status rill_join_finish(rill_join *join, void **state) {
+    rill_status status = RILL_OK;
+    for (; join->count > 1 && !status; join->count--) {
+        rill_part *const last = &join->parts[join->count - 1];
+        status = rill_state_absorb(join->collector, &last[-1].state, &last->state);
+    }
+    if (status || !join->count) return status;
+    *state = join->parts[--join->count].state;
+    return RILL_OK;
+}
+
+void rill_join_free(rill_join *join) {
+    while (join->count) rill_state_free(join->collector, join->parts[--join->count].state);
+    free(join->parts);
+}

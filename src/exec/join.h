@@ -1,0 +1,44 @@
+/* The join: collector states that wait for their neighbours. Whoever brings the second of two
+ * neighbours combines them and carries on upwards, so no worker ever waits. */
+#ifndef RILL_EXEC_JOIN_H
+#define RILL_EXEC_JOIN_H
+
+#include "pipeline/collector.h"
+
+#include <pthread.h>
+
+/* The state of the leaves [first, end). It is null if none of their elements arrived. */
+typedef struct rill_part {
+    uint64_t first;
+    uint64_t end;
+    void *state;
+} rill_part;
+
+typedef struct rill_join {
+    const rill_collector *collector;
+    pthread_mutex_t *lock; /* null if one worker has the join to itself */
+    rill_part *parts;      /* in order */
+    size_t count;
+    size_t capacity;
+} rill_join;
+
+/* A supplied state on the heap, and its end. The latter is harmless on null. */
+rill_status rill_state_new(const rill_collector *c, void **out);
+void rill_state_free(const rill_collector *c, void *state);
+
+/* Combines *right into *left, either of which may be null, and frees and clears *right. */
+rill_status rill_state_absorb(const rill_collector *c, void **left, void **right);
+
+/* Takes the part, on failure too. Under RILL_MERGE_BY_LEAF only siblings of the binary tree over
+ * the leaf numbers combine, and otherwise any neighbours. */
+rill_status rill_join_add(rill_join *join, rill_part part);
+
+/* Moves every part of `from` into `join`. */
+rill_status rill_join_take(rill_join *join, rill_join *from);
+
+/* Combines what is left, from the right as a binary counter does, and hands over the one state. */
+rill_status rill_join_finish(rill_join *join, void **state);
+
+void rill_join_free(rill_join *join);
+
+#endif

@@ -1,0 +1,39 @@
+/* Leaves: the cuts of an index space. They depend on the index and the grain alone, which is why an
+ * inexact reduction gives the same bits at any thread count.
+ *
+ * With a grain of 0, the leaf that starts at p holds p / 8 indexes, rounded down to a power of two,
+ * at least 1 and at most 16,384. A few costly elements can then be shared, while many cheap ones
+ * pay for few leaves, and neither needs the total, which a lazy source does not have. */
+#ifndef RILL_EXEC_LEAVES_H
+#define RILL_EXEC_LEAVES_H
+
+#include "base/arith.h"
+
+enum { RILL_LEAF_SHIFT_MAX = 14 };
+
+/* The number of the leaf that holds `index`. */
+static inline uint64_t rill_leaf_at(uint64_t grain, uint64_t index) {
+    if (grain) return index / grain;
+    if (index < 16) return index;
+    const uint64_t shift = rill_least(rill_floor_log2(index) - 3, RILL_LEAF_SHIFT_MAX);
+    return (index >> shift) + 8 * shift;
+}
+
+static inline uint64_t rill_leaf_start(uint64_t grain, uint64_t leaf) {
+    if (grain) return rill_mul_saturating(leaf, grain);
+    if (leaf < 16) return leaf;
+    const uint64_t shift = rill_least(leaf / 8 - 1, RILL_LEAF_SHIFT_MAX);
+    return (leaf - 8 * shift) << shift;
+}
+
+/* The first cut at or after `index`. */
+static inline uint64_t rill_leaf_ceiling(uint64_t grain, uint64_t index) {
+    return index ? rill_leaf_start(grain, rill_leaf_at(grain, index - 1) + 1) : 0;
+}
+
+/* Where a run from the cut `begin` ends, if it wants `span` >= 1 indexes and may go up to `end`. */
+static inline uint64_t rill_run_end(uint64_t grain, uint64_t begin, uint64_t span, uint64_t end) {
+    return span >= end - begin ? end : rill_least(rill_leaf_ceiling(grain, begin + span), end);
+}
+
+#endif

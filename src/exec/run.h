@@ -1,0 +1,33 @@
+/* A run: the workers and settings of one terminal, across all of its segments. */
+#ifndef RILL_EXEC_RUN_H
+#define RILL_EXEC_RUN_H
+
+#include "base/arith.h"
+#include "pipeline/pipeline.h"
+
+/* A worker on cache lines of its own. */
+typedef struct rill_seat {
+    _Alignas(2 * RILL_CACHE_LINE) rill_worker worker;
+} rill_seat;
+
+typedef struct rill_run {
+    rill_seat caller;  /* worker 0 */
+    rill_seat *others; /* made at the first fork */
+    rill_settings settings;
+    uint32_t team;       /* the most workers that it may use */
+    uintptr_t signature; /* of the caller's kernels; 0 if there are none */
+} rill_run;
+
+void rill_run_begin(rill_run *run, const rill_settings *settings);
+
+/* Makes the other workers, if that has not been done. */
+rill_status rill_run_hire(rill_run *run);
+
+static inline rill_worker *rill_run_worker(rill_run *run, uint32_t index) {
+    return index ? &run->others[index - 1].worker : &run->caller.worker;
+}
+
+/* Releases the workers and their arenas. */
+void rill_run_finish(rill_run *run);
+
+#endif

@@ -1,0 +1,85 @@
+#include "exec/team.h"
+
+#include "base/arith.h"
+#include "base/error.h"
+#include "base/fpenv.h"
+
+#include <rill/stream.h>
+
+#include <omp.h>
+#include <pthread.h>
+
+/* ThreadSanitizer cannot see how libomp hands a task its arguments. */
+#define SPAWNS_TASKS __attribute__((noinline, no_sanitize("thread")))
+
+typedef struct tree {
+    rill_task_fn *body;
+    void *context;
+    uint32_t tasks;
+} tree;
+
+static bool in_child;
+static _Thread_local bool in_task;
+
+static void note_child(void) {
+    in_child = true;
+}
+
+/* At load time, because the caller's own regions also leave a child without its threads. */
+__attribute__((constructor)) static void watch_forks(void) {
+    (void)pthread_atfork(NULL, NULL, note_child);
+}
+
+uint32_t rill_team_limit(uint32_t wanted) {
+    if (in_child || in_task) return 1;
+    const uint32_t asked = wanted ? wanted : RILL_MAX_THREADS;
+    if (omp_in_parallel()) return (uint32_t)rill_least(asked, (uint32_t)omp_get_num_threads());
+    const uint32_t most = (uint32_t)(wanted ? omp_get_thread_limit() : omp_get_max_threads());
+    return (uint32_t)rill_least(asked, most);
+}
+
+static bool run_subtree(const tree *t, uint32_t first, uint32_t end);
+
+SPAWNS_TASKS static void spawn(const tree *t, uint32_t first, uint32_t end, bool deferred) {
+#pragma omp task default(none) firstprivate(t, first, end) if (deferred)
+    if (run_subtree(t, first, end)) {
+#pragma omp cancel taskgroup
+    }
+}
+
+/* Spawns the right halves and runs the leftmost task here. Nothing waits but the task group: a
+ * taskwait would idle its thread, since it runs only its own children. */
+static bool run_subtree(const tree *t, uint32_t first, uint32_t end) {
+    while (end - first > 1) {
+        const uint32_t middle = first + (end - first) / 2;
+        spawn(t, middle, end, true);
+        end = middle;
+    }
+    rill_fpenv saved;
+    rill_fpenv_enter(&saved);
+    rill_error_retire();
+    in_task = true;
+    const bool cancel = t->body(t->context, first, t->tasks);
+    in_task = false;
+    rill_fpenv_leave(&saved);
+    return cancel;
+}
+
+/* A task claims work until none is left, so one a thread is enough. More would each pass through
+ * libgomp's one locked queue only to find nothing. */
+static void run_tree(tree *t) {
+    t->tasks = (uint32_t)rill_least(t->tasks, (uint32_t)omp_get_num_threads());
+#pragma omp taskgroup
+    spawn(t, 0, t->tasks, false);
+}
+
+uint32_t rill_fork(uint32_t limit, rill_task_fn *body, void *context) {
+    tree t = {body, context, limit};
+    if (omp_in_parallel()) {
+        run_tree(&t);
+    } else {
+#pragma omp parallel default(none) shared(t) num_threads((int)limit)
+        if (omp_get_thread_num() == 0) run_tree(&t);
+    }
+    return t.tasks;
+}

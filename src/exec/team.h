@@ -1,0 +1,21 @@
+/* The fork tree: the only code in the library that opens OpenMP regions and tasks. */
+#ifndef RILL_EXEC_TEAM_H
+#define RILL_EXEC_TEAM_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* The most tasks that a fork from this thread could run at once, given at most `wanted` (0 leaves
+ * that to OpenMP). It is 1 inside one of rill's own tasks, whose team is busy already, and in the
+ * child of a fork(), where libgomp would wait for threads that no longer exist. */
+uint32_t rill_team_limit(uint32_t wanted);
+
+/* Runs in the default floating-point environment. Returns true to cancel the unstarted tasks. */
+typedef bool rill_task_fn(void *context, uint32_t task, uint32_t tasks);
+
+/* Runs one task for each thread that OpenMP grants, up to `limit`, and returns how many that was
+ * once all have ended. Task 0 runs on the calling thread. The others may run on any thread, also
+ * one after another, so none may wait for another. */
+uint32_t rill_fork(uint32_t limit, rill_task_fn *body, void *context);
+
+#endif

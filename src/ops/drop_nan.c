@@ -1,0 +1,25 @@
+#include "base/type.h"
+#include "ops/select.h"
+
+static rill_status accept(rill_sink *sink, rill_batch *batch) {
+    const rill_selection *const s = &((rill_selecting_sink *)sink)->selection;
+    if (!s->kernels->mask_not_nan(batch->data, sink->stage->input.kind, batch->count, s->mask,
+                                  s->ahead))
+        rill_selection_apply(s, batch);
+    return RILL_OK;
+}
+
+static const rill_stage_ops ops = {.name = "drop_nan",
+                                   .clears = RILL_FLAGS_SIZE,
+                                   .sink_size = sizeof(rill_selecting_sink),
+                                   .begin = rill_selecting_begin,
+                                   .accept = accept};
+
+rill_stream *rill_drop_nan(rill_stream *s) {
+    const rill_pipeline *const p = rill_pipeline_of(s);
+    if (!p) return s;
+    const rill_status status = rill_type_expect_numeric(ops.name, p->type);
+    if (status) return rill_stream_mark(s, status);
+    if (rill_is_float(p->type.kind)) (void)rill_append(s, &ops, sizeof(rill_stage));
+    return s;
+}

@@ -1,0 +1,31 @@
+/* What every stage that drops elements shares: a byte mask, and its application to a batch. */
+#ifndef RILL_OPS_SELECT_H
+#define RILL_OPS_SELECT_H
+
+#include "kernels/kernels.h"
+#include "pipeline/pipeline.h"
+
+typedef struct rill_selection {
+    const rill_kernel_table *kernels;
+    rill_ahead *ahead;
+    size_t element_size;
+    uint8_t *mask; /* the owner fills it: not 0 for each element to keep */
+    void *kept;
+    uint64_t *offsets; /* null unless positions are wanted */
+} rill_selection;
+
+/* Takes buffers for batches of up to `capacity` from the worker's arena. */
+rill_status rill_selection_open(rill_selection *s, rill_worker *worker, rill_type type,
+                                size_t capacity, bool positions);
+
+/* Leaves in the batch the elements that the mask keeps. If that is all of them, none is copied. */
+void rill_selection_apply(const rill_selection *s, rill_batch *batch);
+
+typedef struct rill_selecting_sink {
+    rill_sink base;
+    rill_selection selection;
+} rill_selecting_sink;
+
+rill_status rill_selecting_begin(rill_sink *sink);
+
+#endif

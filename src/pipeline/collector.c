@@ -1,0 +1,79 @@
+#include "pipeline/collector.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+
+#include <string.h>
+
+void *rill_collector_new(size_t size, const rill_collector_ops *ops) {
+    rill_collector *const c = rill_calloc(1, size);
+    if (c) *c = (rill_collector){.ops = ops, .name = ops->name};
+    return c;
+}
+
+static rill_status bind_no_memory(rill_collector *c) {
+    (void)c;
+    return rill_fail_no_memory();
+}
+
+static const rill_collector_ops no_memory_ops = {.name = "collect", .bind = bind_no_memory};
+
+/* All threads share it, so nothing may write to it. */
+static rill_collector no_memory = {.ops = &no_memory_ops, .name = "collect"};
+
+rill_collector *rill_collector_no_memory(void) {
+    return &no_memory;
+}
+
+typedef struct failed {
+    rill_collector base;
+    rill_failure failure;
+} failed;
+
+static rill_status bind_failed(rill_collector *c) {
+    return rill_fail_within(rill_failure_report(&((failed *)c)->failure), "%s", c->name);
+}
+
+static void dispose_failed(rill_collector *c) {
+    rill_failure_clear(&((failed *)c)->failure);
+}
+
+rill_collector *rill_collector_failed(rill_status status) {
+    static const rill_collector_ops ops = {
+        .name = "collect", .bind = bind_failed, .dispose = dispose_failed};
+    failed *const c = rill_collector_new(sizeof *c, &ops);
+    if (!c) return &no_memory;
+    rill_failure_keep(&c->failure, status);
+    return &c->base;
+}
+
+rill_collector *rill_collector_plain(const rill_collector_ops *ops) {
+    rill_collector *const c = rill_collector_new(sizeof *c, ops);
+    return c ? c : &no_memory;
+}
+
+rill_collector *rill_collector_named(rill_collector *c, const char *name) {
+    if (c != &no_memory) c->name = name;
+    return c;
+}
+
+rill_status rill_collector_bind(rill_collector *c, rill_type input) {
+    if (!c) return rill_fail(RILL_ERR_ARGUMENT, "the collector is null");
+    if (c != &no_memory) c->input = input;
+    return c->ops->bind(c);
+}
+
+void rill_collector_free(rill_collector *c) {
+    if (!c || c == &no_memory) return;
+    if (c->ops->dispose) c->ops->dispose(c);
+    free(c);
+}
+
+rill_status rill_state_supply(const rill_collector *c, void *state) {
+    memset(state, 0, c->state.size);
+    return c->ops->supply ? c->ops->supply(c, state) : RILL_OK;
+}
+
+void rill_state_destroy(const rill_collector *c, void *state) {
+    if (c->ops->destroy) c->ops->destroy(c, state);
+}

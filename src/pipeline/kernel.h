@@ -1,0 +1,38 @@
+/* A caller's kernel as rill keeps it: the descriptor's facts, one batch function and a context. */
+#ifndef RILL_PIPELINE_KERNEL_H
+#define RILL_PIPELINE_KERNEL_H
+
+#include <rill/kernel.h>
+
+typedef void rill_any_fn(void);
+
+typedef struct rill_kernel {
+    rill_any_fn *batch; /* cast it back to the type that its descriptor declares */
+    const void *context;
+    const char *name;
+    rill_type input;
+    rill_type output;
+} rill_kernel;
+
+/* Which of a descriptor's two types mean something. */
+typedef enum rill_kernel_shape {
+    RILL_TAKES = 1,
+    RILL_MAKES = 2,
+    RILL_TAKES_AND_MAKES = 3
+} rill_kernel_shape;
+
+/* Checks a descriptor of any kind, and copies it with the form for the active instruction set. */
+rill_status rill_kernel_adopt(rill_kernel *kernel, const void *descriptor, const void *context,
+                              rill_kernel_shape shape);
+
+/* The sum of these over a pipeline lets the scheduler recognise work that it has timed before. */
+static inline uintptr_t rill_kernel_signature(const rill_kernel *kernel) {
+    return (uintptr_t)kernel->batch;
+}
+
+/* Copies a struct that starts with its own size into `copy`, of `size` bytes. Fields that the
+ * caller's version lacks are zeroed. Fails on null, and below the size of the first release. */
+rill_status rill_adopt_struct(void *copy, size_t size, size_t first_size, const void *given,
+                              const char *what);
+
+#endif

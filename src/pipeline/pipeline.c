@@ -1,0 +1,144 @@
+#include "pipeline/pipeline.h"
+
+#include "base/memory.h"
+#include "base/type.h"
+
+#include <stdio.h>
+
+/* A handle without a pipeline is consumed, unless its state says that there was no memory. */
+enum { STATE_NO_MEMORY = 1 };
+
+static rill_stream new_stream(void) {
+    rill_pipeline *const pipeline = rill_calloc(1, sizeof *pipeline);
+    return (rill_stream){pipeline, pipeline ? 0 : STATE_NO_MEMORY};
+}
+
+rill_stream rill_stream_from(rill_source *source) {
+    const rill_stream s = source ? new_stream() : (rill_stream){NULL, STATE_NO_MEMORY};
+    rill_pipeline *const pipeline = s.private_pipeline;
+    if (!pipeline) {
+        rill_source_free(source);
+        return s;
+    }
+    pipeline->source = source;
+    pipeline->type = source->type;
+    pipeline->flags = source->flags;
+    pipeline->size = source->extent;
+    return s;
+}
+
+rill_stream rill_stream_failed(rill_status status) {
+    rill_stream s = new_stream();
+    if (s.private_pipeline) (void)rill_stream_mark(&s, status);
+    return s;
+}
+
+rill_pipeline *rill_pipeline_of(const rill_stream *s) {
+    return s && s->private_pipeline && !s->private_pipeline->failure.status ? s->private_pipeline
+                                                                            : NULL;
+}
+
+rill_stream *rill_stream_mark(rill_stream *s, rill_status status) {
+    rill_failure_keep(&s->private_pipeline->failure, status);
+    return s;
+}
+
+rill_status rill_stream_status(const rill_stream *s) {
+    if (!s) return rill_fail(RILL_ERR_ARGUMENT, "the stream is null");
+    if (s->private_pipeline) return rill_failure_report(&s->private_pipeline->failure);
+    if (s->private_state == STATE_NO_MEMORY) return rill_fail_no_memory();
+    return rill_fail(RILL_ERR_CONSUMED, "the stream has already been run or closed");
+}
+
+rill_type rill_stream_type(const rill_stream *s) {
+    const rill_pipeline *const pipeline = rill_pipeline_of(s);
+    return pipeline ? pipeline->type : (rill_type){0};
+}
+
+bool rill_stream_size(const rill_stream *s, uint64_t *out) {
+    const rill_pipeline *const pipeline = rill_pipeline_of(s);
+    if (!pipeline || !(pipeline->flags & RILL_FLAG_SIZED)) return false;
+    if (out) *out = pipeline->size;
+    return true;
+}
+
+typedef struct stage_label {
+    char text[64];
+} stage_label;
+
+static stage_label label(const rill_stage *stage) {
+    stage_label out;
+    (void)snprintf(out.text, sizeof out.text, "%s (stage %u)", stage->ops->name, stage->number);
+    return out;
+}
+
+rill_status rill_stage_failed(const rill_stage *stage, rill_status status) {
+    return rill_fail_within(status, "%s", label(stage).text);
+}
+
+void *rill_append(rill_stream *s, const rill_stage_ops *ops, size_t size) {
+    rill_pipeline *const p = rill_pipeline_of(s);
+    if (!p) return NULL;
+    if (p->stage_count == RILL_MAX_STAGES) {
+        (void)rill_stream_mark(s, rill_fail(RILL_ERR_LIMIT, "%s is past the limit of %d stages",
+                                            ops->name, RILL_MAX_STAGES));
+        return NULL;
+    }
+    const bool room =
+        rill_reserve(&p->stages, &p->stage_capacity, p->stage_count + 1, sizeof(rill_stage *));
+    rill_stage *const stage = room ? rill_calloc(1, size) : NULL;
+    if (!stage) {
+        (void)rill_stream_mark(s, RILL_ERR_NO_MEMORY);
+        return NULL;
+    }
+    p->stages[p->stage_count++] = stage;
+    p->flags = (p->flags & ~ops->clears) | ops->sets;
+    stage->ops = ops;
+    stage->number = (uint32_t)p->stage_count;
+    stage->input = stage->output = p->type;
+    return stage;
+}
+
+void *rill_append_kernel(rill_stream *s, const rill_stage_ops *ops, size_t size,
+                         const void *descriptor, const void *context, rill_kernel_shape shape) {
+    rill_stage *const stage = rill_append(s, ops, size);
+    if (!stage) return NULL;
+    rill_status status = rill_kernel_adopt(&stage->kernel, descriptor, context, shape);
+    if (status)
+        status = rill_stage_failed(stage, status);
+    else if (!rill_same_type(stage->kernel.input, stage->input))
+        status = rill_type_expect(label(stage).text, stage->kernel.input, stage->input);
+    if (status) {
+        (void)rill_stream_mark(s, status);
+        return NULL;
+    }
+    if (shape & RILL_MAKES) s->private_pipeline->type = stage->output = stage->kernel.output;
+    return stage;
+}
+
+rill_status rill_pipeline_take(rill_stream *s, rill_pipeline **out) {
+    *out = rill_pipeline_of(s);
+    if (*out) {
+        *s = (rill_stream){0};
+        return RILL_OK;
+    }
+    const rill_status status = rill_stream_status(s);
+    rill_close(s);
+    return status;
+}
+
+void rill_pipeline_free(rill_pipeline *pipeline) {
+    if (!pipeline) return;
+    for (size_t i = 0; i < pipeline->stage_count; i++) free(pipeline->stages[i]);
+    free(pipeline->stages);
+    rill_source_free(pipeline->source);
+    rill_failure_clear(&pipeline->failure);
+    free(pipeline);
+}
+
+void rill_close(rill_stream *s) {
+    if (!s) return;
+    rill_pipeline *const pipeline = s->private_pipeline;
+    *s = (rill_stream){0};
+    rill_pipeline_free(pipeline);
+}

@@ -1,0 +1,49 @@
+/* What a stream's handle points to: a source, stages and settings, none of which has run. */
+#ifndef RILL_PIPELINE_PIPELINE_H
+#define RILL_PIPELINE_PIPELINE_H
+
+#include "base/error.h"
+#include "pipeline/stage.h"
+
+typedef struct rill_settings {
+    bool parallel;
+    uint32_t threads; /* 0 leaves the choice to OpenMP */
+    uint64_t grain;   /* 0 for leaves that grow with their index */
+    rill_progress_fn *progress;
+    void *progress_context;
+} rill_settings;
+
+typedef struct rill_pipeline {
+    rill_source *source;
+    rill_stage **stages;
+    size_t stage_count;
+    size_t stage_capacity;
+    rill_type type; /* these three describe the last stage's output */
+    rill_flags flags;
+    uint64_t size; /* if RILL_FLAG_SIZED */
+    rill_settings settings;
+    rill_failure failure;
+} rill_pipeline;
+
+/* The pipeline of a stream that can still be built on. Otherwise null. */
+rill_pipeline *rill_pipeline_of(const rill_stream *s);
+
+/* Marks a stream that has a pipeline with `status` and the calling thread's message. Returns it. */
+rill_stream *rill_stream_mark(rill_stream *s, rill_status status);
+
+/* Adds a stage of `size` bytes, zeroed past its rill_stage, which keeps the stream's type. Returns
+ * null if the stream had failed or has now. */
+void *rill_append(rill_stream *s, const rill_stage_ops *ops, size_t size);
+
+/* The same for a stage with a kernel, which must take the stream's type. If the kernel makes
+ * elements, they are the stage's output. */
+void *rill_append_kernel(rill_stream *s, const rill_stage_ops *ops, size_t size,
+                         const void *descriptor, const void *context, rill_kernel_shape shape);
+
+/* Consumes the stream. On success the caller owns *out. */
+rill_status rill_pipeline_take(rill_stream *s, rill_pipeline **out);
+
+/* Harmless on null. */
+void rill_pipeline_free(rill_pipeline *pipeline);
+
+#endif

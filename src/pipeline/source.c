@@ -1,0 +1,20 @@
+#include "pipeline/source.h"
+
+#include "base/memory.h"
+
+void *rill_source_new(size_t size, const rill_source_ops *ops, rill_type type, rill_flags flags,
+                      uint64_t extent) {
+    rill_source *const source = rill_calloc(1, size);
+    if (source) *source = (rill_source){.ops = ops, .type = type, .flags = flags, .extent = extent};
+    return source;
+}
+
+void rill_source_free(rill_source *source) {
+    if (source && source->ops->destroy) source->ops->destroy(source);
+    free(source);
+}
+
+void rill_source_follow(rill_source *source, const void *array, size_t stride) {
+    if (source->followed_count == RILL_AHEAD_ARRAYS) return;
+    source->followed[source->followed_count++] = (rill_followed){(uintptr_t)array, stride};
+}

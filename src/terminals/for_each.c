@@ -1,0 +1,50 @@
+#include "base/type.h"
+#include "pipeline/collector.h"
+#include "pipeline/kernel.h"
+
+#include <rill/terminal.h>
+
+typedef struct for_each {
+    rill_collector base;
+    rill_kernel kernel;
+} for_each;
+
+static rill_status bind(rill_collector *c) {
+    const rill_kernel *const k = &((for_each *)c)->kernel;
+    c->merging = RILL_MERGE_SHARED;
+    c->sees_order = true;
+    c->signature = rill_kernel_signature(k);
+    return rill_type_expect(c->name, k->input, c->input);
+}
+
+static rill_status accumulate(const rill_collector *c, void *state, const rill_batch *batch,
+                              rill_worker *worker) {
+    const rill_kernel *const k = &((const for_each *)c)->kernel;
+    (void)state;
+    (void)worker;
+    return ((rill_consumer_fn *)k->batch)(k->context, batch->data, batch->count);
+}
+
+static rill_status finish(const rill_collector *c, void *state, void *result) {
+    (void)c;
+    (void)state;
+    (void)result;
+    return RILL_OK;
+}
+
+static const rill_collector_ops ops = {
+    .name = "for_each", .bind = bind, .accumulate = accumulate, .finish = finish};
+
+static rill_collector *consuming(const rill_consumer *f, const void *ctx) {
+    rill_kernel kernel;
+    const rill_status status = rill_kernel_adopt(&kernel, f, ctx, RILL_TAKES);
+    if (status) return rill_collector_named(rill_collector_failed(status), ops.name);
+    for_each *const c = rill_collector_new(sizeof *c, &ops);
+    if (!c) return rill_collector_no_memory();
+    c->kernel = kernel;
+    return &c->base;
+}
+
+rill_status rill_for_each(rill_stream *s, const rill_consumer *f, const void *ctx) {
+    return rill_collect(s, consuming(f, ctx), NULL, 0);
+}
