@@ -60,6 +60,7 @@ typedef struct rill_no_context_ { char unused; } rill_no_context_;
     typedef In rill_k_in_##name; \
     typedef Out rill_k_out_##name; \
     typedef Ctx rill_k_ctx_##name; \
+    typedef struct { rill_k_ctx_##name value; } rill_k_box_##name; \
     enum { rill_k_has_ctx_##name = (has_context) }; \
     RILL_HEAD_(name, c, Result, __VA_ARGS__); \
     RILL_STAMP_(LOOP, name) \
@@ -73,16 +74,19 @@ typedef struct rill_no_context_ { char unused; } rill_no_context_;
                                          const rill_k_ctx_##name *c RILL_UNUSED_, __VA_ARGS__)
 
 /* The loop reads a copy of the context, which the compiler may load unconditionally and keep in
- * registers. The caller's own could change under any store. */
+ * registers. The caller's own could change under any store. The copy is typed, because gcc turns a
+ * memcpy of 16 bytes into one integer and then cannot vectorise; the box lets it hold an array. */
 #define RILL_LOOP_BEGIN_(name, function, target, ...) \
     target RILL_LOOP_OPTIONS_ static rill_status function(const void *rill_k_context, __VA_ARGS__) { \
-        rill_k_ctx_##name rill_k_copy[1]; \
-        int rill_k_failed = 0; \
-        rill_copy_context_(rill_k_copy, rill_k_context, sizeof rill_k_copy, rill_k_has_ctx_##name);
+        const void *rill_k_from = rill_context_(rill_k_context, rill_k_has_ctx_##name); \
+        rill_k_box_##name rill_k_copy = *RILL_CAST_(const rill_k_box_##name *, rill_k_from); \
+        int rill_k_failed = 0;
 #define RILL_LOOP_END_(name) \
         return rill_k_failed ? rill_fail(RILL_ERR_CALLBACK, "RILL_REQUIRE failed in " #name) : RILL_OK; \
     }
-#define RILL_CALL_(name, ...) rill_k_body_##name(&rill_k_failed, rill_k_copy, __VA_ARGS__)
+#define RILL_CALL_(name, ...) \
+    rill_k_body_##name(&rill_k_failed, RILL_CAST_(const rill_k_ctx_##name *, &rill_k_copy.value), \
+                       __VA_ARGS__)
 #define RILL_IN_(name) RILL_CAST_(const rill_k_in_##name *, rill_k_input)
 #define RILL_OUT_(name) RILL_CAST_(rill_k_out_##name *, rill_k_output)
 #define RILL_EACH_ for (size_t rill_k_i = 0; rill_k_i < rill_k_n; rill_k_i++)
@@ -137,11 +141,9 @@ typedef struct rill_no_context_ { char unused; } rill_no_context_;
     RILL_LOOP_END_(name)
 /* clang-format on */
 
-RILL_BODY_ void rill_copy_context_(void *copy, const void *context, size_t size, int present) {
-    if (present)
-        __builtin_memcpy(copy, context, size);
-    else
-        __builtin_memset(copy, 0, size);
+RILL_BODY_ const void *rill_context_(const void *context, int present) {
+    static const rill_no_context_ none = {0};
+    return present ? context : &none;
 }
 
 RILL_BODY_ bool rill_require_(int *failed, bool ok) {

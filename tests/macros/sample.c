@@ -1,0 +1,42 @@
+/* Every kernel macro, on numbers, pointers and structs, in code that is both C11 and C++17. */
+#include <rill.h>
+
+typedef struct point {
+    double x, y;
+} point;
+
+struct tagged {
+    int32_t *hits;
+    int32_t weight;
+};
+
+static double total;
+
+/* clang-format off */
+RILL_PREDICATE(positive, double, x) { return x > 0; }
+RILL_PREDICATE(named, const char *, text) { return text[0] != '\0'; }
+RILL_PREDICATE(unused_kernel, uint8_t, ignored) { return true; }
+RILL_PREDICATE_WITH(near, point, p, point, c) { return p.x - c->x < 1 && p.y - c->y < 1; }
+RILL_PREDICATE_WITH(starts, const char *, text, const char *, c) { return text[0] == (*c)[0]; }
+RILL_MAPPER(add_one, int64_t, int64_t, i) { return i + 1; }
+RILL_MAPPER(rest, const char *, const char *, in) { return in + 1; }
+RILL_MAPPER(flip, point, point, p) { const point out = {p.y, p.x}; return out; }
+RILL_MAPPER(inverse, double, double, x) { return RILL_REQUIRE(x > 0) ? 1 / x : 0; }
+RILL_MAPPER_WITH(weigh, int16_t, int32_t, n, struct tagged, ctx) { return n * ctx->weight; }
+RILL_INDEXED(half_index, double, i) { return (double)i / 2; }
+RILL_INDEXED_WITH(word, const char *, i, const char *const *, words) { return (*words)[i]; }
+RILL_CONSUMER(tally, float, x) { total += (double)x; }
+RILL_CONSUMER_WITH(hit, uint8_t, x, struct tagged, c) { c->hits[x]++; }
+RILL_REDUCER(add, double, a, b) { return a + b; }
+RILL_REDUCER(first, const char *, a, b) { return a; }
+RILL_REDUCER_WITH(nearest, point, a, b, double, c) { return a.x - *c < b.x - *c ? a : b; }
+RILL_ACCUMULATOR(gather, point, s, double, x) { s->x += x; }
+RILL_ACCUMULATOR_WITH(gather_with, uint64_t, s, const char *, t, char, c) { *s += t[0] == *c; }
+RILL_COMBINER(join, point, left, right) { left->x += right->x; }
+RILL_COMBINER_WITH(join_with, uint64_t, left, right, char, c) { *left += *right; }
+/* clang-format on */
+
+/* Some warnings come only from code that is generated, and only used kernels are. */
+const void *sample[] = {positive, named,   near,       starts,      add_one, rest,     flip,
+                        inverse,  weigh,   half_index, word,        tally,   hit,      add,
+                        first,    nearest, gather,     gather_with, join,    join_with};
