@@ -21,7 +21,7 @@ TESTS =
 noinst_PROGRAMS =
 EXTRA_PROGRAMS =
 CLEANFILES =
-EXTRA_DIST = scripts/rules.mk scripts/lint scripts/typecheck scripts/sources.sh
+EXTRA_DIST = .clang-format .clang-tidy README.md docs quickstart scripts
 
 include include/Makefile.inc
 include numa/Makefile.inc
@@ -42,5 +42,8 @@ include tests/io/Makefile.inc
 include tests/macros/Makefile.inc
 include examples/Makefile.inc
 include benchmarks/Makefile.inc
+
+distclean-local:
+	rm -rf with-clang check.log
 
 -include $(srcdir)/scripts/rules.mk

@@ -25,3 +25,13 @@ bench-needs:
 .PHONY: lint typecheck
 lint typecheck:
 	CPPFLAGS='$(HWLOC_CFLAGS) $(CPPFLAGS)' $(srcdir)/scripts/$@
+
+.PHONY: list-test-logs
+list-test-logs:
+	@echo $(TEST_LOGS)
+
+# The benchmark's checks cover its variants' agreement and the tool's peak memory on 1 GiB.
+.PHONY: check-full
+check-full: check
+	$(MAKE) $(AM_MAKEFLAGS) bench-check
+	$(srcdir)/scripts/check-with with-clang CC=clang CXX=clang++

@@ -48,7 +48,6 @@ bool shim_measure(const shim_job *job, double *medians) {
             while (state.KeepRunning()) job->run(job->ctx, v);
             job->after(job->ctx, v);
         };
-        // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the registry owns it.
         benchmark::RegisterBenchmark(std::to_string(v).c_str(), body)
             ->Iterations(1)
             ->Repetitions(job->rounds)

@@ -1,0 +1,58 @@
+# shellcheck shell=sh
+# Finds and installs missing packages. Call the want_ functions, then install_wanted.
+wanted=
+
+# want_program PROGRAM PACKAGE. Words after the program's name, as in CC, are ignored.
+want_program() {
+    command -v "${1%% *}" >/dev/null || wanted="$wanted $2"
+}
+
+# want_header HEADER PACKAGE [COMPILER [FLAG...]]
+want_header() {
+    header=$1 package=$2
+    shift 2
+    # shellcheck disable=SC2086 # CC and CPPFLAGS are lists of words.
+    if [ $# -eq 0 ]; then set -- ${CC:-cc} ${CPPFLAGS-} -x c; fi
+    echo "#include <$header>" | "$@" -E - >/dev/null 2>&1 || wanted="$wanted $package"
+}
+
+want_for_library() {
+    want_program "${CC:-cc}" gcc
+    want_program make make
+    want_program pkg-config pkg-config
+    want_header stdio.h libc6-dev
+    pkg-config --exists hwloc 2>/dev/null || want_header hwloc.h libhwloc-dev
+}
+
+want_for_autoreconf() {
+    want_program autoreconf autoconf
+    want_program automake automake
+    want_program libtoolize libtool
+}
+
+want_for_tests() {
+    want_program "${CXX:-c++}" g++
+    want_header CUnit/CUnit.h libcunit1-dev
+    want_header mpfr.h libmpfr-dev
+}
+
+# Prints only to standard error, and fails if it cannot install.
+install_wanted() {
+    [ -n "$wanted" ] || return 0
+    as_root=
+    [ "$(id -u)" -eq 0 ] || as_root=sudo
+    if ! command -v apt-get >/dev/null || ! command -v "${as_root:-env}" >/dev/null; then
+        echo "Please install these packages (Debian's names) and try again:$wanted" >&2
+        return 1
+    fi
+    echo "Installing:$wanted" >&2
+    # One unreachable source fails the update, though the others may have all that is wanted.
+    $as_root apt-get update -qq </dev/null >&2 || true
+    # shellcheck disable=SC2086 # A list of words.
+    $as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq -y --no-install-recommends $wanted </dev/null >&2 || {
+        echo "Could not install these packages:$wanted" >&2
+        return 1
+    }
+    wanted=
+}
