@@ -29,4 +29,17 @@ static inline void rill_ahead_note(rill_ahead *ahead, uintptr_t address, size_t 
     ahead->bytes[ahead->arrays++] = bytes;
 }
 
+/* Takes one of `parts` equal shares of what is left, for one of several passes over a batch. */
+static inline rill_ahead rill_ahead_share(rill_ahead *ahead, size_t parts) {
+    rill_ahead share;
+    share.arrays = ahead->arrays;
+    for (uint32_t i = 0; i < ahead->arrays; i++) {
+        share.at[i] = ahead->at[i];
+        share.bytes[i] = ahead->bytes[i] / parts;
+        ahead->at[i] += share.bytes[i];
+        ahead->bytes[i] -= share.bytes[i];
+    }
+    return share;
+}
+
 #endif

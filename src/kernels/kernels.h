@@ -5,10 +5,27 @@
 #define RILL_KERNELS_KERNELS_H
 
 #include "kernels/ahead.h"
+#include "kernels/wide.h"
 
 #include <rill/types.h>
 
 #define RILL_KERNEL_MAX 1024
+
+/* Terms that are doubles, or become doubles without rounding. */
+typedef enum rill_terms { RILL_TERMS_F64, RILL_TERMS_F32, RILL_TERMS_F32_SQUARED } rill_terms;
+
+/* A term is cut into slices, which are integers. Slice j counts units of 2^(unit - 51 j). */
+enum { RILL_SLICE_BITS = 51, RILL_MAX_SLICES = 6 };
+
+typedef struct rill_window {
+    int32_t unit; /* at most 971, and at least -1074 for the last slice */
+    int32_t slices;
+} rill_window;
+
+typedef struct rill_bounds {
+    int64_t least;
+    int64_t greatest;
+} rill_bounds;
 
 /* A mask has a byte an element, which is not zero for those kept. Masks and outputs must have 64
  * bytes of slack. */
@@ -22,6 +39,26 @@ typedef struct rill_kernel_table {
     /* For f32 and f64. Returns true if there is no NaN, and otherwise writes the mask. */
     bool (*mask_not_nan)(const void *in, rill_kind kind, size_t n, uint8_t *mask,
                          rill_ahead *ahead);
+
+    /* Bounds on the biased exponents of the terms that are not 0. With none, least > greatest. */
+    rill_bounds (*exponents)(const void *in, rill_terms terms, size_t n);
+    /* Adds the terms to `sum` if the window holds every bit of them, and says whether it did. */
+    bool (*add_sliced)(rill_wide *sum, const void *in, rill_terms terms, size_t n,
+                       rill_window window, rill_ahead *ahead);
+    /* Adds any terms, more slowly. */
+    void (*add_direct)(rill_wide *sum, const void *in, rill_terms terms, size_t n,
+                       rill_ahead *ahead);
+    /* Makes high[i] + low[i] equal x[i] * y[i], or returns false if a product is out of range. */
+    bool (*split_products)(const double *x, const double *y, size_t n, double *high, double *low,
+                           rill_ahead *ahead);
+    /* Returns the sum of integers, and adds their squares to `squares` unless that is null. */
+    rill_int128 (*sum_integers)(const void *in, rill_kind kind, size_t n, rill_wide *squares,
+                                rill_ahead *ahead);
+
+    /* The extreme keys (see key.h) of one or more numbers. */
+    rill_bounds (*key_bounds)(const void *in, rill_kind kind, size_t n, rill_ahead *ahead);
+    /* The first index from `from` on of a number with the key, or n. */
+    size_t (*find_key)(const void *in, rill_kind kind, size_t from, size_t n, int64_t key);
 } rill_kernel_table;
 
 /* The table for rill_active_isa(). */

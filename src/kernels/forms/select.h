@@ -65,9 +65,7 @@ KERNEL size_t count_kept(const uint8_t *mask, size_t n) {
     for (; i + FORM_BYTES <= n; i += FORM_BYTES) counts -= (u8v)((u8v)load(mask + i) != 0);
     const uint64_t even = 0x00ff00ff00ff00ff;
     const u64v pairs = ((u64v)counts & even) + ((u64v)counts >> 8 & even);
-    uint64_t quarters = 0;
-    UNROLLED for (size_t lane = 0; lane < LANES; lane++) quarters += pairs[lane];
-    size_t kept = quarters * 0x0001000100010001 >> 48;
+    size_t kept = add_lanes(pairs) * 0x0001000100010001 >> 48;
     for (; i < n; i++) kept += mask[i] != 0;
     return kept;
 }

@@ -1,4 +1,8 @@
 /* All the kernels, in the form that the including file describes. */
+#include "kernels/forms/bounds.h"
+#include "kernels/forms/float_sums.h"
+#include "kernels/forms/integer_sums.h"
+#include "kernels/forms/products.h"
 #include "kernels/forms/select.h"
 
 const rill_kernel_table FORM_TABLE = {
@@ -6,4 +10,11 @@ const rill_kernel_table FORM_TABLE = {
     .compress = compress,
     .kept_offsets = kept_offsets,
     .mask_not_nan = mask_not_nan,
+    .exponents = exponents,
+    .add_sliced = add_sliced,
+    .add_direct = add_direct,
+    .split_products = split_products,
+    .sum_integers = sum_integers,
+    .key_bounds = key_bounds,
+    .find_key = find_key,
 };

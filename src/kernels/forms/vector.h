@@ -17,6 +17,13 @@
 
 #ifdef FORM_BYTES
 #include <immintrin.h>
+#if FORM_BYTES == 64
+#define NATIVE(name) _mm512_##name
+typedef __m512i native;
+#else
+#define NATIVE(name) _mm256_##name
+typedef __m256i native;
+#endif
 #else
 #define FORM_BYTES 16
 #define FORM_TARGET
@@ -32,6 +39,8 @@ typedef VECTOR(double) f64v;
 typedef VECTOR(float) f32v;
 typedef VECTOR(int64_t) i64v;
 typedef VECTOR(uint64_t) u64v;
+typedef VECTOR(int8_t) i8v;
+typedef VECTOR(int16_t) i16v;
 typedef VECTOR(int32_t) i32v;
 typedef VECTOR(uint32_t) u32v;
 
@@ -53,6 +62,78 @@ INLINE uint64_t or_lanes(u64v v) {
     uint64_t all = 0;
     UNROLLED for (size_t i = 0; i < LANES; i++) all |= v[i];
     return all;
+}
+
+INLINE uint64_t add_lanes(u64v v) {
+    uint64_t sum = 0;
+    UNROLLED for (size_t i = 0; i < LANES; i++) sum += v[i];
+    return sum;
+}
+
+INLINE bool any_bit(u64v v) {
+#if FORM_BYTES == 64
+    return _mm512_test_epi64_mask((native)v, (native)v) != 0;
+#elif FORM_BYTES == 32
+    return !_mm256_testz_si256((native)v, (native)v);
+#else
+    return or_lanes(v) != 0;
+#endif
+}
+
+/* Reads at most a vector, and fills the rest with zeros. */
+INLINE u64v load_part(const void *from, size_t bytes) {
+    if (bytes >= FORM_BYTES) return load(from);
+#if FORM_BYTES == 64
+    return (u64v)_mm512_maskz_loadu_epi8(((uint64_t)1 << bytes) - 1, from);
+#else
+    u64v v = {0};
+    memcpy(&v, from, bytes);
+    return v;
+#endif
+}
+
+/* Compares signed lanes of `size` bytes, and gives all ones where a > b. */
+INLINE u64v above(u64v a, u64v b, size_t size) {
+    if (size == 1) return (u64v)((i8v)a > (i8v)b);
+    if (size == 2) return (u64v)((i16v)a > (i16v)b);
+    if (size == 4) return (u64v)((i32v)a > (i32v)b);
+    return (u64v)((i64v)a > (i64v)b);
+}
+
+INLINE u64v lesser(u64v a, u64v b, size_t size) {
+#if FORM_BYTES > 16
+    if (size == 1) return (u64v)NATIVE(min_epi8)((native)a, (native)b);
+    if (size == 2) return (u64v)NATIVE(min_epi16)((native)a, (native)b);
+    if (size == 4) return (u64v)NATIVE(min_epi32)((native)a, (native)b);
+#endif
+#if FORM_BYTES == 64
+    return (u64v)_mm512_min_epi64((native)a, (native)b);
+#else
+    return a ^ ((a ^ b) & above(a, b, size));
+#endif
+}
+
+INLINE u64v greater(u64v a, u64v b, size_t size) {
+#if FORM_BYTES > 16
+    if (size == 1) return (u64v)NATIVE(max_epi8)((native)a, (native)b);
+    if (size == 2) return (u64v)NATIVE(max_epi16)((native)a, (native)b);
+    if (size == 4) return (u64v)NATIVE(max_epi32)((native)a, (native)b);
+#endif
+#if FORM_BYTES == 64
+    return (u64v)_mm512_max_epi64((native)a, (native)b);
+#else
+    return a ^ ((a ^ b) & above(b, a, size));
+#endif
+}
+
+/* The low `size` bytes of `value`, repeated to fill 64 bits. */
+INLINE uint64_t repeated(uint64_t value, size_t size) {
+    const uint64_t ones = UINT64_MAX >> (64 - 8 * size);
+    return (value & ones) * (UINT64_MAX / ones);
+}
+
+INLINE uint64_t sign_bits(size_t size) {
+    return repeated((uint64_t)1 << (8 * size - 1), size);
 }
 
 /* Two cursors into the bytes that the source wants, each moved by at most a line a step. */

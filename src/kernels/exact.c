@@ -1,0 +1,89 @@
+#include "kernels/exact.h"
+
+#include "base/type.h"
+
+enum {
+    /* Plans only grow, so they expire, lest one outlier slow all that follows. */
+    SLICED_LIFE = 128,
+    DIRECT_LIFE = 16,
+    MARGIN_BITS = 4,
+    LOWEST_UNIT = -1074,
+    HIGHEST_UNIT = 971,
+    PRODUCTS_AT_ONCE = 512
+};
+
+/* A window that holds any terms with these biased exponents, or one with no slices. */
+static rill_window fit_window(int32_t least, int32_t greatest, rill_terms terms) {
+    static const int32_t precision[] = {
+        [RILL_TERMS_F64] = 53, [RILL_TERMS_F32] = 24, [RILL_TERMS_F32_SQUARED] = 48};
+    if (least > greatest) return (rill_window){0, 1};
+    const int32_t top = greatest - 1021; /* a term may round up to the next power of two */
+    const int32_t needed = top - (least - 1022 - precision[terms]);
+    const int32_t slices = (needed + MARGIN_BITS + RILL_SLICE_BITS - 1) / RILL_SLICE_BITS;
+    /* Data strays further below its usual size than above it. */
+    const int32_t unit = top + (slices * RILL_SLICE_BITS - needed) / 4 - RILL_SLICE_BITS;
+    const int32_t lowest = LOWEST_UNIT + (slices - 1) * RILL_SLICE_BITS;
+    if (slices > RILL_MAX_SLICES || unit > HIGHEST_UNIT) return (rill_window){0, 0};
+    return (rill_window){unit > lowest ? unit : lowest, slices};
+}
+
+static void replan(rill_sum_plan *plan, rill_bounds seen, rill_terms terms) {
+    if (plan->life == 0 || seen.least < plan->least) plan->least = (int16_t)seen.least;
+    if (plan->life == 0 || seen.greatest > plan->greatest) plan->greatest = (int16_t)seen.greatest;
+    plan->window = fit_window(plan->least, plan->greatest, terms);
+    plan->life = plan->window.slices ? SLICED_LIFE : DIRECT_LIFE;
+}
+
+static void add_terms(rill_wide *total, rill_sum_plan *plan, const void *in, rill_terms terms,
+                      size_t n, rill_ahead *ahead) {
+    if (total->special & RILL_WIDE_NAN) return;
+    const rill_kernel_table *const k = rill_kernels();
+    if (plan->life == 0) replan(plan, k->exponents(in, terms, n), terms);
+    if (plan->window.slices && !k->add_sliced(total, in, terms, n, plan->window, ahead)) {
+        replan(plan, k->exponents(in, terms, n), terms);
+        if (plan->window.slices && !k->add_sliced(total, in, terms, n, plan->window, ahead))
+            plan->window.slices = 0;
+    }
+    if (!plan->window.slices) k->add_direct(total, in, terms, n, ahead);
+    plan->life--;
+}
+
+void rill_exact_add(rill_exact *sum, const void *in, rill_kind kind, size_t n, rill_ahead *ahead) {
+    if (rill_is_integer(kind)) {
+        const rill_int128 part = rill_kernels()->sum_integers(in, kind, n, NULL, ahead);
+        rill_wide_add_scaled(&sum->total, part, 0);
+        return;
+    }
+    const rill_terms terms = kind == RILL_F64 ? RILL_TERMS_F64 : RILL_TERMS_F32;
+    add_terms(&sum->total, &sum->plan, in, terms, n, ahead);
+}
+
+void rill_exact_add_squares(rill_exact *sum, const void *in, rill_kind kind, size_t n,
+                            rill_ahead *ahead) {
+    if (kind == RILL_F64)
+        rill_exact_add_products(sum, in, in, n, ahead);
+    else if (kind == RILL_F32)
+        add_terms(&sum->total, &sum->plan, in, RILL_TERMS_F32_SQUARED, n, ahead);
+    else
+        (void)rill_kernels()->sum_integers(in, kind, n, &sum->total, ahead);
+}
+
+static void add_some_products(rill_exact *sum, const double *x, const double *y, size_t n,
+                              rill_ahead *ahead) {
+    _Alignas(RILL_CACHE_LINE) double high[PRODUCTS_AT_ONCE];
+    _Alignas(RILL_CACHE_LINE) double low[PRODUCTS_AT_ONCE];
+    rill_ahead share = rill_ahead_share(ahead, 3);
+    if (!rill_kernels()->split_products(x, y, n, high, low, &share)) {
+        for (size_t i = 0; i < n; i++) rill_wide_add_product(&sum->total, x[i], y[i]);
+        return;
+    }
+    share = rill_ahead_share(ahead, 2);
+    add_terms(&sum->total, &sum->plan, high, RILL_TERMS_F64, n, &share);
+    add_terms(&sum->total, &sum->error_plan, low, RILL_TERMS_F64, n, ahead);
+}
+
+void rill_exact_add_products(rill_exact *sum, const double *x, const double *y, size_t n,
+                             rill_ahead *ahead) {
+    for (size_t i = 0; i < n && !(sum->total.special & RILL_WIDE_NAN); i += PRODUCTS_AT_ONCE)
+        add_some_products(sum, x + i, y + i, rill_least(n - i, PRODUCTS_AT_ONCE), ahead);
+}
