@@ -3,6 +3,7 @@ libcore_la_SOURCES += \
     %D%/clock.h \
     %D%/error.c %D%/error.h \
     %D%/fpenv.h \
+    %D%/i128.c \
     %D%/isa.c %D%/isa.h \
     %D%/memory.c %D%/memory.h \
     %D%/type.c %D%/type.h \

@@ -1,0 +1,106 @@
+#include "collectors/extremes.h"
+
+#include "collectors/numeric.h"
+#include "kernels/key.h"
+
+#include <math.h>
+
+static bool beats(rill_extreme a, rill_extreme b, bool as_least) {
+    if (a.key == b.key) return a.position < b.position;
+    return (a.key < b.key) == as_least;
+}
+
+/* The index from i on of the next element with the key, or of the next NaN if it is one's. */
+static size_t next_match(const rill_batch *batch, rill_kind kind, size_t i, int64_t key) {
+    if (!rill_key_is_nan(key, kind))
+        return rill_kernels()->find_key(batch->data, kind, i, batch->count, key);
+    while (i < batch->count && !rill_key_is_nan(rill_key_at(batch->data, kind, i), kind)) i++;
+    return i;
+}
+
+static uint64_t lowest_position(const rill_batch *batch, rill_kind kind, int64_t key) {
+    size_t i = next_match(batch, kind, 0, key);
+    if (!batch->offsets) return batch->position + i;
+    uint64_t lowest = UINT64_MAX;
+    for (; i < batch->count; i = next_match(batch, kind, i + 1, key))
+        lowest = rill_least(lowest, batch->offsets[i]);
+    return batch->position + lowest;
+}
+
+void rill_extremes_add(rill_extremes *e, const rill_batch *batch, rill_kind kind, bool locate,
+                       rill_ahead *ahead) {
+    rill_bounds keys = rill_kernels()->key_bounds(batch->data, kind, batch->count, ahead);
+    if (rill_key_is_nan(keys.least, kind) || rill_key_is_nan(keys.greatest, kind))
+        keys = (rill_bounds){INT64_MIN, INT64_MAX};
+    /* An extreme that loses even at the batch's first position is not searched for. */
+    rill_extremes found = {true, {keys.least, batch->position}, {keys.greatest, batch->position}};
+    if (locate && (!e->any || beats(found.least, e->least, true)))
+        found.least.position = lowest_position(batch, kind, keys.least);
+    if (locate && (!e->any || beats(found.greatest, e->greatest, false)))
+        found.greatest.position = lowest_position(batch, kind, keys.greatest);
+    rill_extremes_merge(e, &found);
+}
+
+void rill_extremes_merge(rill_extremes *e, const rill_extremes *other) {
+    if (!other->any) return;
+    if (!e->any || beats(other->least, e->least, true)) e->least = other->least;
+    if (!e->any || beats(other->greatest, e->greatest, false)) e->greatest = other->greatest;
+    e->any = true;
+}
+
+void rill_extreme_store(rill_extreme extreme, rill_kind kind, void *out) {
+    if (!rill_key_is_nan(extreme.key, kind))
+        rill_key_store(extreme.key, kind, out);
+    else if (kind == RILL_F32)
+        *(float *)out = NAN;
+    else
+        *(double *)out = NAN;
+}
+
+static rill_status bind(rill_collector *c) {
+    return rill_bind_numeric(c, RILL_TYPE(rill_extremes), c->input);
+}
+
+static rill_status accumulate(const rill_collector *c, void *state, const rill_batch *batch,
+                              rill_worker *worker) {
+    rill_extremes_add(state, batch, c->input.kind, false, &worker->ahead);
+    return RILL_OK;
+}
+
+static rill_status combine(const rill_collector *c, void *left, void *right) {
+    (void)c;
+    rill_extremes_merge(left, right);
+    return RILL_OK;
+}
+
+static rill_status finish_least(const rill_collector *c, void *state, void *result) {
+    const rill_extremes *const e = state;
+    if (!e->any) return rill_fail_empty();
+    rill_extreme_store(e->least, c->input.kind, result);
+    return RILL_OK;
+}
+
+rill_collector *rill_minimizing(void) {
+    static const rill_collector_ops ops = {.name = "minimizing",
+                                           .bind = bind,
+                                           .accumulate = accumulate,
+                                           .combine = combine,
+                                           .finish = finish_least};
+    return rill_collector_plain(&ops);
+}
+
+static rill_status finish_greatest(const rill_collector *c, void *state, void *result) {
+    const rill_extremes *const e = state;
+    if (!e->any) return rill_fail_empty();
+    rill_extreme_store(e->greatest, c->input.kind, result);
+    return RILL_OK;
+}
+
+rill_collector *rill_maximizing(void) {
+    static const rill_collector_ops ops = {.name = "maximizing",
+                                           .bind = bind,
+                                           .accumulate = accumulate,
+                                           .combine = combine,
+                                           .finish = finish_greatest};
+    return rill_collector_plain(&ops);
+}

@@ -1,0 +1,32 @@
+/* The least and greatest of a stream of numbers, and where they are. */
+#ifndef RILL_COLLECTORS_EXTREMES_H
+#define RILL_COLLECTORS_EXTREMES_H
+
+#include "kernels/ahead.h"
+
+#include <rill/types.h>
+
+/* A NaN beats every number at both ends: its key is INT64_MIN as the least, and INT64_MAX as the
+ * greatest. */
+typedef struct rill_extreme {
+    int64_t key;
+    uint64_t position;
+} rill_extreme;
+
+/* Zeroed, it has seen nothing. */
+typedef struct rill_extremes {
+    bool any;
+    rill_extreme least;
+    rill_extreme greatest;
+} rill_extremes;
+
+/* Positions mean nothing unless `locate` is set in every call. */
+void rill_extremes_add(rill_extremes *e, const rill_batch *batch, rill_kind kind, bool locate,
+                       rill_ahead *ahead);
+
+void rill_extremes_merge(rill_extremes *e, const rill_extremes *other);
+
+/* Writes the extreme in its own type. */
+void rill_extreme_store(rill_extreme extreme, rill_kind kind, void *out);
+
+#endif

@@ -1,0 +1,110 @@
+#include "collectors/numeric.h"
+
+static rill_status bind_rounded(rill_collector *c) {
+    return rill_bind_numeric(c, RILL_TYPE(rill_exact), RILL_TYPE(double));
+}
+
+static rill_status accumulate_rounded(const rill_collector *c, void *state, const rill_batch *batch,
+                                      rill_worker *worker) {
+    rill_exact_add(state, batch->data, c->input.kind, batch->count, &worker->ahead);
+    return RILL_OK;
+}
+
+static rill_status combine_rounded(const rill_collector *c, void *left, void *right) {
+    (void)c;
+    rill_wide_merge(&((rill_exact *)left)->total, &((rill_exact *)right)->total);
+    return RILL_OK;
+}
+
+static rill_status finish_rounded(const rill_collector *c, void *state, void *result) {
+    (void)c;
+    *(double *)result = rill_wide_round(&((rill_exact *)state)->total);
+    return RILL_OK;
+}
+
+rill_collector *rill_summing(void) {
+    static const rill_collector_ops ops = {.name = "summing",
+                                           .bind = bind_rounded,
+                                           .accumulate = accumulate_rounded,
+                                           .combine = combine_rounded,
+                                           .finish = finish_rounded};
+    return rill_collector_plain(&ops);
+}
+
+/* The state of an integer sum has 128 bits, which 2^63 elements cannot overflow. */
+static rill_status bind_integer(rill_collector *c, rill_type result) {
+    if (!rill_is_integer(c->input.kind))
+        return rill_fail(RILL_ERR_TYPE, "%s takes integers but the stream holds %s", c->name,
+                         rill_describe(c->input).text);
+    return rill_bind_numeric(c, RILL_TYPE(rill_int128), result);
+}
+
+static rill_status bind_i64(rill_collector *c) {
+    return bind_integer(c, RILL_TYPE(int64_t));
+}
+
+static rill_status bind_u64(rill_collector *c) {
+    return bind_integer(c, RILL_TYPE(uint64_t));
+}
+
+static rill_status bind_i128(rill_collector *c) {
+    return bind_integer(c, RILL_TYPE(rill_i128));
+}
+
+static rill_status accumulate_integer(const rill_collector *c, void *state, const rill_batch *batch,
+                                      rill_worker *worker) {
+    *(rill_int128 *)state += rill_kernels()->sum_integers(batch->data, c->input.kind, batch->count,
+                                                          NULL, &worker->ahead);
+    return RILL_OK;
+}
+
+static rill_status combine_integer(const rill_collector *c, void *left, void *right) {
+    (void)c;
+    *(rill_int128 *)left += *(rill_int128 *)right;
+    return RILL_OK;
+}
+
+static rill_status finish_64(const rill_collector *c, void *state, void *result) {
+    const rill_int128 total = *(rill_int128 *)state;
+    if (c->result.kind == RILL_I64 ? total != (int64_t)total : total != (uint64_t)total) {
+        char text[RILL_I128_TEXT_SIZE];
+        return rill_fail(RILL_ERR_OVERFLOW, "the total, %s, does not fit in %s",
+                         rill_i128_text(rill_i128_from(total), text),
+                         rill_kind_name(c->result.kind));
+    }
+    *(uint64_t *)result = (uint64_t)total;
+    return RILL_OK;
+}
+
+static rill_status finish_128(const rill_collector *c, void *state, void *result) {
+    (void)c;
+    *(rill_i128 *)result = rill_i128_from(*(rill_int128 *)state);
+    return RILL_OK;
+}
+
+rill_collector *rill_summing_i64(void) {
+    static const rill_collector_ops ops = {.name = "summing_i64",
+                                           .bind = bind_i64,
+                                           .accumulate = accumulate_integer,
+                                           .combine = combine_integer,
+                                           .finish = finish_64};
+    return rill_collector_plain(&ops);
+}
+
+rill_collector *rill_summing_u64(void) {
+    static const rill_collector_ops ops = {.name = "summing_u64",
+                                           .bind = bind_u64,
+                                           .accumulate = accumulate_integer,
+                                           .combine = combine_integer,
+                                           .finish = finish_64};
+    return rill_collector_plain(&ops);
+}
+
+rill_collector *rill_summing_i128(void) {
+    static const rill_collector_ops ops = {.name = "summing_i128",
+                                           .bind = bind_i128,
+                                           .accumulate = accumulate_integer,
+                                           .combine = combine_integer,
+                                           .finish = finish_128};
+    return rill_collector_plain(&ops);
+}
