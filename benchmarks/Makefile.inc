@@ -10,7 +10,7 @@ if HAVE_TBB
 bench_peers += %D%/peers/tbb.cpp
 bench_defines += -DHAVE_TBB
 endif
-EXTRA_DIST += %D%/peers/tbb.cpp
+EXTRA_DIST += %D%/peers/tbb.cpp %D%/harness/.clang-tidy
 
 EXTRA_PROGRAMS += %D%/bench
 benchmarks_bench_SOURCES = \
