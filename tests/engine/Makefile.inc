@@ -1,0 +1,8 @@
+check_PROGRAMS += %D%/engine
+TESTS += %D%/engine
+%C%_engine_LDADD = tests/libharness.la
+%C%_engine_SOURCES = \
+    %D%/collect.c \
+    %D%/errors.c \
+    %D%/pipelines.c \
+    %D%/scheduler.c
