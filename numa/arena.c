@@ -35,6 +35,7 @@ void *rill_arena_alloc(rill_arena *arena, size_t count, size_t size, size_t alig
     align = rill_most(align, RILL_CACHE_LINE);
     const size_t bytes = rill_add_saturating(rill_mul_saturating(count, size), RILL_ARENA_SLACK);
     const size_t needed = rill_add_saturating(bytes, align);
+    if (!rill_may_allocate(needed)) return NULL;
     if (needed > (uintptr_t)arena->end - (uintptr_t)arena->next && !grow(arena, needed))
         return NULL;
     char *const block = arena->next + (-(uintptr_t)arena->next & (align - 1));

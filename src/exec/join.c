@@ -76,8 +76,9 @@ rill_status rill_join_add(rill_join *join, rill_part part) {
         if (found == PARKED) return RILL_OK;
         if (found == NO_ROOM) break;
 
-        rill_part right = other.first > part.first ? other : part;
-        if (other.first < part.first) part = other;
+        const bool before = other.first < part.first;
+        rill_part right = before ? part : other;
+        if (before) part = other;
         part.end = right.end;
         status = rill_state_absorb(join->collector, &part.state, &right.state);
     }

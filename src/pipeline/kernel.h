@@ -22,7 +22,7 @@ typedef enum rill_kernel_shape {
 } rill_kernel_shape;
 
 /* Checks a descriptor of any kind, and copies it with the form for the active instruction set. */
-rill_status rill_kernel_adopt(rill_kernel *kernel, const void *descriptor, const void *context,
+rill_status rill_kernel_adopt(rill_kernel *kernel, const void *given, const void *context,
                               rill_kernel_shape shape);
 
 /* The sum of these over a pipeline lets the scheduler recognise work that it has timed before. */

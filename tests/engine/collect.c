@@ -120,7 +120,7 @@ static atomic_int supplied, destroyed;
 
 static rill_status box_supply(const void *ctx, void *state) {
     if (*(const weak_spot *)ctx == IN_SUPPLY && supplied >= 3) return RILL_ERR_CALLBACK;
-    ((boxed *)state)->total = calloc(1, sizeof(int64_t));
+    ((boxed *)state)->total = calloc(1, sizeof(_Atomic int64_t));
     supplied++;
     return RILL_OK;
 }

@@ -74,8 +74,11 @@ typedef struct cell {
 RILL_INDEXED(make_cell, cell, i) {
     return (cell){.mass = (double)i, .tag = {[199] = (char)(i % 3)}};
 }
-RILL_PREDICATE(tagged, cell, c) {
-    return c.tag[199] == 1;
+
+static rill_status tagged(const void *ctx, const void *in, size_t n, uint8_t *mask) {
+    (void)ctx;
+    for (size_t i = 0; i < n; i++) mask[i] = ((const cell *)in)[i].tag[199] == 1;
+    return RILL_OK;
 }
 
 static rill_status masses(const void *ctx, const void *in, size_t n, void *out) {
@@ -86,6 +89,8 @@ static rill_status masses(const void *ctx, const void *in, size_t n, void *out) 
 }
 
 TEST(wide_aligned_records_pass_through_a_hand_made_kernel) {
+    const rill_predicate keep = {
+        .struct_size = sizeof keep, .input = RILL_TYPE(cell), .batch = {tagged}};
     const rill_mapper by_hand = {.struct_size = sizeof by_hand,
                                  .input = RILL_TYPE(cell),
                                  .output = RILL_TYPE(double),
@@ -93,7 +98,7 @@ TEST(wide_aligned_records_pass_through_a_hand_made_kernel) {
     FOR_THREADS(t) {
         double total = 0;
         rill_stream s = rill_tabulate(3000, make_cell, NULL);
-        rill_map(rill_filter(on_threads(&s, t), tagged, NULL), &by_hand, NULL);
+        rill_map(rill_filter(on_threads(&s, t), &keep, NULL), &by_hand, NULL);
         CHECK_OK(rill_sum_f64(&s, &total));
         CHECK_BITS(total, 1499500.0);
     }
@@ -182,7 +187,8 @@ static rill_status run_best_form(int64_t *form) {
 
 ISOLATED_TEST(capped_form) {
     int64_t form = -1;
-    const int64_t cap = strtol(getenv("CAP"), NULL, 10);
+    const char *text = getenv("CAP");
+    const int64_t cap = text ? *text - '0' : -1;
     CHECK_OK(run_best_form(&form));
     CHECK_INT(form, cap < rill_best_isa() ? cap : rill_best_isa());
 }

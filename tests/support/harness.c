@@ -124,9 +124,13 @@ int main(int argc, char **argv) {
         if (!suite) suite = CU_add_suite(file, NULL, NULL);
         if (!CU_add_test(suite, tests[i].name, tests[i].body)) return 1;
     }
-    CU_basic_set_mode(isolated ? CU_BRM_SILENT : CU_BRM_VERBOSE);
-    CU_basic_run_tests();
-    if (isolated) CU_basic_show_failures(CU_get_failure_list());
+    if (isolated) {
+        CU_run_all_tests();
+        CU_basic_show_failures(CU_get_failure_list());
+    } else {
+        CU_basic_set_mode(CU_BRM_VERBOSE);
+        CU_basic_run_tests();
+    }
     /* CUnit's own result is 0 even when tests fail. */
     const bool passed = CU_get_number_of_failure_records() == 0 && CU_get_number_of_tests_run() > 0;
     CU_cleanup_registry();
