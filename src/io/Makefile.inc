@@ -1,0 +1,13 @@
+libcore_la_SOURCES += \
+    %D%/axes.c %D%/axes.h \
+    %D%/decode.c %D%/decode.h \
+    %D%/descriptor.c %D%/descriptor.h \
+    %D%/dtype.c %D%/dtype.h \
+    %D%/files.c \
+    %D%/gather.c %D%/gather.h \
+    %D%/literal.c %D%/literal.h \
+    %D%/npy.c %D%/npy.h \
+    %D%/npy_descr.c %D%/npy_descr.h \
+    %D%/part.c %D%/part.h \
+    %D%/reader.c %D%/reader.h \
+    %D%/signature.c %D%/signature.h

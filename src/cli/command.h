@@ -1,0 +1,22 @@
+/* The commands. Each is one file that defines one of these, and a row in main.c. */
+#ifndef RILL_CLI_COMMAND_H
+#define RILL_CLI_COMMAND_H
+
+#include <stdbool.h>
+
+enum { CLI_SUCCESS = 0, CLI_FAILURE = 1, CLI_WRONG_CALL = 2 };
+
+typedef struct cli_options cli_options;
+
+typedef struct cli_command {
+    const char *name;
+    const char *summary;     /* one line of rill --help */
+    const char *description; /* the text of its own --help */
+    const char *operands;    /* such as "FILE...", if it needs one or more; null if it takes none */
+    unsigned options;        /* the CLI_OPTIONS_ groups that it takes */
+    int (*run)(const cli_options *options); /* returns the exit status */
+} cli_command;
+
+extern const cli_command cli_stats;
+
+#endif

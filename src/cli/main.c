@@ -1,0 +1,54 @@
+#include "cli/options.h"
+#include "cli/output.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+static const cli_command *const commands[] = {
+    &cli_stats,
+    NULL,
+};
+
+static int print_help(void) {
+    (void)puts("Usage: rill COMMAND [OPTION]... [FILE]...\n\n"
+               "Exact, parallel, reproducible aggregation of array files.\n\n"
+               "Commands:");
+    for (const cli_command *const *c = commands; *c; c++)
+        (void)printf("  %-9s %s\n", (*c)->name, (*c)->summary);
+    (void)puts("\n'rill COMMAND --help' lists a command's options, and 'rill --version' prints\n"
+               "the version. Exit status: 0, 1 for a failure, 2 for a wrong call.");
+    return CLI_SUCCESS;
+}
+
+static int print_version(void) {
+    (void)printf("rill %s\n", rill_version());
+    return CLI_SUCCESS;
+}
+
+static int run(const cli_command *command, int argc, char **argv) {
+    cli_options options;
+    const int status = cli_parse(command, argc, argv, &options);
+    if (status != CLI_SUCCESS) return status;
+    if (options.version) return print_version();
+    if (!options.help) return command->run(&options);
+    cli_print_help(command);
+    return CLI_SUCCESS;
+}
+
+static int dispatch(int argc, char **argv) {
+    if (argc < 2) return cli_wrong_call(NULL, "a command is needed, as in 'rill stats FILE'");
+    const char *word = argv[1];
+    if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) return print_help();
+    if (strcmp(word, "--version") == 0) return print_version();
+    for (const cli_command *const *c = commands; *c; c++)
+        if (strcmp(word, (*c)->name) == 0) return run(*c, argc - 1, argv + 1);
+    if (word[0] == '-') return cli_wrong_call(NULL, "a command must come before '%s'", word);
+    return cli_wrong_call(NULL, "unknown command '%s'", word);
+}
+
+int main(int argc, char **argv) {
+    /* A closed pipe is then reported like any other failed write. */
+    (void)signal(SIGPIPE, SIG_IGN);
+    return cli_finish(dispatch(argc, argv));
+}

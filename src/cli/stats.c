@@ -1,0 +1,44 @@
+#include "cli/input.h"
+#include "cli/output.h"
+
+static void print_summary(const rill_summary *s, uint64_t missing, bool json) {
+    const bool real = s->kind == RILL_F32 || s->kind == RILL_F64;
+    const bool any = s->count > 0;
+    const bool several = s->count > 1;
+    const cli_row rows[] = {
+        {"count", cli_count(s->count)},
+        {"missing", cli_count(missing)},
+        {"sum", real ? cli_real(s->sum) : cli_integer(s->integer_sum)},
+        {"mean", cli_if(any, cli_real(s->mean))},
+        {"variance", cli_if(any, cli_real(s->variance))},
+        {"sample_variance", cli_if(several, cli_real(s->sample_variance))},
+        {"stddev", cli_if(any, cli_real(s->stddev))},
+        {"sample_stddev", cli_if(several, cli_real(s->sample_stddev))},
+        {"min", cli_if(any, real ? cli_real(s->min) : cli_integer(s->integer_min))},
+        {"max", cli_if(any, real ? cli_real(s->max) : cli_integer(s->integer_max))},
+        {"argmin", cli_if(any, cli_count(s->argmin))},
+        {"argmax", cli_if(any, cli_count(s->argmax))},
+    };
+    cli_print_rows(rows, sizeof rows / sizeof rows[0], json);
+}
+
+static int run(const cli_options *options) {
+    cli_input input;
+    rill_summary summary;
+    cli_input_open(&input, options);
+    const int status = cli_input_finish(&input, rill_summarize(&input.values, &summary));
+    if (status == CLI_SUCCESS) print_summary(&summary, input.size - summary.count, options->json);
+    return status;
+}
+
+const cli_command cli_stats = {
+    .name = "stats",
+    .summary = "exact count, sum, mean, variance and extremes of .npy or raw files",
+    .description = "Prints the count, sum, mean, variance and extremes of .npy or raw files.\n"
+                   "Each is exact, rounded once, and the same on any number of threads.\n"
+                   "Several files count as one array. NaNs are left out and counted as missing.\n"
+                   "Positions are flat C-order indexes, from 0.\n",
+    .operands = "FILE...",
+    .options = CLI_OPTIONS_FILES | CLI_OPTIONS_THREADS | CLI_OPTIONS_JSON,
+    .run = run,
+};

@@ -1,0 +1,97 @@
+#include "base/memory.h"
+#include "io/reader.h"
+
+#include <rill/file.h>
+
+/* The size of the options in the first release. Later members go after it. */
+#define FIRST_OPTIONS_SIZE (offsetof(rill_file_options, dtype) + sizeof(const char *))
+
+static rill_status check_call(const char *const *paths, size_t n, const rill_file_options *options,
+                              rill_dtype *raw) {
+    if (!paths || n == 0) return rill_fail(RILL_ERR_ARGUMENT, "no file was given");
+    for (size_t i = 0; i < n; i++)
+        if (!paths[i]) return rill_fail(RILL_ERR_ARGUMENT, "the path of file %zu is null", i);
+    if (options->struct_size < FIRST_OPTIONS_SIZE)
+        return rill_fail(RILL_ERR_ARGUMENT, "set struct_size to sizeof(rill_file_options)");
+    for (size_t i = sizeof *options; i < options->struct_size; i++)
+        if (((const uint8_t *)options)[i])
+            return rill_fail(RILL_ERR_ARGUMENT, "a file option needs a newer version of rill");
+    if (options->dtype && options->field)
+        return rill_fail(RILL_ERR_ARGUMENT, "a raw file has no fields: give a dtype or a field");
+    return options->dtype ? rill_dtype_of_name(options->dtype, raw) : RILL_OK;
+}
+
+static uint32_t kind_bit(const rill_part *part) {
+    return part->count ? 1U << rill_dtype_kind(part->dtype) : 0;
+}
+
+/* Kinds that have nothing in common always include two that have not. */
+static rill_status fail_to_mix(const rill_part *parts, const rill_part *last) {
+    const rill_part *other = parts;
+    while (other < last && rill_common_kind(kind_bit(other) | kind_bit(last)) != RILL_RECORD)
+        other++;
+    return rill_fail(RILL_ERR_TYPE, "%s holds %s and %s holds %s, and no type holds both exactly",
+                     other->path, rill_kind_name(rill_dtype_kind(other->dtype)), last->path,
+                     rill_kind_name(rill_dtype_kind(last->dtype)));
+}
+
+/* Numbers the elements, and finds their type. */
+static rill_status join(rill_part *parts, size_t n, uint64_t *extent, rill_kind *kind) {
+    uint32_t kinds = 0;
+    *kind = rill_dtype_kind(parts[0].dtype);
+    for (rill_part *part = parts; part < parts + n; part++) {
+        if (part->count > RILL_MAX_EXTENT - *extent)
+            return rill_fail(RILL_ERR_LIMIT, "%s: brings the total to 2^63 elements or more",
+                             part->path);
+        part->first = *extent;
+        *extent += part->count;
+        if (!(kind_bit(part) & ~kinds)) continue;
+        kinds |= kind_bit(part);
+        *kind = rill_common_kind(kinds);
+        if (*kind == RILL_RECORD) return fail_to_mix(parts, part);
+    }
+    return RILL_OK;
+}
+
+/* Takes the parts, on success only. */
+static rill_status make_source(rill_part *parts, size_t n, rill_file_source **out) {
+    uint64_t extent = 0;
+    rill_kind kind;
+    const rill_status status = join(parts, n, &extent, &kind);
+    if (status != RILL_OK) return status;
+    *out = rill_source_new(sizeof **out, &rill_file_source_ops, rill_numeric_type(kind),
+                           RILL_FLAGS_ARRAY, extent);
+    if (!*out) return RILL_ERR_NO_MEMORY;
+    (*out)->parts = parts;
+    (*out)->part_count = n;
+    return RILL_OK;
+}
+
+rill_stream rill_of_files(const char *const *paths, size_t n, const rill_file_options *options) {
+    static const rill_file_options defaults = {.struct_size = sizeof defaults};
+    if (!options) options = &defaults;
+    rill_dtype raw;
+    rill_status status = check_call(paths, n, options, &raw);
+    if (status != RILL_OK) return rill_stream_failed(status);
+
+    rill_part *parts = rill_calloc(n, sizeof *parts);
+    if (!parts) return rill_stream_failed(RILL_ERR_NO_MEMORY);
+    for (size_t i = 0; i < n && status == RILL_OK; i++)
+        status =
+            rill_part_inspect(&parts[i], paths[i], options->field, options->dtype ? &raw : NULL);
+    rill_file_source *source = NULL;
+    if (status == RILL_OK) status = make_source(parts, n, &source);
+    if (status == RILL_OK) return rill_stream_from(&source->base);
+    rill_parts_free(parts, n);
+    return rill_stream_failed(status);
+}
+
+rill_stream rill_of_npy(const char *path) {
+    return rill_of_files(&path, 1, NULL);
+}
+
+rill_stream rill_of_raw(const char *path, const char *dtype) {
+    if (!dtype) return rill_stream_failed(rill_fail(RILL_ERR_ARGUMENT, "a raw file needs a dtype"));
+    const rill_file_options options = {.struct_size = sizeof options, .dtype = dtype};
+    return rill_of_files(&path, 1, &options);
+}

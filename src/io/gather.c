@@ -1,0 +1,82 @@
+#include "io/gather.h"
+
+#include "base/arith.h"
+#include "io/descriptor.h"
+
+#include <string.h>
+
+/* Reading through this many unwanted bytes costs about as much as another call. */
+#define GAP_MAX 4096
+
+static inline __attribute__((always_inline)) void copy_values(uint8_t *to, const uint8_t *from,
+                                                              rill_axis along, size_t size) {
+    for (uint64_t i = 0; i < along.extent; i++)
+        memcpy(to + i * along.step * size, from + i * along.stride, size);
+}
+
+static void copy_line(uint8_t *to, const uint8_t *from, rill_axis along, size_t size) {
+    switch (size) {
+    case 1: copy_values(to, from, along, 1); break;
+    case 2: copy_values(to, from, along, 2); break;
+    case 4: copy_values(to, from, along, 4); break;
+    default: copy_values(to, from, along, 8); break;
+    }
+}
+
+/* Copies from the window. It is in cache, so the inner loop may as well take the longest axis. */
+static void scatter(const rill_gather *from, rill_axis *axis, uint32_t rank, uint8_t *to) {
+    uint32_t longest = 0;
+    for (uint32_t k = 1; k < rank; k++)
+        if (axis[k].extent >= axis[longest].extent) longest = k;
+    const rill_axis line = axis[longest];
+    axis[longest].extent = 1;
+    rill_cursor at;
+    rill_cursor_seek(&at, axis, rank, 0);
+    do
+        copy_line(to + at.element * from->value_size, from->window + at.offset, line,
+                  from->value_size);
+    while (rill_cursor_next(&at, axis, rank));
+    axis[longest] = line;
+}
+
+/* One read covers `group` indexes of the axis `split`, and all of each axis after it. */
+typedef struct plan {
+    uint32_t split;
+    uint64_t group;
+    uint64_t span; /* the bytes that one index of that axis covers */
+} plan;
+
+static plan plan_reads(const rill_axes *box, size_t value_size) {
+    plan p = {.split = box->rank - 1, .span = value_size};
+    for (;; p.split--) {
+        const rill_axis axis = box->axis[p.split];
+        const bool dense = axis.stride - p.span <= GAP_MAX;
+        p.group = dense ? (RILL_PIECE - p.span) / axis.stride + 1 : 1;
+        if (p.split == 0 || p.group < axis.extent) return p;
+        p.span += (axis.extent - 1) * axis.stride;
+    }
+}
+
+rill_status rill_gather_box(const rill_gather *from, uint64_t offset, rill_axes *box, uint8_t *to) {
+    const size_t size = from->value_size;
+    if (box->rank == 1 && box->axis[0].stride == size)
+        return rill_file_read(from->fd, to, box->axis[0].extent * size, offset);
+
+    (void)rill_axes_sort(box);
+    const plan p = plan_reads(box, size);
+    rill_axis *split = &box->axis[p.split];
+    const uint64_t extent = split->extent;
+    rill_cursor at;
+    rill_cursor_seek(&at, box->axis, p.split, 0);
+    do {
+        for (uint64_t i = 0; i < extent; i += p.group) {
+            split->extent = rill_least(p.group, extent - i);
+            const rill_status status =
+                rill_file_read(from->fd, from->window, (split->extent - 1) * split->stride + p.span,
+                               offset + at.offset + i * split->stride);
+            if (status != RILL_OK) return status;
+            scatter(from, split, box->rank - p.split, to + (at.element + i * split->step) * size);
+        }
+    } while (rill_cursor_next(&at, box->axis, p.split));
+    return RILL_OK;
+}

@@ -1,0 +1,20 @@
+/* Reads a box of an array from a file in few calls, however it is laid out there. */
+#ifndef RILL_IO_GATHER_H
+#define RILL_IO_GATHER_H
+
+#include "io/axes.h"
+
+/* The size of one read: large enough to hide the call, and small enough to stay in L2. */
+#define RILL_PIECE ((size_t)256 << 10)
+
+typedef struct rill_gather {
+    int fd;
+    size_t value_size; /* 1, 2, 4 or 8 */
+    uint8_t *window;   /* RILL_PIECE bytes of scratch */
+} rill_gather;
+
+/* Copies the values of `box`, whose first is at `offset` in the file, to where its steps put them
+ * in `to`. The box has elements, and is left changed. */
+rill_status rill_gather_box(const rill_gather *from, uint64_t offset, rill_axes *box, uint8_t *to);
+
+#endif

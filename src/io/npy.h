@@ -1,0 +1,25 @@
+/* The header of a .npy file. These functions see only bytes, any bytes, and allocate nothing. Their
+ * messages read on from a file's name. */
+#ifndef RILL_IO_NPY_H
+#define RILL_IO_NPY_H
+
+#include "io/axes.h"
+#include "io/dtype.h"
+
+/* The values to stream from one file. */
+typedef struct rill_layout {
+    rill_dtype dtype;
+    uint64_t offset;     /* of the first value in the file */
+    uint64_t data_bytes; /* of the whole array, other fields included */
+    rill_axes axes;      /* in logical order, without steps */
+} rill_layout;
+
+bool rill_is_npy(const uint8_t *bytes, size_t n);
+
+/* From the first n bytes of a file, which should be 12 or more, finds where its data starts. */
+rill_status rill_npy_header_size(const uint8_t *bytes, size_t n, size_t *out);
+
+/* Parses the first n bytes of a file. `field` may be null. */
+rill_status rill_npy_parse(const uint8_t *bytes, size_t n, const char *field, rill_layout *out);
+
+#endif

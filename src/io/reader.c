@@ -1,0 +1,199 @@
+/* A reader walks one part at a time, in logical order or, when order cannot matter, in storage
+ * order. It loads a tile of consecutive elements of that walk, and lends batches from it. */
+#include "io/reader.h"
+
+#include "base/arith.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "io/decode.h"
+#include "io/gather.h"
+
+#include <string.h>
+
+/* A tile across the storage order takes a short run from every column, so it has to be large for
+ * those runs to be worth a call each. */
+#define TRANSPOSING_TILE ((size_t)8 << 20)
+#define SMALLEST_TILE 4096
+
+typedef struct file_reader {
+    rill_reader base;
+    const rill_part *part; /* the file that is open, if not null */
+    rill_gather file;
+    rill_decoder decoder;
+    rill_axes order;   /* the part's axes as they are walked; the steps give positions */
+    rill_axes walk;    /* the same, simplified; the steps give indexes */
+    uint64_t *offsets; /* of a batch, if positions are wanted and may differ from indexes */
+    uint8_t *tile;
+    size_t tile_size;
+    uint64_t tile_first; /* an index in the part */
+    uint64_t tile_count;
+} file_reader;
+
+static const rill_file_source *source_of(const file_reader *r) {
+    return (const rill_file_source *)r->base.source;
+}
+
+static bool transposes(const rill_file_source *source, const rill_part *part) {
+    return part->transposed && !source->demand.any_order;
+}
+
+static size_t tile_size_for(const rill_file_source *source, const rill_part *part) {
+    return rill_least(part->count * part->dtype.size,
+                      transposes(source, part) ? TRANSPOSING_TILE : RILL_PIECE);
+}
+
+static rill_status prepare(rill_source *source, rill_demand demand) {
+    ((rill_file_source *)source)->demand = demand;
+    return RILL_OK;
+}
+
+static rill_status open_reader(rill_reader *reader) {
+    file_reader *r = (file_reader *)reader;
+    const rill_file_source *source = source_of(r);
+    bool scattered = false;
+    for (const rill_part *p = source->parts; p < source->parts + source->part_count; p++) {
+        r->tile_size = rill_most(r->tile_size, tile_size_for(source, p));
+        scattered = scattered || p->rank > 1 || (p->rank && p->axis[0].stride != p->dtype.size);
+    }
+    /* One block holds the batch buffers, then the window, then the tile and the decoder's slack. */
+    const size_t batch = rill_round_up(reader->capacity, RILL_DECODE_BLOCK) * sizeof(double);
+    const size_t window = scattered ? RILL_PIECE : 0;
+    const size_t tile = r->tile_size + RILL_DECODE_BLOCK * sizeof(double);
+    uint8_t *block = rill_arena_alloc(&reader->worker->arena, 3 * batch + window + tile, 1, 8);
+    if (!block) return RILL_ERR_NO_MEMORY;
+    r->decoder = (rill_decoder){{block, block + batch}};
+    if (source->demand.positions && source->demand.any_order)
+        r->offsets = (void *)(block + 2 * batch);
+    r->file.window = block + 3 * batch;
+    r->tile = r->file.window + window;
+    return RILL_OK;
+}
+
+static void close_reader(rill_reader *reader) {
+    file_reader *r = (file_reader *)reader;
+    if (r->part) rill_file_close(&r->file.fd);
+    r->part = NULL;
+}
+
+/* The last part that starts at or before the index, which passes over those without elements. */
+static const rill_part *part_at(const rill_file_source *source, uint64_t index) {
+    size_t low = 0;
+    for (size_t high = source->part_count; high - low > 1;) {
+        const size_t middle = low + (high - low) / 2;
+        if (source->parts[middle].first <= index)
+            low = middle;
+        else
+            high = middle;
+    }
+    return &source->parts[low];
+}
+
+static rill_status enter(file_reader *r, const rill_part *part) {
+    close_reader(&r->base);
+    const rill_status status = rill_file_reopen(part->path, &r->file.fd, &part->stamp);
+    if (status != RILL_OK) return status;
+    r->part = part;
+    r->file.value_size = part->dtype.size;
+    r->tile_count = 0;
+    r->order.rank = part->rank;
+    memcpy(r->order.axis, part->axis, part->rank * sizeof(rill_axis));
+    if (source_of(r)->demand.any_order) (void)rill_axes_sort(&r->order);
+    r->walk = r->order;
+    rill_axes_simplify(&r->walk, part->dtype.size);
+    return RILL_OK;
+}
+
+/* How many elements to load. A transposing tile outgrows short ranges by doubling, since it costs
+ * as many calls for one row as for many, and the next range is likely to be in it. */
+static uint64_t tile_budget(const file_reader *r) {
+    const size_t size = r->file.value_size;
+    uint64_t wanted = rill_most(r->base.end - r->base.next, SMALLEST_TILE / size);
+    if (transposes(source_of(r), r->part)) wanted = rill_most(wanted, 2 * r->tile_count);
+    return rill_least(wanted, tile_size_for(source_of(r), r->part) / size);
+}
+
+/* A tile is a box: a range of the first axis whose rows fit the budget, and all of those after. */
+static rill_status load_tile(file_reader *r, uint64_t index) {
+    const uint64_t budget = tile_budget(r);
+    uint32_t k = 0;
+    while (r->walk.axis[k].step > budget) k++;
+    const rill_axis *cut = &r->walk.axis[k];
+    rill_cursor corner;
+    rill_cursor_seek(&corner, r->walk.axis, k + 1, index / cut->step);
+
+    rill_axes box;
+    box.rank = r->walk.rank - k;
+    memcpy(box.axis, cut, box.rank * sizeof(rill_axis));
+    const uint64_t rows = rill_least(budget / cut->step, cut->extent - corner.index[k]);
+    box.axis[0].extent = rows;
+    const rill_status status =
+        rill_gather_box(&r->file, r->part->offset + corner.offset, &box, r->tile);
+    r->tile_first = corner.element;
+    r->tile_count = status == RILL_OK ? rows * cut->step : 0;
+    /* The decoder reads whole blocks. */
+    memset(r->tile + r->tile_count * r->file.value_size, 0, RILL_DECODE_BLOCK * sizeof(double));
+    return status;
+}
+
+/* Writes the logical indexes, within the part, of n elements of the walk. */
+static void locate(const rill_axes *order, uint64_t index, uint64_t *restrict out, size_t n) {
+    const uint32_t outer = order->rank - 1;
+    const rill_axis line = order->axis[outer];
+    rill_cursor at;
+    rill_cursor_seek(&at, order->axis, outer, index / line.extent);
+    for (uint64_t start = index % line.extent; n > 0; start = 0) {
+        const size_t run = rill_least(n, line.extent - start);
+        const uint64_t first = at.element + start * line.step;
+#pragma omp simd
+        for (size_t i = 0; i < run; i++) out[i] = first + i * line.step;
+        out += run;
+        n -= run;
+        (void)rill_cursor_next(&at, order->axis, outer);
+    }
+}
+
+static rill_status advance(rill_reader *reader, size_t most, rill_batch *batch) {
+    file_reader *r = (file_reader *)reader;
+    const rill_part *part = r->part;
+    rill_status status = RILL_OK;
+    /* An index below the start wraps around, so one comparison tests both ends. */
+    if (!part || reader->next - part->first >= part->count) {
+        part = part_at(source_of(r), reader->next);
+        status = enter(r, part);
+    }
+    const uint64_t index = reader->next - part->first;
+    if (status == RILL_OK && index - r->tile_first >= r->tile_count) status = load_tile(r, index);
+    if (status != RILL_OK) return rill_fail_within(status, "%s", part->path);
+
+    const uint64_t skipped = index - r->tile_first;
+    batch->count = rill_least(most, r->tile_count - skipped);
+    batch->data = rill_decode(&r->decoder, r->tile + skipped * part->dtype.size, batch->count,
+                              part->dtype, reader->source->type.kind);
+    if (part->transposed && r->offsets) {
+        locate(&r->order, index, r->offsets, batch->count);
+        batch->position = part->first;
+        batch->offsets = r->offsets;
+    }
+    reader->next += batch->count;
+    return RILL_OK;
+}
+
+void rill_parts_free(rill_part *parts, size_t n) {
+    for (size_t i = 0; i < n; i++) rill_part_release(&parts[i]);
+    free(parts);
+}
+
+static void destroy(rill_source *source) {
+    rill_file_source *files = (rill_file_source *)source;
+    rill_parts_free(files->parts, files->part_count);
+}
+
+const rill_source_ops rill_file_source_ops = {
+    .name = "file",
+    .reader_size = sizeof(file_reader),
+    .prepare = prepare,
+    .open = open_reader,
+    .advance = advance,
+    .close = close_reader,
+    .destroy = destroy,
+};
