@@ -87,7 +87,6 @@ int cli_parse(const cli_command *command, int argc, char **argv, cli_options *ou
                 (struct option){o->name, o->value ? required_argument : no_argument, NULL, o->code};
 
     *out = (cli_options){.file.struct_size = sizeof out->file};
-    /* NOLINTNEXTLINE(concurrency-mt-unsafe): there is one thread so far. */
     for (int code; (code = getopt_long(argc, argv, ":h", table, NULL)) != -1;) {
         const int status = apply(command, code, argv[optind - 1], out);
         if (status != CLI_SUCCESS) return status;

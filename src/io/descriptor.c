@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 static rill_status fail_with_errno(const char *action) {
-    /* NOLINTNEXTLINE(concurrency-mt-unsafe): the text of a known error is constant. */
     return rill_fail(RILL_ERR_IO, "cannot be %s: %s", action, strerror(errno));
 }
 

@@ -121,7 +121,7 @@ static place parse_name(parser *p, place outer) {
     return inner;
 }
 
-/* NOLINTBEGIN(misc-no-recursion): RILL_NPY_MAX_NESTING bounds the depth. */
+/* RILL_NPY_MAX_NESTING bounds the recursion. */
 static uint64_t parse_type(parser *p, place at);
 
 /* The rest of a tuple: type ["," shape] ")". */
@@ -161,7 +161,6 @@ static uint64_t parse_type(parser *p, place at) {
     p->depth--;
     return size;
 }
-/* NOLINTEND(misc-no-recursion) */
 
 void rill_descr_parse(rill_literal *in, const char *field, rill_descr *out) {
     parser p = {.in = in, .out = out};
