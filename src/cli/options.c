@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 /* Above every character, so that getopt's codes for long and short options differ. */
-enum { FIELD = 256, DTYPE, THREADS, JSON, HELP, VERSION };
+enum { FIELD = 256, DTYPE, THREADS, JSON, SHOW_HELP, SHOW_VERSION };
 
 static const struct known_option {
     const char *name;
@@ -22,8 +22,8 @@ static const struct known_option {
      CLI_OPTIONS_FILES},
     {"threads", "N", "use at most N threads (default: all)", THREADS, CLI_OPTIONS_THREADS},
     {"json", NULL, "print one JSON object", JSON, CLI_OPTIONS_JSON},
-    {"help", NULL, "print this help", HELP, 0},
-    {"version", NULL, "print the version", VERSION, 0},
+    {"help", NULL, "print this help", SHOW_HELP, 0},
+    {"version", NULL, "print the version", SHOW_VERSION, 0},
 };
 
 enum { KNOWN_COUNT = sizeof known / sizeof known[0] };
@@ -68,8 +68,8 @@ static int apply(const cli_command *command, int code, const char *word, cli_opt
     case THREADS: return parse_threads(command, optarg, &out->threads);
     case JSON: out->json = true; return CLI_SUCCESS;
     case 'h':
-    case HELP: out->help = true; return CLI_SUCCESS;
-    case VERSION: out->version = true; return CLI_SUCCESS;
+    case SHOW_HELP: out->help = true; return CLI_SUCCESS;
+    case SHOW_VERSION: out->version = true; return CLI_SUCCESS;
     case ':': return cli_wrong_call(command, "%s needs a value", word);
     default:
         if (optopt >= FIELD) return cli_wrong_call(command, "'%s' takes no value", word);
