@@ -15,7 +15,7 @@ static inline size_t rill_number_size(rill_kind kind) {
 /* Turns a number's bits, sign-extended, into its key, or a key back into those bits. */
 static inline int64_t rill_key_flip(int64_t bits, rill_kind kind) {
     const int64_t magnitude = INT64_MAX >> (64 - 8 * rill_number_size(kind));
-    if (rill_is_float(kind)) return bits < 0 ? bits ^ magnitude : bits;
+    if (rill_is_float(kind)) return bits ^ (bits >> 63 & magnitude);
     return rill_is_signed(kind) ? bits : bits ^ ~magnitude;
 }
 

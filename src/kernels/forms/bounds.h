@@ -16,34 +16,53 @@ INLINE void include(rill_bounds *b, int64_t least, int64_t greatest) {
     b->greatest = greatest > b->greatest ? greatest : b->greatest;
 }
 
+INLINE void include_each(rill_bounds *b, const char *in, rill_kind kind, size_t n) {
+    for (size_t i = 0; i < n; i++) {
+        const int64_t key = rill_key_at(in, kind, i);
+        include(b, key, key);
+    }
+}
+
+/* The keys of a line are compared among themselves first, which shortens the chain of latencies. */
+INLINE void include_line(u64v *least, u64v *greatest, const char *line, rill_kind kind) {
+    const size_t size = rill_number_size(kind);
+    u64v low = keys_of(load(line), kind);
+    u64v high = low;
+    UNROLLED for (size_t at = FORM_BYTES; at < LINE; at += FORM_BYTES) {
+        const u64v keys = keys_of(load(line + at), kind);
+        low = lesser(low, keys, size);
+        high = greater(high, keys, size);
+    }
+    *least = lesser(*least, low, size);
+    *greatest = greater(*greatest, high, size);
+}
+
 INLINE rill_bounds bounds_of(const char *in, rill_kind kind, size_t n, rill_ahead *ahead) {
     const size_t size = rill_number_size(kind);
     const size_t lines = n * size / LINE;
+    /* Baseline x86-64 cannot compare 64-bit lanes, and imitating that is slower than scalars. */
+    const bool scalar = FORM_BYTES == 16 && size == 8;
     fetcher f = claim(ahead, lines, 0, in);
+    rill_bounds b = {INT64_MAX, INT64_MIN};
     u64v greatest = (u64v){0} + sign_bits(size);
     u64v least = ~greatest;
     for (size_t line = 0; line < lines; line++) {
         fetch(&f);
-        UNROLLED for (size_t at = 0; at < LINE; at += FORM_BYTES) {
-            const u64v keys = keys_of(load(in + line * LINE + at), kind);
-            least = lesser(least, keys, size);
-            greatest = greater(greatest, keys, size);
-        }
+        if (scalar)
+            include_each(&b, in + line * LINE, kind, LINE / size);
+        else
+            include_line(&least, &greatest, in + line * LINE, kind);
     }
     /* Gathers the extremes of each 64 bits at their top. */
     UNROLLED for (size_t bits = 32; bits >= 8 * size; bits /= 2) {
         least = lesser(least, least << bits, size);
         greatest = greater(greatest, greatest << bits, size);
     }
-    rill_bounds b = {INT64_MAX, INT64_MIN};
     const size_t spare = 64 - 8 * size;
     UNROLLED for (size_t i = 0; i < LANES; i++) {
         include(&b, (int64_t)least[i] >> spare, (int64_t)greatest[i] >> spare);
     }
-    for (size_t i = lines * LINE / size; i < n; i++) {
-        const int64_t key = rill_key_at(in, kind, i);
-        include(&b, key, key);
-    }
+    include_each(&b, in + lines * LINE, kind, n % (LINE / size));
     return b;
 }
 

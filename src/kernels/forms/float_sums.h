@@ -154,8 +154,17 @@ INLINE u64v cut(pieces *p, size_t at, f64v x) {
     const u64v shift = bit & 31;
     const u64v sign = -((u64v)x >> 63);
     store(p->limb + at, bit >> 5);
+#if FORM_BYTES > 16
     store(p->low + at, ((magnitude << shift & UINT32_MAX) ^ sign) - sign);
     store(p->high + at, (magnitude >> (32 - shift) ^ sign) - sign);
+#else
+    /* Baseline x86-64 cannot shift each lane by its own amount. */
+    UNROLLED for (size_t i = 0; i < LANES; i++) {
+        const int64_t mantissa = (int64_t)((magnitude ^ sign) - sign)[i];
+        p->low[at + i] = (uint32_t)mantissa << shift[i];
+        p->high[at + i] = mantissa >> (32 - shift[i]);
+    }
+#endif
     return (biased + 1) >> 11;
 }
 

@@ -21,30 +21,42 @@ INLINE f64v product_error(f64v x, f64v y, f64v product) {
 }
 
 /* Returns lanes whose sign is set where the two parts may not be exact. */
-INLINE u64v split(u64v x, u64v y, u64v *high, u64v *low) {
+INLINE u64v split(u64v x, u64v y, double *high, double *low) {
     const uint64_t smallest = (uint64_t)(1023 - 960)
                               << 52; /* with an error that cannot underflow */
-    *high = (u64v)((f64v)x * (f64v)y);
-    *low = (u64v)product_error((f64v)x, (f64v)y, (f64v)*high);
-    const u64v tiny = (*high & INT64_MAX) - smallest;
-    const u64v not_finite = (*low & INT64_MAX) + ((uint64_t)1 << 52);
+    const f64v product = (f64v)x * (f64v)y;
+    const f64v error = product_error((f64v)x, (f64v)y, product);
+    store(high, (u64v)product);
+    store(low, (u64v)error);
+    const u64v tiny = ((u64v)product & INT64_MAX) - smallest;
+    const u64v not_finite = ((u64v)error & INT64_MAX) + ((uint64_t)1 << 52);
     return (tiny & -(x & INT64_MAX) & -(y & INT64_MAX)) | not_finite;
 }
 
-KERNEL bool split_products(const double *x, const double *y, size_t n, double *high, double *low,
-                           rill_ahead *ahead) {
-    fetcher f = claim(ahead, n / LANES, 0, x);
+INLINE bool split_all(const double *x, const double *y, size_t n, double *high, double *low,
+                      rill_ahead *ahead) {
+    const size_t step = LINE / sizeof *x;
+    fetcher f = claim(ahead, n / step, 0, x);
     u64v unsafe = {0};
-    for (size_t i = 0; i < n; i += LANES) {
-        const size_t bytes = (n - i) * sizeof *x;
-        u64v product;
-        u64v error;
+    size_t i = 0;
+    for (; i + step <= n; i += step) {
         fetch(&f);
-        unsafe |= split(load_part(x + i, bytes), load_part(y + i, bytes), &product, &error);
-        store(high + i, product);
-        store(low + i, error);
+        UNROLLED for (size_t k = 0; k < step; k += LANES) {
+            const u64v left = load(x + i + k);
+            unsafe |= split(left, x == y ? left : load(y + i + k), high + i + k, low + i + k);
+        }
+    }
+    for (; i < n; i += LANES) {
+        const size_t bytes = (n - i) * sizeof *x;
+        unsafe |= split(load_part(x + i, bytes), load_part(y + i, bytes), high + i, low + i);
     }
     return !any_bit(unsafe >> 63);
+}
+
+/* Squares get a loop of their own, which has less to do. */
+KERNEL bool split_products(const double *x, const double *y, size_t n, double *high, double *low,
+                           rill_ahead *ahead) {
+    return x == y ? split_all(x, x, n, high, low, ahead) : split_all(x, y, n, high, low, ahead);
 }
 
 #endif

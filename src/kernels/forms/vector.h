@@ -100,6 +100,15 @@ INLINE u64v above(u64v a, u64v b, size_t size) {
     return (u64v)((i64v)a > (i64v)b);
 }
 
+/* b where `mask`, a comparison's result, is set, and a elsewhere. */
+INLINE u64v blend(u64v a, u64v b, u64v mask) {
+#if FORM_BYTES == 32
+    return (u64v)_mm256_blendv_epi8((native)a, (native)b, (native)mask);
+#else
+    return a ^ ((a ^ b) & mask);
+#endif
+}
+
 INLINE u64v lesser(u64v a, u64v b, size_t size) {
 #if FORM_BYTES > 16
     if (size == 1) return (u64v)NATIVE(min_epi8)((native)a, (native)b);
@@ -109,7 +118,7 @@ INLINE u64v lesser(u64v a, u64v b, size_t size) {
 #if FORM_BYTES == 64
     return (u64v)_mm512_min_epi64((native)a, (native)b);
 #else
-    return a ^ ((a ^ b) & above(a, b, size));
+    return blend(a, b, above(a, b, size));
 #endif
 }
 
@@ -122,7 +131,7 @@ INLINE u64v greater(u64v a, u64v b, size_t size) {
 #if FORM_BYTES == 64
     return (u64v)_mm512_max_epi64((native)a, (native)b);
 #else
-    return a ^ ((a ^ b) & above(b, a, size));
+    return blend(a, b, above(b, a, size));
 #endif
 }
 
