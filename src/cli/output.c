@@ -7,15 +7,26 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Returns whether the text reads back as x. */
+static bool write_scientific(char *text, size_t size, double x, int decimals) {
+    (void)snprintf(text, size, "%.*e", decimals, x);
+    if (decimals == DBL_DECIMAL_DIG - 1 || strtod(text, NULL) == x) return true;
+    /* Doubles lie twice as far apart above a power of two as below it, so there the next decimal up
+     * may read back though the nearest does not. */
+    char *last = strchr(text, 'e') - 1;
+    if (*last == '9') return false;
+    ++*last;
+    return strtod(text, NULL) == x;
+}
+
 cli_value cli_real(double x) {
     cli_value out = {.form = isfinite(x) ? CLI_NUMBER : CLI_NOT_FINITE};
     if (out.form == CLI_NOT_FINITE) {
         (void)snprintf(out.text, sizeof out.text, "%s", isnan(x) ? "nan" : x < 0 ? "-inf" : "inf");
         return out;
     }
-    int decimals = -1;
-    do (void)snprintf(out.text, sizeof out.text, "%.*e", ++decimals, x);
-    while (decimals < DBL_DECIMAL_DIG - 1 && strtod(out.text, NULL) != x);
+    int decimals = 0;
+    while (!write_scientific(out.text, sizeof out.text, x, decimals)) decimals++;
     /* The exponent is dropped where Python drops it. */
     const int exponent = (int)strtol(strchr(out.text, 'e') + 1, NULL, 10);
     if (exponent >= -4 && exponent < 16)

@@ -37,10 +37,14 @@ static const struct signature *identify(const uint8_t *bytes, size_t n) {
     return NULL;
 }
 
-static bool has_no_control_bytes(const uint8_t *bytes, size_t n) {
-    for (size_t i = 0; i < n; i++)
+/* Mostly ASCII, without control characters. */
+static bool looks_like_text(const uint8_t *bytes, size_t n) {
+    size_t ascii = 0;
+    for (size_t i = 0; i < n; i++) {
         if (bytes[i] < ' ' && (bytes[i] < '\t' || bytes[i] > '\r')) return false;
-    return true;
+        ascii += bytes[i] < 0x80;
+    }
+    return ascii > n / 2;
 }
 
 static bool ends_with(const char *path, const char *suffix) {
@@ -57,7 +61,7 @@ rill_status rill_refuse_as_npy(const uint8_t *bytes, size_t n) {
     if (n == 0) return rill_fail(RILL_ERR_FORMAT, "is empty");
     const struct signature *known = identify(bytes, n);
     if (known) return rill_fail(RILL_ERR_FORMAT, "%s", known->cause);
-    if (has_no_control_bytes(bytes, n)) return refuse_text();
+    if (looks_like_text(bytes, n)) return refuse_text();
     return rill_fail(RILL_ERR_FORMAT, "is not a .npy file; if it is a raw array, give its dtype");
 }
 
@@ -71,7 +75,6 @@ rill_status rill_check_as_raw(const uint8_t *bytes, size_t n, const char *path,
         return rill_fail(RILL_ERR_FORMAT, "%s", known->cause);
     const bool named_as_text =
         ends_with(path, ".txt") || ends_with(path, ".csv") || ends_with(path, ".tsv");
-    if (named_as_text && value_size > 1 && n > 0 && has_no_control_bytes(bytes, n))
-        return refuse_text();
+    if (named_as_text && value_size > 1 && looks_like_text(bytes, n)) return refuse_text();
     return RILL_OK;
 }
