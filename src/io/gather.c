@@ -39,11 +39,13 @@ static void scatter(const rill_gather *from, rill_axis *axis, uint32_t rank, uin
     axis[longest] = line;
 }
 
-/* One read covers `group` indexes of the axis `split`, and all of each axis after it. */
+/* The window takes `group` indexes of the axis `split`, and all of each axis after it. */
 typedef struct plan {
     uint32_t split;
     uint64_t group;
-    uint64_t span; /* the bytes that one index of that axis covers */
+    uint64_t span;   /* the bytes that one index of that axis covers */
+    uint64_t stride; /* of that axis in the file */
+    uint64_t pitch;  /* and in the window: the same, unless the gaps are left out */
 } plan;
 
 static plan plan_reads(const rill_axes *box, size_t value_size) {
@@ -51,10 +53,24 @@ static plan plan_reads(const rill_axes *box, size_t value_size) {
     for (;; p.split--) {
         const rill_axis axis = box->axis[p.split];
         const bool dense = axis.stride - p.span <= GAP_MAX;
-        p.group = dense ? (RILL_PIECE - p.span) / axis.stride + 1 : 1;
-        if (p.split == 0 || p.group < axis.extent) return p;
+        p.stride = axis.stride;
+        p.pitch = dense ? axis.stride : p.span;
+        p.group = (RILL_PIECE - p.span) / p.pitch + 1;
+        if (p.split == 0 || !dense || p.group < axis.extent) return p;
         p.span += (axis.extent - 1) * axis.stride;
     }
+}
+
+/* Runs that lie far apart are collected side by side, so that the copy writes whole cache lines. */
+static rill_status fill_window(const rill_gather *from, const plan *p, uint64_t offset,
+                               uint64_t n) {
+    if (p->pitch == p->stride)
+        return rill_file_read(from->fd, from->window, (n - 1) * p->stride + p->span, offset);
+    rill_status status = RILL_OK;
+    for (uint64_t i = 0; i < n && status == RILL_OK; i++)
+        status =
+            rill_file_read(from->fd, from->window + i * p->pitch, p->span, offset + i * p->stride);
+    return status;
 }
 
 rill_status rill_gather_box(const rill_gather *from, uint64_t offset, rill_axes *box, uint8_t *to) {
@@ -66,14 +82,14 @@ rill_status rill_gather_box(const rill_gather *from, uint64_t offset, rill_axes 
     const plan p = plan_reads(box, size);
     rill_axis *split = &box->axis[p.split];
     const uint64_t extent = split->extent;
+    split->stride = p.pitch;
     rill_cursor at;
     rill_cursor_seek(&at, box->axis, p.split, 0);
     do {
         for (uint64_t i = 0; i < extent; i += p.group) {
             split->extent = rill_least(p.group, extent - i);
             const rill_status status =
-                rill_file_read(from->fd, from->window, (split->extent - 1) * split->stride + p.span,
-                               offset + at.offset + i * split->stride);
+                fill_window(from, &p, offset + at.offset + i * p.stride, split->extent);
             if (status != RILL_OK) return status;
             scatter(from, split, box->rank - p.split, to + (at.element + i * split->step) * size);
         }
