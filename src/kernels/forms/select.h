@@ -49,7 +49,8 @@ INLINE size_t pack(u64v v, size_t size, const uint8_t *mask, void *out) {
 
 INLINE size_t pack(u64v v, size_t size, const uint8_t *mask, void *out) {
     size_t kept = 0;
-    UNROLLED for (size_t i = 0; i < FORM_BYTES / size; i++) {
+    const size_t count = FORM_BYTES / size;
+    UNROLLED for (size_t i = 0; i < count; i++) {
         memcpy((char *)out + kept * size, (const char *)&v + i * size, size);
         kept += mask[i] != 0;
     }
