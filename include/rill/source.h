@@ -31,7 +31,7 @@ RILL_API rill_stream rill_range_closed(int64_t from, int64_t last);
 RILL_API rill_stream rill_tabulate(size_t n, const rill_indexed *f, const void *ctx);
 
 /* Says that element i of an indexed source reads element i of `array`. It changes no result.
- * Repeat it for each array: the first decides where work runs, and the first four are prefetched.
+ * Repeat it for each array: the first decides where work runs, and up to four are prefetched.
  * On a source that cannot be read by index it does nothing. */
 RILL_API rill_stream *rill_follow(rill_stream *s, const void *array, size_t element_size);
 
