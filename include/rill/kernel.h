@@ -19,7 +19,9 @@ RILL_BEGIN_DECLS
 
 /* A descriptor can also be filled in by hand, from any language. Each starts with these fields and
  * ends with its batch functions, indexed by rill_isa. Only the portable one is required. A batch
- * function returns RILL_OK, or another status to fail the pipeline (see rill_fail). */
+ * function returns RILL_OK, or another status to fail the pipeline (see rill_fail). The
+ * earliest failing batch is reported. If two stages would fail within a batch's length of each
+ * other, that may be either's. */
 #define RILL_KERNEL_FIELDS                                                           \
     size_t struct_size;  /* sizeof the descriptor */                                 \
     const char *name;    /* for messages, borrowed; may be null */                   \
@@ -63,7 +65,8 @@ typedef struct rill_reducer {
     rill_reducer_fn *batch[RILL_ISA_COUNT];
 } rill_reducer;
 
-/* Adds a batch to a state, whose type is `output`. */
+/* Adds a batch to a state, whose type is `output`. Batches are cut differently from run to run, so
+ * the effect must be that of adding the elements one at a time. */
 typedef rill_status rill_accumulator_fn(const void *ctx, void *state, const rill_batch *batch);
 typedef struct rill_accumulator {
     RILL_KERNEL_FIELDS;

@@ -16,6 +16,7 @@ typedef struct tree {
     rill_task_fn *body;
     void *context;
     uint32_t tasks;
+    bool started; /* task 0 has */
 } tree;
 
 static bool in_child;
@@ -38,9 +39,9 @@ uint32_t rill_team_limit(uint32_t wanted) {
     return (uint32_t)rill_least(asked, most);
 }
 
-static bool run_subtree(const tree *t, uint32_t first, uint32_t end);
+static bool run_subtree(tree *t, uint32_t first, uint32_t end);
 
-SPAWNS_TASKS static void spawn(const tree *t, uint32_t first, uint32_t end, bool deferred) {
+SPAWNS_TASKS static void spawn(tree *t, uint32_t first, uint32_t end, bool deferred) {
 #pragma omp task default(none) firstprivate(t, first, end) if (deferred)
     if (run_subtree(t, first, end)) {
 #pragma omp cancel taskgroup
@@ -49,12 +50,13 @@ SPAWNS_TASKS static void spawn(const tree *t, uint32_t first, uint32_t end, bool
 
 /* Spawns the right halves and runs the leftmost task here. Nothing waits but the task group: a
  * taskwait would idle its thread, since it runs only its own children. */
-static bool run_subtree(const tree *t, uint32_t first, uint32_t end) {
+static bool run_subtree(tree *t, uint32_t first, uint32_t end) {
     while (end - first > 1) {
         const uint32_t middle = first + (end - first) / 2;
         spawn(t, middle, end, true);
         end = middle;
     }
+    if (first == 0) t->started = true;
     rill_fpenv saved;
     rill_fpenv_enter(&saved);
     rill_error_retire();
@@ -71,10 +73,12 @@ static void run_tree(tree *t) {
     t->tasks = (uint32_t)rill_least(t->tasks, (uint32_t)omp_get_num_threads());
 #pragma omp taskgroup
     spawn(t, 0, t->tasks, false);
+    /* If the caller has cancelled its own region or task group, OpenMP drops every task. */
+    if (!t->started) (void)run_subtree(t, 0, 1);
 }
 
 uint32_t rill_fork(uint32_t limit, rill_task_fn *body, void *context) {
-    tree t = {body, context, limit};
+    tree t = {body, context, limit, false};
     if (omp_in_parallel()) {
         run_tree(&t);
     } else {

@@ -15,7 +15,7 @@ typedef bool rill_task_fn(void *context, uint32_t task, uint32_t tasks);
 
 /* Runs one task for each thread that OpenMP grants, up to `limit`, and returns how many that was
  * once all have ended. Task 0 runs on the calling thread. The others may run on any thread, also
- * one after another, so none may wait for another. */
+ * one after another or not at all, so task 0 must be able to do all the work alone. */
 uint32_t rill_fork(uint32_t limit, rill_task_fn *body, void *context);
 
 #endif

@@ -200,3 +200,23 @@ TEST(a_long_run_reports_progress) {
         CHECK(r.count > 0 && r.sound);
     }
 }
+
+ISOLATED_TEST(in_a_cancelled_region) {
+    atomic_bool cancelling = false;
+    bool right = false;
+#pragma omp parallel num_threads(2)
+    {
+        if (omp_get_thread_num() == 1) {
+            cancelling = true;
+#pragma omp cancel parallel
+        }
+        while (!cancelling) sleep_microseconds(100);
+        sleep_microseconds(20000);
+        right = sums_right(2);
+    }
+    CHECK(right);
+}
+
+TEST(the_callers_cancellation_loses_no_work) {
+    CHECK(run_isolated("in_a_cancelled_region", "OMP_CANCELLATION=true", NULL));
+}
