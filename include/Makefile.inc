@@ -4,6 +4,7 @@ pkginclude_HEADERS = \
     %D%/rill/file.h \
     %D%/rill/kernel.h \
     %D%/rill/kernel_loops.h \
+    %D%/rill/numa.h \
     %D%/rill/numeric.h \
     %D%/rill/source.h \
     %D%/rill/status.h \

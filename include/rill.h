@@ -5,6 +5,7 @@
 #include <rill/collector.h>
 #include <rill/file.h>
 #include <rill/kernel.h>
+#include <rill/numa.h>
 #include <rill/numeric.h>
 #include <rill/source.h>
 #include <rill/status.h>

@@ -2,45 +2,58 @@
 
 #include "base/arith.h"
 #include "base/memory.h"
+#include "numa/pages.h"
+#include "numa/poison.h"
 
 #include <string.h>
 
-/* Blocks share a chunk, so AddressSanitizer is told where each one ends. */
-#if defined(__SANITIZE_ADDRESS__)
-#include <sanitizer/asan_interface.h>
-#else
-#define ASAN_POISON_MEMORY_REGION(address, size) ((void)0)
-#define ASAN_UNPOISON_MEMORY_REGION(address, size) ((void)0)
-#endif
-
-enum { CHUNK_BYTES = 32 << 10 };
+/* The last size is one huge page. */
+enum { FIRST_CHUNK_BYTES = 32 << 10, MOST_DOUBLINGS = 6 };
 
 typedef struct rill_chunk {
     struct rill_chunk *next;
+    rill_pages pages;
 } rill_chunk;
 
-static bool grow(rill_arena *arena, size_t needed) {
-    const size_t bytes = rill_most(rill_add_saturating(needed, sizeof(rill_chunk)), CHUNK_BYTES);
-    rill_chunk *const chunk = rill_malloc(1, bytes);
-    if (!chunk) return false;
-    chunk->next = arena->chunks;
+static char *aligned(char *address, size_t align) {
+    return address + (-(uintptr_t)address & (align - 1));
+}
+
+/* The room in a new chunk, or null. */
+static char *add_chunk(rill_arena *arena, size_t room) {
+    rill_pages pages;
+    if (rill_pages_take(&pages, sizeof(rill_chunk) + room, 0, arena->domain) != RILL_OK)
+        return NULL;
+    rill_chunk *const chunk = pages.data;
+    *chunk = (rill_chunk){.next = arena->chunks, .pages = pages};
     arena->chunks = chunk;
-    arena->next = (char *)(chunk + 1);
-    arena->end = (char *)chunk + bytes;
-    ASAN_POISON_MEMORY_REGION(arena->next, bytes - sizeof *chunk);
-    return true;
+    if (arena->doublings < MOST_DOUBLINGS) arena->doublings++;
+    RILL_POISON(chunk + 1, room);
+    return (char *)(chunk + 1);
+}
+
+static char *carve(rill_arena *arena, size_t bytes, size_t align) {
+    const size_t needed = bytes + align;
+    if (needed > (uintptr_t)arena->end - (uintptr_t)arena->next) {
+        const size_t room = ((size_t)FIRST_CHUNK_BYTES << arena->doublings) - sizeof(rill_chunk);
+        const bool alone = needed > room / 2;
+        char *const start = add_chunk(arena, alone ? needed : room);
+        if (!start) return NULL;
+        if (alone) return aligned(start, align);
+        arena->next = start;
+        arena->end = start + room;
+    }
+    char *const block = aligned(arena->next, align);
+    arena->next = block + bytes;
+    return block;
 }
 
 void *rill_arena_alloc(rill_arena *arena, size_t count, size_t size, size_t align) {
     align = rill_most(align, RILL_CACHE_LINE);
     const size_t bytes = rill_add_saturating(rill_mul_saturating(count, size), RILL_ARENA_SLACK);
-    const size_t needed = rill_add_saturating(bytes, align);
-    if (!rill_may_allocate(needed)) return NULL;
-    if (needed > (uintptr_t)arena->end - (uintptr_t)arena->next && !grow(arena, needed))
-        return NULL;
-    char *const block = arena->next + (-(uintptr_t)arena->next & (align - 1));
-    arena->next = block + bytes;
-    ASAN_UNPOISON_MEMORY_REGION(block, bytes);
+    if (!rill_may_allocate(rill_add_saturating(bytes, align))) return NULL;
+    char *const block = carve(arena, bytes + RILL_RED_ZONE, align);
+    if (block) RILL_UNPOISON(block, bytes);
     return block;
 }
 
@@ -49,11 +62,15 @@ void *rill_arena_zeroed(rill_arena *arena, size_t size, size_t align) {
     return block ? memset(block, 0, size) : NULL;
 }
 
+void rill_arena_move(rill_arena *arena, int32_t domain) {
+    if (domain != arena->domain) *arena = (rill_arena){.chunks = arena->chunks, .domain = domain};
+}
+
 void rill_arena_release(rill_arena *arena) {
     while (arena->chunks) {
-        rill_chunk *const chunk = arena->chunks;
-        arena->chunks = chunk->next;
-        free(chunk);
+        rill_pages pages = arena->chunks->pages;
+        arena->chunks = arena->chunks->next;
+        rill_pages_give(&pages);
     }
     *arena = rill_arena_on(arena->domain);
 }

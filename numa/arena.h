@@ -2,10 +2,7 @@
 #ifndef RILL_NUMA_ARENA_H
 #define RILL_NUMA_ARENA_H
 
-#include <stddef.h>
-#include <stdint.h>
-
-#define RILL_NO_DOMAIN (-1)
+#include <rill/numa.h>
 
 /* Every block can be written this far past its end, so that kernels may store whole vectors. */
 #define RILL_ARENA_SLACK 64
@@ -14,7 +11,8 @@ typedef struct rill_arena {
     struct rill_chunk *chunks;
     char *next;
     char *end;
-    int32_t domain; /* where new chunks are placed, or RILL_NO_DOMAIN */
+    int32_t domain;     /* where new chunks are placed, or RILL_NO_DOMAIN */
+    uint32_t doublings; /* of the next chunk's size */
 } rill_arena;
 
 static inline rill_arena rill_arena_on(int32_t domain) {
@@ -27,6 +25,9 @@ void *rill_arena_alloc(rill_arena *arena, size_t count, size_t size, size_t alig
 
 /* The same for one zeroed object. */
 void *rill_arena_zeroed(rill_arena *arena, size_t size, size_t align);
+
+/* Later blocks come from `domain`. Earlier ones stay valid, and where they are. */
+void rill_arena_move(rill_arena *arena, int32_t domain);
 
 /* Frees every block. The arena can be used again. */
 void rill_arena_release(rill_arena *arena);

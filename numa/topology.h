@@ -3,7 +3,7 @@
 #ifndef RILL_NUMA_TOPOLOGY_H
 #define RILL_NUMA_TOPOLOGY_H
 
-#include <stdint.h>
+#include <rill/numa.h>
 
 /* At least 1. The first call loads the topology, which takes milliseconds, so a stream asks only
  * once it has decided to fork. If it cannot be read, there is one domain. */
@@ -15,5 +15,11 @@ uint32_t rill_domain_here(uint32_t worker, uint32_t team);
 
 /* The k-th nearest domain to `from`, for k below the count. The 0th is `from` itself. */
 uint32_t rill_domain_near(uint32_t from, uint32_t k);
+
+/* How many usable CPUs the domain has: at least 1. */
+uint32_t rill_domain_cpus(uint32_t domain);
+
+/* False if the topology is unreadable or described, or if the kernel refuses to bind memory. */
+bool rill_placement_applied(void);
 
 #endif

@@ -1,0 +1,32 @@
+/* Which domain each part of an array lives in. It guides scheduling, and never a result. */
+#ifndef RILL_NUMA_LAYOUT_H
+#define RILL_NUMA_LAYOUT_H
+
+#include <rill/numa.h>
+
+/* The indexes from the previous stretch's end, or 0, up to `end`. */
+typedef struct rill_stretch {
+    uint64_t end;
+    int32_t domain; /* RILL_NO_DOMAIN if unknown or mixed */
+} rill_stretch;
+
+/* Zeroed, it is empty. */
+typedef struct rill_layout {
+    rill_stretch *stretches;
+    size_t count, capacity;
+} rill_layout;
+
+/* Extends the layout to `end`, merging equal neighbours. An end already covered adds nothing. */
+rill_status rill_layout_add(rill_layout *layout, uint64_t end, int32_t domain);
+
+/* Sets *out, which need not be initialised, to cover [0, count) for items `stride` bytes apart.
+ * With one domain all is in domain 0, and otherwise an array under 2 MiB is in none; neither is
+ * sampled. The memory is never read. On failure *out is empty. */
+rill_status rill_layout_sample(rill_layout *out, uintptr_t address, size_t stride, uint64_t count);
+
+void rill_layout_free(rill_layout *layout);
+
+/* Drops the remembered samples, because pages have moved or gone. */
+void rill_layout_forget(void);
+
+#endif

@@ -1,0 +1,33 @@
+/* The narrow layer over the kernel: mapping, binding, and asking where pages are. */
+#ifndef RILL_NUMA_OS_H
+#define RILL_NUMA_OS_H
+
+#include <rill/numa.h>
+
+/* A huge page is placed whole, so placement changes only at multiples of this. */
+#define RILL_HUGE_PAGE ((size_t)2 << 20)
+
+size_t rill_page_size(void);
+
+/* Fresh zeroed pages, or null. `bytes` is a multiple of the page size. A mapping that can hold a
+ * huge page is aligned for one and asks for them. */
+void *rill_os_map(size_t bytes, size_t align);
+void rill_os_unmap(void *data, size_t bytes);
+
+/* Makes whole pages prefer a domain's node, and with `move` brings over those already touched.
+ * A refusal shows in rill_placement_applied. */
+void rill_os_bind(void *data, size_t bytes, uint32_t domain, bool move);
+
+/* Deals pages not yet touched to all the domains in turn. */
+void rill_os_interleave(void *data, size_t bytes);
+
+enum { RILL_MOST_PROBES = 256 };
+
+/* The domain of each of at most RILL_MOST_PROBES addresses, or RILL_NO_DOMAIN. Touches none. */
+void rill_os_locate(const uintptr_t *addresses, size_t count, int32_t *domains);
+
+/* One lock for this folder's short critical sections. The child of a fork finds it free. */
+void rill_numa_lock(void);
+void rill_numa_unlock(void);
+
+#endif
