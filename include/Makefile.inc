@@ -5,8 +5,10 @@ pkginclude_HEADERS = \
     %D%/rill/kernel.h \
     %D%/rill/kernel_loops.h \
     %D%/rill/numa.h \
+    %D%/rill/node.h \
     %D%/rill/numeric.h \
     %D%/rill/source.h \
+    %D%/rill/statistics.h \
     %D%/rill/status.h \
     %D%/rill/stream.h \
     %D%/rill/system.h \

@@ -5,9 +5,11 @@
 #include <rill/collector.h>
 #include <rill/file.h>
 #include <rill/kernel.h>
+#include <rill/node.h>
 #include <rill/numa.h>
 #include <rill/numeric.h>
 #include <rill/source.h>
+#include <rill/statistics.h>
 #include <rill/status.h>
 #include <rill/stream.h>
 #include <rill/system.h>

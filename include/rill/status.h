@@ -25,7 +25,8 @@ typedef enum rill_status {
     RILL_ERR_CALLBACK = 7,  /* the caller's own code failed the pipeline */
     RILL_ERR_IO = 8,        /* a file could not be opened, read or written */
     RILL_ERR_FORMAT = 9,    /* a file is damaged, or of a kind that rill does not read */
-    RILL_ERR_LIMIT = 10     /* the input is past one of rill's stated limits */
+    RILL_ERR_LIMIT = 10,    /* the input is past one of rill's stated limits */
+    RILL_ERR_CAPACITY = 11  /* the caller's buffer is too small */
 } rill_status;
 
 /* The cause of the calling thread's latest failure, or "" if it has had none. The text is valid

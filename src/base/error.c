@@ -27,6 +27,7 @@ const char *rill_status_name(rill_status status) {
         [RILL_ERR_IO] = "RILL_ERR_IO",
         [RILL_ERR_FORMAT] = "RILL_ERR_FORMAT",
         [RILL_ERR_LIMIT] = "RILL_ERR_LIMIT",
+        [RILL_ERR_CAPACITY] = "RILL_ERR_CAPACITY",
     };
     return (size_t)status < RILL_LENGTH(names) ? names[status] : "an unknown status";
 }

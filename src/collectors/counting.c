@@ -15,23 +15,11 @@ static rill_status accumulate(const rill_collector *c, void *state, const rill_b
     return RILL_OK;
 }
 
-static rill_status combine(const rill_collector *c, void *left, void *right) {
-    (void)c;
-    *(uint64_t *)left += *(const uint64_t *)right;
-    return RILL_OK;
-}
-
-static rill_status finish(const rill_collector *c, void *state, void *result) {
-    (void)c;
-    *(uint64_t *)result = *(const uint64_t *)state;
-    return RILL_OK;
-}
-
 rill_collector *rill_counting(void) {
     static const rill_collector_ops ops = {.name = "counting",
                                            .bind = bind,
                                            .accumulate = accumulate,
-                                           .combine = combine,
-                                           .finish = finish};
+                                           .combine = rill_counts_combine,
+                                           .finish = rill_state_is_result};
     return rill_collector_plain(&ops);
 }

@@ -3,7 +3,9 @@ libcore_la_SOURCES += \
     %D%/job.c %D%/job.h \
     %D%/join.c %D%/join.h \
     %D%/leaves.h \
+    %D%/materialize.c %D%/materialize.h \
     %D%/plan.c %D%/plan.h \
     %D%/queues.c %D%/queues.h \
     %D%/run.c %D%/run.h \
+    %D%/statistics.c %D%/statistics.h \
     %D%/team.c %D%/team.h

@@ -46,6 +46,7 @@ static rill_status pour(rill_job *job, share *s, void **state, uint64_t begin, u
         if (!batch.count) continue;
         status = c->ops->accumulate(c, *state, &batch, s->worker);
         if (status) return rill_fail_within(status, "%s", c->name);
+        s->worker->delivered += batch.count;
     }
     return RILL_OK;
 }
@@ -141,7 +142,8 @@ rill_status rill_drive(rill_run *run, const rill_segment *segment, const rill_co
     rill_job job = {.run = run,
                     .work = work,
                     .context = &d,
-                    .end = segment->source->extent,
+                    .segment = segment,
+                    .end = segment->extent,
                     .grain = run->settings.grain};
     rill_status status = c->merging == RILL_MERGE_SHARED ? rill_state_new(c, &d.state) : RILL_OK;
     if (!status) status = rill_job_run(&job);

@@ -39,9 +39,33 @@ static void fail(rill_job *job, uint64_t begin, rill_status status) {
     lower_bound(job, begin + 1);
 }
 
+static bool visible(const rill_job *job) {
+    return job->segment && !job->segment->internal;
+}
+
+static uint64_t leaves_in(const rill_job *job, uint64_t begin, uint64_t end) {
+    return rill_leaf_at(job->grain, end - 1) - rill_leaf_at(job->grain, begin) + 1;
+}
+
+static void count_alone(const rill_job *job, uint64_t end) {
+    if (!visible(job) || end == job->begin) return;
+    job->run->tallies.leaves_alone += leaves_in(job, job->begin, end);
+    job->run->tallies.elements_alone += end - job->begin;
+}
+
+static void count_run(const rill_job *job, uint32_t worker, uint32_t domain, rill_span span) {
+    const uint64_t n = span.end - span.begin;
+    if (!visible(job)) return;
+    rill_tallies_add(&job->run->tallies, worker, domain,
+                     (rill_tally){.leaves = leaves_in(job, span.begin, span.end),
+                                  .elements = n,
+                                  .placed = span.home == RILL_NO_DOMAIN ? 0 : n,
+                                  .home = span.home == (int32_t)domain ? n : 0});
+}
+
 static void report_progress(rill_job *job, uint64_t indexes, uint64_t now) {
     const rill_settings *const settings = &job->run->settings;
-    if (!settings->progress) return;
+    if (!settings->progress || !visible(job)) return;
     job->done += indexes;
     if (pthread_mutex_trylock(&job->lock) != 0) return;
     if (now >= job->report_due) {
@@ -51,8 +75,11 @@ static void report_progress(rill_job *job, uint64_t indexes, uint64_t now) {
     (void)pthread_mutex_unlock(&job->lock);
 }
 
-static void do_run(rill_job *job, uint32_t worker, rill_range_of_leaves range) {
-    rill_run_worker(job->run, worker)->origin = range.begin;
+static void do_run(rill_job *job, uint32_t worker, rill_span range) {
+    rill_worker *const w = rill_run_worker(job->run, worker);
+    w->origin = range.begin;
+    w->run_end = range.end;
+    w->delivered = 0;
     const rill_status status = job->work(job, worker, range.begin, range.end);
     if (status) fail(job, range.begin, status);
 }
@@ -69,7 +96,7 @@ static pace start_pace(void) {
     return (pace){now, now, 1};
 }
 
-static void do_timed_run(rill_job *job, uint32_t worker, rill_range_of_leaves range, pace *p) {
+static void do_timed_run(rill_job *job, uint32_t worker, rill_span range, pace *p) {
     do_run(job, worker, range);
     const uint64_t length = range.end - range.begin;
     const uint64_t now = rill_now();
@@ -87,24 +114,45 @@ static void do_timed_run(rill_job *job, uint32_t worker, rill_range_of_leaves ra
 static bool claim_and_work(void *context, uint32_t worker, uint32_t team) {
     rill_job *const job = context;
     pace p = start_pace();
-    rill_range_of_leaves range;
-    while (rill_queues_claim(&job->queues, rill_domain_here(worker, team), p.span, team, &range)) {
-        if (rill_job_needs(job, range.begin))
-            do_timed_run(job, worker, range, &p);
-        else
-            p.span = UINT64_MAX; /* drain what is past the bound, to reach the other queues */
+    job->run->tallies.tasks_started++;
+    for (;;) {
+        /* Asked afresh for each run, as an unbound thread may have moved. */
+        const uint32_t domain = rill_domain_here(worker, team);
+        rill_span span;
+        if (!rill_queues_claim(&job->queues, domain, p.span, team, job->bound, &span)) break;
+        /* With one domain there is nothing to bind to. */
+        if (job->run->tallies.domains > 1)
+            rill_arena_move(&rill_run_worker(job->run, worker)->arena, (int32_t)domain);
+        do_timed_run(job, worker, span, &p);
+        count_run(job, worker, domain, span);
     }
     job->busy += p.now - p.started;
     return false;
 }
 
+static rill_status fill_queues(rill_job *job, uint64_t begin) {
+    const rill_segment *const segment = job->segment;
+    const bool split = rill_domain_count() > 1;
+    rill_layout layout = {0};
+    rill_status status = split && segment ? rill_source_layout(segment->source, &layout) : RILL_OK;
+    if (!status)
+        status = rill_queues_fill(&job->queues, begin, job->end, job->grain, split ? &layout : NULL,
+                                  segment ? segment->first : 0);
+    rill_layout_free(&layout);
+    return status;
+}
+
 static void fork_from(rill_job *job, uint64_t begin) {
-    rill_status status = rill_run_hire(job->run);
-    if (!status) status = rill_queues_fill(&job->queues, begin, job->end, job->grain);
-    if (status)
+    rill_run *const run = job->run;
+    rill_status status = rill_run_hire(run);
+    if (!status) status = fill_queues(job, begin);
+    if (status) {
         fail(job, begin, status);
-    else
-        (void)rill_fork(job->run->team, claim_and_work, job);
+    } else {
+        const uint32_t tasks = rill_fork(run->team, claim_and_work, job);
+        run->tallies.tasks += tasks;
+        run->tallies.workers = (uint32_t)rill_most(run->tallies.workers, tasks);
+    }
     rill_queues_free(&job->queues);
 }
 
@@ -122,11 +170,12 @@ static uint64_t work_alone(rill_job *job) {
     uint64_t next = job->begin;
     while (next < job->end && rill_job_needs(job, next)) {
         const uint64_t end = rill_run_end(job->grain, next, p.span, job->end);
-        do_timed_run(job, 0, (rill_range_of_leaves){next, end}, &p);
+        do_timed_run(job, 0, (rill_span){next, end, RILL_NO_DOMAIN}, &p);
         next = end;
         if (worth_a_fork(job, next, p.now - p.started)) break;
     }
     job->busy = p.now - p.started;
+    count_alone(job, next);
     return next;
 }
 
@@ -138,7 +187,8 @@ static void schedule(rill_job *job) {
     const bool alone =
         run->team == 1 || rill_run_end(job->grain, job->begin, 1, job->end) == job->end;
     if (alone && !run->settings.progress) {
-        do_run(job, 0, (rill_range_of_leaves){job->begin, job->end});
+        do_run(job, 0, (rill_span){job->begin, job->end, RILL_NO_DOMAIN});
+        count_alone(job, job->end);
         return;
     }
     uintptr_t *const cheap = cheap_entry(run->signature);

@@ -4,6 +4,7 @@
 
 #include "exec/queues.h"
 #include "exec/run.h"
+#include "pipeline/chain.h"
 
 #include <pthread.h>
 
@@ -16,6 +17,8 @@ struct rill_job {
     rill_run *run;
     rill_work_fn *work;
     void *context;
+    /* Optional. The segment that the indexes are of, whose source says where their data lives. */
+    const rill_segment *segment;
     uint64_t begin; /* a leaf boundary */
     uint64_t end;
     uint64_t grain; /* see leaves.h. If it is not 0, the job forks at once */

@@ -2,39 +2,136 @@
 
 #include "base/memory.h"
 #include "exec/leaves.h"
+#include "numa/arena.h"
 #include "numa/topology.h"
 
-rill_status rill_queues_fill(rill_queues *q, uint64_t begin, uint64_t end, uint64_t grain) {
-    *q = (rill_queues){.count = rill_domain_count(), .grain = grain};
+static bool enqueue(rill_queues *q, rill_span span, uint32_t queue) {
+    if (span.begin == span.end) return true;
+    if (!rill_reserve(&q->spans, &q->span_capacity, q->span_count + 1, sizeof *q->spans))
+        return false;
+    q->spans[q->span_count++] = (rill_queued){span, queue, 0};
+    return true;
+}
+
+/* The span of stretch i that starts at `begin`. Past its last stretch a layout knows nothing. */
+static rill_span span_of(const rill_queues *q, const rill_layout *layout, size_t i, uint64_t first,
+                         rill_span left) {
+    if (i == layout->count) return left;
+    const rill_stretch stretch = layout->stretches[i];
+    const uint64_t end = stretch.end > first ? rill_leaf_ceiling(q->grain, stretch.end - first) : 0;
+    return (rill_span){left.begin, rill_least(rill_most(end, left.begin), left.end),
+                       stretch.domain};
+}
+
+/* Deals homeless indexes to one domain after another. */
+typedef struct dealer {
+    uint64_t total;
+    uint64_t dealt;
+    uint64_t cpus;
+    uint64_t cpus_so_far; /* of the domains up to and with the present one */
+    uint32_t domain;
+} dealer;
+
+static bool deal(rill_queues *q, dealer *d, rill_span span) {
+    while (span.begin < span.end) {
+        const uint64_t quota = (uint64_t)((rill_uint128)d->total * d->cpus_so_far / d->cpus);
+        if (d->dealt >= quota) {
+            d->cpus_so_far += rill_domain_cpus(++d->domain);
+            continue;
+        }
+        const uint64_t cut = rill_run_end(q->grain, span.begin, quota - d->dealt, span.end);
+        if (!enqueue(q, (rill_span){span.begin, cut, RILL_NO_DOMAIN}, d->domain)) return false;
+        d->dealt += cut - span.begin;
+        span.begin = cut;
+    }
+    return true;
+}
+
+static bool split(rill_queues *q, rill_span all, const rill_layout *layout, uint64_t first) {
+    dealer d = {.cpus = rill_domain_cpus(0), .cpus_so_far = rill_domain_cpus(0)};
+    for (uint32_t domain = 1; domain < q->count; domain++) d.cpus += rill_domain_cpus(domain);
+    rill_span left = all;
+    for (size_t i = 0; i <= layout->count; i++) {
+        const rill_span span = span_of(q, layout, i, first, left);
+        if (span.home == RILL_NO_DOMAIN) d.total += span.end - span.begin;
+        left.begin = span.end;
+    }
+    left = all;
+    for (size_t i = 0; i <= layout->count; i++) {
+        const rill_span span = span_of(q, layout, i, first, left);
+        if (!(span.home == RILL_NO_DOMAIN ? deal(q, &d, span)
+                                          : enqueue(q, span, (uint32_t)span.home)))
+            return false;
+        left.begin = span.end;
+    }
+    return true;
+}
+
+static int by_queue(const void *left, const void *right) {
+    const rill_queued *const a = left;
+    const rill_queued *const b = right;
+    if (a->queue != b->queue) return a->queue < b->queue ? -1 : 1;
+    return (a->span.begin > b->span.begin) - (a->span.begin < b->span.begin);
+}
+
+rill_status rill_queues_fill(rill_queues *q, uint64_t begin, uint64_t end, uint64_t grain,
+                             const rill_layout *layout, uint64_t first) {
+    const rill_span all = {begin, end, RILL_NO_DOMAIN};
+    *q = (rill_queues){.count = layout ? rill_domain_count() : 1, .grain = grain};
     q->queues = rill_malloc_aligned(q->count, sizeof(rill_queue), _Alignof(rill_queue));
-    if (!q->queues) return RILL_ERR_NO_MEMORY;
-    const uint64_t share = rill_divide_up(end - begin, q->count);
-    for (uint32_t d = 0; d < q->count; d++) {
-        atomic_init(&q->queues[d].next, begin);
-        begin = q->queues[d].end = rill_run_end(grain, begin, share, end);
+    if (!q->queues || !(layout ? split(q, all, layout, first) : enqueue(q, all, 0)))
+        return RILL_ERR_NO_MEMORY;
+    if (q->span_count > 1) qsort(q->spans, q->span_count, sizeof *q->spans, by_queue);
+    for (uint32_t d = 0; d < q->count; d++) q->queues[d] = (rill_queue){0};
+    for (size_t i = q->span_count; i--;) {
+        rill_queued *const queued = &q->spans[i];
+        rill_queue *const queue = &q->queues[queued->queue];
+        if (queue->count++)
+            queued->behind = queued[1].behind + queued[1].span.end - queued[1].span.begin;
+        queue->spans = queued;
     }
     return RILL_OK;
 }
 
-static bool claim(rill_queue *queue, uint64_t grain, uint64_t span, uint32_t team,
-                  rill_range_of_leaves *out) {
-    out->begin = atomic_load(&queue->next);
+/* The queue's first span that ends past `next`, or null. */
+static const rill_queued *head(const rill_queue *queue, uint64_t next) {
+    size_t low = 0;
+    for (size_t high = queue->count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (queue->spans[middle].span.end > next)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low < queue->count ? &queue->spans[low] : NULL;
+}
+
+static bool claim(rill_queue *queue, uint64_t grain, uint64_t wanted, uint32_t team, uint64_t bound,
+                  rill_span *out) {
+    uint64_t next = atomic_load(&queue->next);
     do {
-        if (out->begin == queue->end) return false;
+        const rill_queued *const queued = head(queue, next);
+        if (!queued) return false;
+        *out = queued->span;
+        out->begin = rill_most(next, out->begin);
+        if (out->begin >= bound) return false;
         /* Runs shrink with what is left, so that the workers end together. */
-        const uint64_t share = (queue->end - out->begin) / (2 * (uint64_t)team) + 1;
-        out->end = rill_run_end(grain, out->begin, rill_least(span, share), queue->end);
-    } while (!atomic_compare_exchange_weak(&queue->next, &out->begin, out->end));
+        const uint64_t share = (out->end - out->begin + queued->behind) / (2 * (uint64_t)team) + 1;
+        out->end = rill_run_end(grain, out->begin, rill_least(wanted, share), out->end);
+    } while (!atomic_compare_exchange_weak(&queue->next, &next, out->end));
     return true;
 }
 
-bool rill_queues_claim(rill_queues *q, uint32_t domain, uint64_t span, uint32_t team,
-                       rill_range_of_leaves *out) {
-    for (uint32_t k = 0; k < q->count; k++)
-        if (claim(&q->queues[rill_domain_near(domain, k)], q->grain, span, team, out)) return true;
+bool rill_queues_claim(rill_queues *q, uint32_t domain, uint64_t wanted, uint32_t team,
+                       uint64_t bound, rill_span *out) {
+    for (uint32_t k = 0; k < q->count; k++) {
+        rill_queue *const queue = &q->queues[q->count > 1 ? rill_domain_near(domain, k) : 0];
+        if (claim(queue, q->grain, wanted, team, bound, out)) return true;
+    }
     return false;
 }
 
 void rill_queues_free(rill_queues *q) {
     free(q->queues);
+    free(q->spans);
 }

@@ -14,7 +14,8 @@ void rill_run_begin(rill_run *run, const rill_settings *settings) {
 }
 
 rill_status rill_run_hire(rill_run *run) {
-    if (run->others) return RILL_OK;
+    const rill_status status = rill_tallies_open(&run->tallies, run->team);
+    if (status || run->others) return status;
     run->others = rill_malloc_aligned(run->team - 1, sizeof(rill_seat), _Alignof(rill_seat));
     if (!run->others) return RILL_ERR_NO_MEMORY;
     for (uint32_t i = 1; i < run->team; i++) run->others[i - 1] = empty_seat();
@@ -25,4 +26,5 @@ void rill_run_finish(rill_run *run) {
     const uint32_t workers = run->others ? run->team : 1;
     for (uint32_t i = 0; i < workers; i++) rill_arena_release(&rill_run_worker(run, i)->arena);
     free(run->others);
+    free(run->tallies.counts);
 }

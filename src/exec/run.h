@@ -3,6 +3,7 @@
 #define RILL_EXEC_RUN_H
 
 #include "base/arith.h"
+#include "exec/statistics.h"
 #include "pipeline/pipeline.h"
 
 /* A worker on cache lines of its own. */
@@ -16,6 +17,7 @@ typedef struct rill_run {
     rill_settings settings;
     uint32_t team;       /* the most workers that it may use */
     uintptr_t signature; /* of the caller's kernels; 0 if there are none */
+    rill_tallies tallies;
 } rill_run;
 
 void rill_run_begin(rill_run *run, const rill_settings *settings);

@@ -1,8 +1,10 @@
 libcore_la_SOURCES += \
+    %D%/array.c %D%/array.h \
     %D%/chain.c %D%/chain.h \
     %D%/collector.c %D%/collector.h \
     %D%/flags.h \
     %D%/kernel.c %D%/kernel.h \
+    %D%/node.c %D%/node.h %D%/node_builder.c \
     %D%/pipeline.c %D%/pipeline.h \
     %D%/settings.c \
     %D%/source.c %D%/source.h \

@@ -44,7 +44,7 @@ static rill_status open_sink(rill_chain *chain, const rill_stage *stage) {
 }
 
 rill_status rill_chain_open(rill_chain *chain, const rill_segment *segment, rill_worker *worker) {
-    *chain = (rill_chain){0};
+    *chain = (rill_chain){.first = segment->first};
     rill_status status = open_reader(chain, segment->source, worker, batch_capacity(segment));
     if (status) return status;
     chain->sinks = rill_arena_alloc(&worker->arena, segment->stage_count, sizeof(rill_sink *), 1);

@@ -9,12 +9,29 @@ typedef struct rill_segment {
     rill_source *source;
     rill_stage *const *stages;
     size_t stage_count;
+    uint64_t first; /* its index i is the source's first + i */
+    uint64_t extent;
+    rill_flags flags; /* of its output */
+    uint64_t size;    /* of its output, if RILL_FLAG_SIZED */
+    bool internal;    /* rill's own housekeeping, which progress and statistics leave out */
 } rill_segment;
+
+/* All of a source, with no stages. */
+static inline rill_segment rill_segment_of(rill_source *source) {
+    return (rill_segment){
+        .source = source, .extent = source->extent, .flags = source->flags, .size = source->extent};
+}
+
+static inline rill_type rill_segment_type(const rill_segment *segment) {
+    return segment->stage_count ? segment->stages[segment->stage_count - 1]->output
+                                : segment->source->type;
+}
 
 typedef struct rill_chain {
     rill_reader *reader;
     rill_sink **sinks;
     size_t sink_count;
+    uint64_t first;
 } rill_chain;
 
 /* For tests: if not 0, no batch holds more elements than this. */
@@ -26,8 +43,8 @@ void rill_chain_close(rill_chain *chain);
 
 /* Gives an idle chain a range of the segment's indexes to read. */
 static inline void rill_chain_seek(rill_chain *chain, uint64_t begin, uint64_t end) {
-    chain->reader->next = begin;
-    chain->reader->end = end;
+    chain->reader->next = chain->first + begin;
+    chain->reader->end = chain->first + end;
 }
 
 /* Whether the range has been read and all of its output given. */

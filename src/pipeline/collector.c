@@ -77,3 +77,14 @@ rill_status rill_state_supply(const rill_collector *c, void *state) {
 void rill_state_destroy(const rill_collector *c, void *state) {
     if (c->ops->destroy) c->ops->destroy(c, state);
 }
+
+rill_status rill_counts_combine(const rill_collector *c, void *left, void *right) {
+    (void)c;
+    *(uint64_t *)left += *(const uint64_t *)right;
+    return RILL_OK;
+}
+
+rill_status rill_state_is_result(const rill_collector *c, void *state, void *result) {
+    if (c->result.size) memcpy(result, state, c->result.size);
+    return RILL_OK;
+}

@@ -68,6 +68,11 @@ rill_collector *rill_collector_named(rill_collector *c, const char *name);
 /* Sets `input` and calls `bind`. Fails on null. */
 rill_status rill_collector_bind(rill_collector *c, rill_type input);
 
+/* A `combine` for states that are a uint64_t count, and a `finish` for a state that starts with its
+ * result and owns nothing. */
+rill_status rill_counts_combine(const rill_collector *c, void *left, void *right);
+rill_status rill_state_is_result(const rill_collector *c, void *state, void *result);
+
 /* Zeroes and supplies a state, and destroys one. */
 rill_status rill_state_supply(const rill_collector *c, void *state);
 void rill_state_destroy(const rill_collector *c, void *state);

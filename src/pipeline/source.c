@@ -18,3 +18,10 @@ void rill_source_follow(rill_source *source, const void *array, size_t stride) {
     if (source->followed_count == RILL_AHEAD_ARRAYS) return;
     source->followed[source->followed_count++] = (rill_followed){(uintptr_t)array, stride};
 }
+
+rill_status rill_source_layout(const rill_source *source, rill_layout *out) {
+    const rill_followed *const array = source->followed;
+    if (source->ops->layout) return source->ops->layout(source, out);
+    if (!source->followed_count) return RILL_OK;
+    return rill_layout_sample(out, array->address, array->stride, source->extent);
+}

@@ -6,6 +6,7 @@
 #ifndef RILL_PIPELINE_SOURCE_H
 #define RILL_PIPELINE_SOURCE_H
 
+#include "numa/layout.h"
 #include "pipeline/flags.h"
 #include "pipeline/worker.h"
 
@@ -46,6 +47,8 @@ typedef struct rill_source_ops {
     rill_status (*advance)(rill_reader *reader, size_t most, rill_batch *batch);
     /* Optional. Called for every reader, also one whose `open` failed. */
     void (*close)(rill_reader *reader);
+    /* Optional. Says where each index's data lives, in place of sampling `followed`. */
+    rill_status (*layout)(const rill_source *source, rill_layout *out);
     /* Optional. Frees what the source owns. The struct itself is freed after it. */
     void (*destroy)(rill_source *source);
 } rill_source_ops;
@@ -76,6 +79,9 @@ void rill_source_free(rill_source *source);
 
 /* Adds to `followed`, if there is room. */
 void rill_source_follow(rill_source *source, const void *array, size_t stride);
+
+/* Fills an empty layout as far as anything is known. */
+rill_status rill_source_layout(const rill_source *source, rill_layout *out);
 
 /* A new stream that owns `source`. Null gives a stream that has failed for lack of memory. */
 rill_stream rill_stream_from(rill_source *source);

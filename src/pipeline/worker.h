@@ -16,6 +16,8 @@ typedef struct rill_worker {
     /* The index at which the present run of consecutive leaves starts. Runs do not overlap, so it
      * orders their elements, though a worker may take them in any order. */
     uint64_t origin;
+    uint64_t run_end;
+    uint64_t delivered; /* elements of that run that the collector had before the present batch */
 } rill_worker;
 
 #endif

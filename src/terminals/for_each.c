@@ -25,15 +25,8 @@ static rill_status accumulate(const rill_collector *c, void *state, const rill_b
     return ((rill_consumer_fn *)k->batch)(k->context, batch->data, batch->count);
 }
 
-static rill_status finish(const rill_collector *c, void *state, void *result) {
-    (void)c;
-    (void)state;
-    (void)result;
-    return RILL_OK;
-}
-
 static const rill_collector_ops ops = {
-    .name = "for_each", .bind = bind, .accumulate = accumulate, .finish = finish};
+    .name = "for_each", .bind = bind, .accumulate = accumulate, .finish = rill_state_is_result};
 
 static rill_collector *consuming(const rill_consumer *f, const void *ctx) {
     rill_kernel kernel;

@@ -4,5 +4,7 @@ TESTS += %D%/engine
 %C%_engine_SOURCES = \
     %D%/collect.c \
     %D%/errors.c \
+    %D%/nodes.c \
     %D%/pipelines.c \
+    %D%/placement.c \
     %D%/scheduler.c

@@ -1,0 +1,20 @@
+/* Running a segment into memory. Each call writes its result only on success. */
+#ifndef RILL_EXEC_MATERIALIZE_H
+#define RILL_EXEC_MATERIALIZE_H
+
+#include "exec/run.h"
+#include "pipeline/chain.h"
+#include "pipeline/node.h"
+
+rill_status rill_segment_to_node(rill_run *run, const rill_segment *segment, rill_node **out);
+
+rill_status rill_segment_to_array(rill_run *run, const rill_segment *segment, rill_array *out);
+
+/* Sets *count also when it fails with RILL_ERR_CAPACITY. */
+rill_status rill_segment_copy(rill_run *run, const rill_segment *segment, void *buffer,
+                              uint64_t capacity, uint64_t *count);
+
+/* Copies a node into one array, each piece by a worker of its own domain. */
+rill_status rill_node_flatten(rill_run *run, rill_node *node, void *buffer);
+
+#endif

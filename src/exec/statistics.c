@@ -1,0 +1,110 @@
+#include "exec/statistics.h"
+
+#include "base/arith.h"
+#include "base/memory.h"
+#include "numa/topology.h"
+
+#include <math.h>
+#include <pthread.h>
+
+static _Thread_local rill_tallies last;
+static _Thread_local bool has_run;
+
+/* Frees a thread's counts when it ends. The destructor is the C library's, so it outlives dlclose.
+ */
+static pthread_key_t owner;
+static pthread_once_t owner_once = PTHREAD_ONCE_INIT;
+
+static void make_owner(void) {
+    (void)pthread_key_create(&owner, free);
+}
+
+rill_status rill_tallies_open(rill_tallies *t, uint32_t team) {
+    if (t->counts) return RILL_OK;
+    t->domains = rill_domain_count();
+    t->counts = rill_calloc((size_t)t->domains + team, sizeof *t->counts);
+    return t->counts ? RILL_OK : RILL_ERR_NO_MEMORY;
+}
+
+static void add(rill_counts *counts, rill_tally run) {
+    counts->leaves += run.leaves;
+    counts->elements += run.elements;
+    counts->placed += run.placed;
+    counts->home += run.home;
+}
+
+void rill_tallies_add(rill_tallies *t, uint32_t worker, uint32_t domain, rill_tally run) {
+    add(&t->counts[domain], run);
+    add(&t->counts[t->domains + worker], run);
+}
+
+void rill_statistics_keep(rill_tallies *t) {
+    if (last.counts || t->counts) {
+        (void)pthread_once(&owner_once, make_owner);
+        (void)pthread_setspecific(owner, t->counts);
+        free(last.counts);
+    }
+    last = *t;
+    t->counts = NULL;
+    has_run = true;
+}
+
+/* Work done alone never looked at the topology, so it is put down to where the caller is now. */
+static rill_tally read_slot(uint32_t slot, bool with_work_alone) {
+    rill_tally tally = {0};
+    if (last.counts) {
+        rill_counts *const c = &last.counts[slot];
+        tally = (rill_tally){
+            .leaves = c->leaves, .elements = c->elements, .placed = c->placed, .home = c->home};
+    }
+    tally.leaves += with_work_alone ? last.leaves_alone : 0;
+    tally.elements += with_work_alone ? last.elements_alone : 0;
+    if (rill_domain_count() == 1) tally.placed = tally.home = tally.elements;
+    return tally;
+}
+
+static rill_status check(const void *out, const char *what, uint32_t index, uint32_t count) {
+    if (!out) return rill_fail(RILL_ERR_ARGUMENT, "the place for the statistics is null");
+    if (!has_run) return rill_fail(RILL_ERR_EMPTY, "this thread has run no terminal");
+    if (index >= count)
+        return rill_fail(RILL_ERR_ARGUMENT, "there is no %s %u among %u", what, index, count);
+    return RILL_OK;
+}
+
+static uint32_t workers(void) {
+    return (uint32_t)rill_most(last.workers, 1);
+}
+
+rill_status rill_last_run_worker(uint32_t worker, rill_tally *out) {
+    const rill_status status = check(out, "worker", worker, workers());
+    if (!status) *out = read_slot(last.domains + worker, worker == 0);
+    return status;
+}
+
+rill_status rill_last_run_domain(uint32_t domain, rill_tally *out) {
+    const rill_status status = check(out, "domain", domain, rill_domain_count());
+    if (!status) *out = read_slot(domain, domain == rill_domain_here(0, workers()));
+    return status;
+}
+
+rill_status rill_last_run(rill_run_statistics *out) {
+    const rill_status status = check(out, "worker", 0, workers());
+    if (status) return status;
+    rill_tally total = {0};
+    for (uint32_t w = 0; w < workers(); w++) {
+        const rill_tally tally = read_slot(last.domains + w, w == 0);
+        total.leaves += tally.leaves;
+        total.elements += tally.elements;
+        total.placed += tally.placed;
+        total.home += tally.home;
+    }
+    *out = (rill_run_statistics){
+        .total = total,
+        .home_share = total.placed ? (double)total.home / (double)total.placed : (double)NAN,
+        .workers = workers(),
+        .domains = rill_domain_count(),
+        .tasks = last.tasks,
+        .cancelled_tasks = last.tasks - last.tasks_started,
+        .placement_applied = rill_placement_applied()};
+    return RILL_OK;
+}

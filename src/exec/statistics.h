@@ -1,0 +1,36 @@
+/* Counts of who ran what, kept for the calling thread's last terminal. */
+#ifndef RILL_EXEC_STATISTICS_H
+#define RILL_EXEC_STATISTICS_H
+
+#include <rill/statistics.h>
+
+#include <stdatomic.h>
+
+/* What one worker did from one domain. Runs are long, so these are rarely contended. */
+typedef struct rill_counts {
+    _Atomic uint64_t leaves;
+    _Atomic uint64_t elements;
+    _Atomic uint64_t placed;
+    _Atomic uint64_t home;
+} rill_counts;
+
+/* It starts zeroed. */
+typedef struct rill_tallies {
+    uint64_t leaves_alone; /* done by the caller before or without a fork */
+    uint64_t elements_alone;
+    uint32_t workers; /* the largest team that was granted */
+    uint32_t domains;
+    uint64_t tasks;
+    _Atomic uint64_t tasks_started;
+    rill_counts *counts; /* made at the first fork: one for each domain, then each worker */
+} rill_tallies;
+
+/* Makes room for a forked team. */
+rill_status rill_tallies_open(rill_tallies *t, uint32_t team);
+
+void rill_tallies_add(rill_tallies *t, uint32_t worker, uint32_t domain, rill_tally run);
+
+/* Makes these the calling thread's last, and takes their memory. */
+void rill_statistics_keep(rill_tallies *t);
+
+#endif

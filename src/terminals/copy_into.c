@@ -1,0 +1,26 @@
+#include "base/type.h"
+#include "exec/materialize.h"
+#include "exec/plan.h"
+
+typedef struct target {
+    void *buffer;
+    size_t capacity;
+    rill_type type;
+    uint64_t count;
+} target;
+
+static rill_status finish(rill_run *run, const rill_segment *segment, void *context) {
+    target *const t = context;
+    if (!t->buffer && t->capacity)
+        return rill_fail(RILL_ERR_ARGUMENT, "copy_into: the buffer is null");
+    const rill_status status = rill_type_expect("copy_into", t->type, rill_segment_type(segment));
+    return status ? status : rill_segment_copy(run, segment, t->buffer, t->capacity, &t->count);
+}
+
+rill_status rill_copy_into(rill_stream *s, void *buffer, size_t capacity, rill_type type,
+                           size_t *count) {
+    target t = {buffer, capacity, type, 0};
+    const rill_status status = rill_consume(s, (rill_goal){.name = "copy_into"}, finish, &t);
+    if (count && (status == RILL_OK || status == RILL_ERR_CAPACITY)) *count = t.count;
+    return status;
+}

@@ -1,0 +1,11 @@
+#include "exec/materialize.h"
+#include "exec/plan.h"
+
+static rill_status finish(rill_run *run, const rill_segment *segment, void *out) {
+    if (!out) return rill_fail(RILL_ERR_ARGUMENT, "to_array: the place for the result is null");
+    return rill_segment_to_array(run, segment, out);
+}
+
+rill_status rill_to_array(rill_stream *s, rill_array *out) {
+    return rill_consume(s, (rill_goal){.name = "to_array"}, finish, out);
+}
