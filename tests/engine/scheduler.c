@@ -213,6 +213,8 @@ ISOLATED_TEST(in_a_cancelled_region) {
         while (!cancelling) sleep_microseconds(100);
         sleep_microseconds(20000);
         right = sums_right(2);
+        /* libomp hangs unless every thread leaves a cancelled region this way. */
+#pragma omp cancellation point parallel
     }
     CHECK(right);
 }
