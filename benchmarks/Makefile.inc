@@ -1,5 +1,7 @@
 # One line a topic. See bench.h.
 bench_topics = \
+    %D%/gather.c %D%/gather.h \
+    %D%/scheduler.c \
     %D%/sum.c %D%/sum.h \
     %D%/tool.c
 
@@ -7,10 +9,10 @@ bench_topics = \
 bench_peers =
 bench_defines =
 if HAVE_TBB
-bench_peers += %D%/peers/tbb.cpp
+bench_peers += %D%/peers/parallel_stl.cpp %D%/peers/tbb.cpp
 bench_defines += -DHAVE_TBB
 endif
-EXTRA_DIST += %D%/peers/tbb.cpp %D%/harness/.clang-tidy
+EXTRA_DIST += %D%/peers/parallel_stl.cpp %D%/peers/tbb.cpp %D%/harness/.clang-tidy
 
 EXTRA_PROGRAMS += %D%/bench
 benchmarks_bench_SOURCES = \
