@@ -40,10 +40,11 @@ include tests/engine/Makefile.inc
 include tests/numeric/Makefile.inc
 include tests/io/Makefile.inc
 include tests/macros/Makefile.inc
+include tests/guest/Makefile.inc
 include examples/Makefile.inc
 include benchmarks/Makefile.inc
 
 distclean-local:
-	rm -rf with-clang check.log
+	rm -rf with-clang check.log guest
 
 -include $(srcdir)/scripts/rules.mk

@@ -36,6 +36,11 @@ want_for_tests() {
     want_header mpfr.h libmpfr-dev
 }
 
+want_for_guest() {
+    want_program qemu-system-x86_64 qemu-system-x86
+    want_program busybox busybox-static
+}
+
 # Prints only to standard error, and fails if it cannot install.
 install_wanted() {
     [ -n "$wanted" ] || return 0

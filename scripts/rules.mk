@@ -30,8 +30,13 @@ lint typecheck:
 list-test-logs:
 	@echo $(TEST_LOGS)
 
+.PHONY: check-numa
+check-numa: tests/guest/proof
+	$(srcdir)/tests/guest/boot.sh tests/guest/proof guest $(MACHINES)
+
 # The benchmark's checks cover its variants' agreement and the tool's peak memory on 1 GiB.
 .PHONY: check-full
 check-full: check
 	$(MAKE) $(AM_MAKEFLAGS) bench-check
+	$(MAKE) $(AM_MAKEFLAGS) check-numa
 	$(srcdir)/scripts/check-with with-clang CC=clang CXX=clang++
