@@ -6,5 +6,6 @@ rill_SOURCES = \
     %D%/options.c %D%/options.h \
     %D%/output.c %D%/output.h \
     %D%/progress.c %D%/progress.h \
-    %D%/stats.c
+    %D%/stats.c \
+    %D%/topo.c
 rill_LDADD = librill.la -lm

@@ -18,5 +18,6 @@ typedef struct cli_command {
 } cli_command;
 
 extern const cli_command cli_stats;
+extern const cli_command cli_topo;
 
 #endif

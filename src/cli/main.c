@@ -7,6 +7,7 @@
 
 static const cli_command *const commands[] = {
     &cli_stats,
+    &cli_topo,
     NULL,
 };
 
