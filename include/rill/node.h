@@ -35,7 +35,8 @@ typedef struct rill_node rill_node;
 /* Writes *out only on success. Cheaper than rill_to_array, as nothing is joined. */
 RILL_API rill_status rill_to_node(rill_stream *s, rill_node **out);
 
-/* A stream of the node's elements, which runs each piece where it lives. The stream keeps the node
+/* A stream of the node's elements, which runs each piece on the domain that made it. Pieces
+ * made without a fork have none on record, and are shared out evenly. The stream keeps the node
  * alive, so rill_node_free may come before its terminal. */
 RILL_API rill_stream rill_of_node(rill_node *node);
 

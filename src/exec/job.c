@@ -192,7 +192,7 @@ static void schedule(rill_job *job) {
         return;
     }
     uintptr_t *const cheap = cheap_entry(run->signature);
-    const bool few = !alone && run->signature && extent <= 2 * (uint64_t)run->team;
+    const bool few = !alone && visible(job) && run->signature && extent <= 2 * (uint64_t)run->team;
     const bool at_once = !alone && (job->grain || extent >= SURELY_WORTH_A_FORK ||
                                     (few && *cheap != run->signature));
     const uint64_t next = at_once ? job->begin : work_alone(job);

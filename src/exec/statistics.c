@@ -19,6 +19,13 @@ static void make_owner(void) {
     (void)pthread_key_create(&owner, free);
 }
 
+/* A terminal can still run from another key's destructor, after this thread's counts are freed. */
+static void forget_if_freed(void) {
+    if (!last.counts || pthread_getspecific(owner) == last.counts) return;
+    last = (rill_tallies){0};
+    has_run = false;
+}
+
 rill_status rill_tallies_open(rill_tallies *t, uint32_t team) {
     if (t->counts) return RILL_OK;
     t->domains = rill_domain_count();
@@ -39,6 +46,7 @@ void rill_tallies_add(rill_tallies *t, uint32_t worker, uint32_t domain, rill_ta
 }
 
 void rill_statistics_keep(rill_tallies *t) {
+    forget_if_freed();
     if (last.counts || t->counts) {
         (void)pthread_once(&owner_once, make_owner);
         (void)pthread_setspecific(owner, t->counts);
@@ -65,6 +73,7 @@ static rill_tally read_slot(uint32_t slot, bool with_work_alone) {
 
 static rill_status check(const void *out, const char *what, uint32_t index, uint32_t count) {
     if (!out) return rill_fail(RILL_ERR_ARGUMENT, "the place for the statistics is null");
+    forget_if_freed();
     if (!has_run) return rill_fail(RILL_ERR_EMPTY, "this thread has run no terminal");
     if (index >= count)
         return rill_fail(RILL_ERR_ARGUMENT, "there is no %s %u among %u", what, index, count);

@@ -8,6 +8,9 @@
 
 #include <omp.h>
 #include <pthread.h>
+#include <sched.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 /* ThreadSanitizer cannot see how libomp hands a task its arguments. */
 #define SPAWNS_TASKS __attribute__((noinline, no_sanitize("thread")))
@@ -77,13 +80,32 @@ static void run_tree(tree *t) {
     if (!t->started) (void)run_subtree(t, 0, 1);
 }
 
+static void run_region(tree *t) {
+#pragma omp parallel default(none) shared(t) num_threads((int)t->tasks)
+    if (omp_get_thread_num() == 0) run_tree(t);
+}
+
+/* Under OMP_PLACES, libgomp moves a thread that it did not start to the first place when that
+ * thread opens its first region. The main thread's place is the job's own wish. */
+static void run_first_region(tree *t) {
+    cpu_set_t mask[8];
+    const bool exposed = omp_get_proc_bind() != omp_proc_bind_false &&
+                         syscall(SYS_gettid) != getpid() &&
+                         sched_getaffinity(0, sizeof mask, mask) == 0;
+    run_region(t);
+    if (exposed) (void)sched_setaffinity(0, sizeof mask, mask);
+}
+
 uint32_t rill_fork(uint32_t limit, rill_task_fn *body, void *context) {
+    static _Thread_local bool has_forked;
     tree t = {body, context, limit, false};
     if (omp_in_parallel()) {
         run_tree(&t);
+    } else if (has_forked) {
+        run_region(&t);
     } else {
-#pragma omp parallel default(none) shared(t) num_threads((int)limit)
-        if (omp_get_thread_num() == 0) run_tree(&t);
+        has_forked = true;
+        run_first_region(&t);
     }
     return t.tasks;
 }

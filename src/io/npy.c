@@ -79,7 +79,8 @@ static void parse_dictionary(rill_literal *in, const char *field, header *out) {
     if (rill_literal_peek(in) != -1) rill_literal_expected(in, "only spaces");
 }
 
-rill_status rill_npy_parse(const uint8_t *bytes, size_t n, const char *field, rill_layout *out) {
+rill_status rill_npy_parse(const uint8_t *bytes, size_t n, const char *field,
+                           rill_file_layout *out) {
     size_t size = 0;
     rill_status status = rill_npy_header_size(bytes, n, &size);
     if (status != RILL_OK) return status;
@@ -100,6 +101,6 @@ rill_status rill_npy_parse(const uint8_t *bytes, size_t n, const char *field, ri
     if (rill_most(data_bytes, h.descr.item_size) > INT64_MAX)
         return rill_fail(RILL_ERR_LIMIT, "its header declares 2^63 bytes or more");
 
-    *out = (rill_layout){h.descr.dtype, size + h.descr.offset, data_bytes, h.descr.axes};
+    *out = (rill_file_layout){h.descr.dtype, size + h.descr.offset, data_bytes, h.descr.axes};
     return RILL_OK;
 }

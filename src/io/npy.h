@@ -7,12 +7,12 @@
 #include "io/dtype.h"
 
 /* The values to stream from one file. */
-typedef struct rill_layout {
+typedef struct rill_file_layout {
     rill_dtype dtype;
     uint64_t offset;     /* of the first value in the file */
     uint64_t data_bytes; /* of the whole array, other fields included */
     rill_axes axes;      /* in logical order, without steps */
-} rill_layout;
+} rill_file_layout;
 
 bool rill_is_npy(const uint8_t *bytes, size_t n);
 
@@ -20,6 +20,7 @@ bool rill_is_npy(const uint8_t *bytes, size_t n);
 rill_status rill_npy_header_size(const uint8_t *bytes, size_t n, size_t *out);
 
 /* Parses the first n bytes of a file. `field` may be null. */
-rill_status rill_npy_parse(const uint8_t *bytes, size_t n, const char *field, rill_layout *out);
+rill_status rill_npy_parse(const uint8_t *bytes, size_t n, const char *field,
+                           rill_file_layout *out);
 
 #endif

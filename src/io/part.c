@@ -17,7 +17,8 @@ typedef struct probe {
     uint8_t start[512];
 } probe;
 
-static rill_status check_size(const probe *file, uint64_t header_size, const rill_layout *layout) {
+static rill_status check_size(const probe *file, uint64_t header_size,
+                              const rill_file_layout *layout) {
     const uint64_t present = file->size - header_size;
     const uint64_t declared = layout->data_bytes;
     if (present == declared) return RILL_OK;
@@ -46,7 +47,7 @@ static rill_status check_size(const probe *file, uint64_t header_size, const ril
                      declared, present);
 }
 
-static rill_status inspect_npy(const probe *file, const char *field, rill_layout *out) {
+static rill_status inspect_npy(const probe *file, const char *field, rill_file_layout *out) {
     if (!rill_is_npy(file->start, file->length))
         return rill_refuse_as_npy(file->start, file->length);
     size_t size = 0;
@@ -62,7 +63,7 @@ static rill_status inspect_npy(const probe *file, const char *field, rill_layout
 }
 
 static rill_status inspect_raw(const probe *file, const char *path, rill_dtype dtype,
-                               rill_layout *out) {
+                               rill_file_layout *out) {
     const rill_status status = rill_check_as_raw(file->start, file->length, path, dtype.size);
     if (status != RILL_OK) return status;
     if (file->size % dtype.size != 0)
@@ -71,7 +72,7 @@ static rill_status inspect_raw(const probe *file, const char *path, rill_dtype d
                          ", the size of its type",
                          file->size, dtype.size);
     const rill_axis only = {.extent = file->size / dtype.size, .stride = dtype.size};
-    *out = (rill_layout){.dtype = dtype, .data_bytes = file->size, .axes = {1, {only}}};
+    *out = (rill_file_layout){.dtype = dtype, .data_bytes = file->size, .axes = {1, {only}}};
     return RILL_OK;
 }
 
@@ -80,7 +81,7 @@ static void *duplicate(const void *from, size_t bytes) {
     return to ? memcpy(to, from, bytes) : NULL;
 }
 
-static rill_status adopt(rill_part *part, const char *path, rill_layout *layout) {
+static rill_status adopt(rill_part *part, const char *path, rill_file_layout *layout) {
     part->path = duplicate(path, strlen(path) + 1);
     if (!part->path) return RILL_ERR_NO_MEMORY;
     part->dtype = layout->dtype;
@@ -97,7 +98,7 @@ static rill_status adopt(rill_part *part, const char *path, rill_layout *layout)
 rill_status rill_part_inspect(rill_part *part, const char *path, const char *field,
                               const rill_dtype *raw) {
     probe file;
-    rill_layout layout = {0};
+    rill_file_layout layout = {0};
     rill_status status = rill_file_open(path, &file.fd, &part->stamp);
     file.size = part->stamp.size;
     file.length = rill_least(sizeof file.start, file.size);

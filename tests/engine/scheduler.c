@@ -5,6 +5,7 @@
 #include <fenv.h>
 #include <omp.h>
 #include <pthread.h>
+#include <sched.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -221,4 +222,55 @@ ISOLATED_TEST(in_a_cancelled_region) {
 
 TEST(the_callers_cancellation_loses_no_work) {
     CHECK(run_isolated("in_a_cancelled_region", "OMP_CANCELLATION=true", NULL));
+}
+
+static void sum_at_exit(void *right) {
+    *(bool *)right = *(bool *)right && sums_right(2);
+}
+
+/* Pins itself to the last CPU that it can, sums, and sums again as it ends. */
+static void *pinned_sum(void *right) {
+    cpu_set_t before;
+    cpu_set_t after;
+    for (size_t cpu = CPU_SETSIZE; cpu--;) {
+        CPU_ZERO(&before);
+        CPU_SET(cpu, &before);
+        if (sched_setaffinity(0, sizeof before, &before) == 0) break;
+    }
+    pthread_key_t key;
+    *(bool *)right = sums_right(2) && sched_getaffinity(0, sizeof after, &after) == 0 &&
+                     CPU_EQUAL(&before, &after) && pthread_key_create(&key, sum_at_exit) == 0 &&
+                     pthread_setspecific(key, right) == 0;
+    return NULL;
+}
+
+ISOLATED_TEST(on_a_pinned_thread) {
+    pthread_t thread;
+    bool right = false;
+    CHECK(pthread_create(&thread, NULL, pinned_sum, &right) == 0 &&
+          pthread_join(thread, NULL) == 0);
+    CHECK(right);
+}
+
+TEST(a_pthread_keeps_its_binding_and_may_sum_to_its_last_breath) {
+    CHECK(run_isolated("on_a_pinned_thread", "OMP_PLACES=threads", NULL));
+}
+
+RILL_PREDICATE_WITH(meet_and_keep, int64_t, x, visits *, v) {
+    visit(*v);
+    await_visitors(*v, 2);
+    sleep_microseconds(100);
+    return true;
+}
+
+TEST(flattening_does_not_make_costly_work_look_cheap) {
+    for (int round = 0; round < 3; round++) {
+        visits v = {0};
+        visits *context = &v;
+        rill_array array = {0};
+        rill_stream s = rill_range(0, 2);
+        CHECK_OK(rill_to_array(rill_filter(rill_threads(&s, 2), meet_and_keep, &context), &array));
+        CHECK_INT(visiting_threads(&v), 2);
+        rill_array_free(&array);
+    }
 }
