@@ -3,7 +3,8 @@
 
 #include <sys/mman.h>
 
-enum { ROUNDS = 3 };
+/* An emulated page fault is slow, so builders must sleep longer than readers to stay level. */
+enum { ROUNDS = 3, BUILDER_SLOWNESS = 4 };
 
 /* Replaces every element by the home of the CPU that handles it. */
 static rill_status sign_batch(const void *ctx, const void *in, size_t n, void *out) {
@@ -11,7 +12,7 @@ static rill_status sign_batch(const void *ctx, const void *in, size_t n, void *o
     (void)in;
     const double home = home_of(current_cpu());
     for (size_t i = 0; i < n; i++) ((double *)out)[i] = home;
-    keep_pace(n);
+    keep_pace(BUILDER_SLOWNESS * n);
     return RILL_OK;
 }
 
