@@ -37,7 +37,7 @@ AC_ARG_WITH([hwloc],
     [], [with_hwloc=yes])
 AS_CASE([$with_hwloc],
     [no], [AC_MSG_ERROR([rill cannot be built without hwloc])],
-    [yes], [PKG_CHECK_MODULES([HWLOC], [hwloc >= 2.0], [], [HWLOC_LIBS=-lhwloc])],
+    [yes], [PKG_CHECK_MODULES([HWLOC], [hwloc >= 2.5], [], [HWLOC_LIBS=-lhwloc])],
     [AS_IF([test ! -f "$with_hwloc/include/hwloc.h"],
            [AC_MSG_ERROR([--with-hwloc: there is no $with_hwloc/include/hwloc.h])])
      HWLOC_CFLAGS="-I$with_hwloc/include"
@@ -49,12 +49,12 @@ LIBS="$HWLOC_LIBS $LIBS"
 AC_MSG_CHECKING([whether hwloc 2 links])
 AC_LINK_IFELSE(
     [AC_LANG_PROGRAM([[#include <hwloc.h>
-                       #if HWLOC_API_VERSION < 0x20000
+                       #if HWLOC_API_VERSION < 0x20500
                        #error too old
                        #endif]], [[return !hwloc_get_api_version();]])],
     [AC_MSG_RESULT([yes])],
     [AC_MSG_RESULT([no])
-     AC_MSG_ERROR([rill needs hwloc 2.0 or later: install it, or give --with-hwloc=DIR])])
+     AC_MSG_ERROR([rill needs hwloc 2.5 or later: install it, or give --with-hwloc=DIR])])
 CPPFLAGS=$rill_saved_CPPFLAGS
 LIBS=$rill_saved_LIBS
 ])

@@ -7,8 +7,7 @@
 
 #include <string.h>
 
-/* The last size is one huge page. */
-enum { FIRST_CHUNK_BYTES = 32 << 10, MOST_DOUBLINGS = 6 };
+enum { FIRST_CHUNK_BYTES = 32 << 10, HUGE_CHUNK_BYTES = 2 << 20 };
 
 typedef struct rill_chunk {
     struct rill_chunk *next;
@@ -27,15 +26,22 @@ static char *add_chunk(rill_arena *arena, size_t room) {
     rill_chunk *const chunk = pages.data;
     *chunk = (rill_chunk){.next = arena->chunks, .pages = pages};
     arena->chunks = chunk;
-    if (arena->doublings < MOST_DOUBLINGS) arena->doublings++;
+    arena->held += room;
     RILL_POISON(chunk + 1, room);
     return (char *)(chunk + 1);
+}
+
+/* A huge page is resident however little of it is used, so a chunk is at most an eighth of what the
+ * arena holds. That bounds the waste on a team of any size. */
+static size_t chunk_bytes(const rill_arena *arena) {
+    const size_t eighth = (size_t)1 << rill_floor_log2(arena->held / 8 + 1);
+    return rill_least(rill_most(eighth, FIRST_CHUNK_BYTES), HUGE_CHUNK_BYTES);
 }
 
 static char *carve(rill_arena *arena, size_t bytes, size_t align) {
     const size_t needed = bytes + align;
     if (needed > (uintptr_t)arena->end - (uintptr_t)arena->next) {
-        const size_t room = ((size_t)FIRST_CHUNK_BYTES << arena->doublings) - sizeof(rill_chunk);
+        const size_t room = chunk_bytes(arena) - sizeof(rill_chunk);
         const bool alone = needed > room / 2;
         char *const start = add_chunk(arena, alone ? needed : room);
         if (!start) return NULL;

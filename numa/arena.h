@@ -11,8 +11,8 @@ typedef struct rill_arena {
     struct rill_chunk *chunks;
     char *next;
     char *end;
-    int32_t domain;     /* where new chunks are placed, or RILL_NO_DOMAIN */
-    uint32_t doublings; /* of the next chunk's size */
+    int32_t domain; /* where new chunks are placed, or RILL_NO_DOMAIN */
+    size_t held;    /* bytes taken on that domain */
 } rill_arena;
 
 static inline rill_arena rill_arena_on(int32_t domain) {
