@@ -43,6 +43,13 @@ typedef struct rill_mapper {
     rill_mapper_fn *batch[RILL_ISA_COUNT];
 } rill_mapper;
 
+/* Makes the key out[i] of in[i]. Numeric keys compare in natural order, and records by their bytes,
+ * so a record key must have no padding. */
+typedef struct rill_key {
+    RILL_KERNEL_FIELDS;
+    rill_mapper_fn *batch[RILL_ISA_COUNT];
+} rill_key;
+
 /* Makes out[i] from the index first + i. */
 typedef rill_status rill_indexed_fn(const void *ctx, size_t first, size_t n, void *out);
 typedef struct rill_indexed {
@@ -100,6 +107,13 @@ RILL_END_DECLS
 #define RILL_MAPPER_WITH(name, In, Out, x, Ctx, c) RILL_MAPPER_(name, In, Out, x, Ctx, c, 1)
 #define RILL_MAPPER_(name, In, Out, x, Ctx, c, has) \
     RILL_KERNEL_(rill_mapper, RILL_MAPPER_LOOP_, name, In, Out, Ctx, c, has, rill_k_out_##name, \
+                 rill_k_in_##name x RILL_UNUSED_)
+
+/* Key from T x */
+#define RILL_KEY(name, T, Key, x) RILL_KEY_(name, T, Key, x, rill_no_context_, rill_k_none, 0)
+#define RILL_KEY_WITH(name, T, Key, x, Ctx, c) RILL_KEY_(name, T, Key, x, Ctx, c, 1)
+#define RILL_KEY_(name, T, Key, x, Ctx, c, has) \
+    RILL_KERNEL_(rill_key, RILL_MAPPER_LOOP_, name, T, Key, Ctx, c, has, rill_k_out_##name, \
                  rill_k_in_##name x RILL_UNUSED_)
 
 /* Out from size_t i: reads several arrays at one index */
