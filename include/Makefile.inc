@@ -14,3 +14,4 @@ pkginclude_HEADERS = \
     %D%/rill/system.h \
     %D%/rill/terminal.h \
     %D%/rill/types.h
+pkginclude_HEADERS += %D%/rill/convert.h %D%/rill/generate.h %D%/rill/spliterator.h

@@ -3,12 +3,15 @@
 #define RILL_H
 
 #include <rill/collector.h>
+#include <rill/convert.h>
 #include <rill/file.h>
+#include <rill/generate.h>
 #include <rill/kernel.h>
 #include <rill/node.h>
 #include <rill/numa.h>
 #include <rill/numeric.h>
 #include <rill/source.h>
+#include <rill/spliterator.h>
 #include <rill/statistics.h>
 #include <rill/status.h>
 #include <rill/stream.h>
