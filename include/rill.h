@@ -6,6 +6,7 @@
 #include <rill/convert.h>
 #include <rill/file.h>
 #include <rill/generate.h>
+#include <rill/gather.h>
 #include <rill/kernel.h>
 #include <rill/node.h>
 #include <rill/numa.h>

@@ -73,8 +73,10 @@ typedef struct rill_reducer {
 } rill_reducer;
 
 /* Adds a batch to a state, whose type is `output`. Batches are cut differently from run to run, so
- * the effect must be that of adding the elements one at a time. */
-typedef rill_status rill_accumulator_fn(const void *ctx, void *state, const rill_batch *batch);
+ * the effect must be that of adding the elements one at a time. `running` is null except under
+ * rill_scan, where running[i] must get a copy of the state after element i. */
+typedef rill_status rill_accumulator_fn(const void *ctx, void *state, const rill_batch *batch,
+                                        void *running);
 typedef struct rill_accumulator {
     RILL_KERNEL_FIELDS;
     rill_accumulator_fn *batch[RILL_ISA_COUNT];

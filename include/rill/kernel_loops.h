@@ -55,8 +55,11 @@
 typedef struct rill_no_context_ { char unused; } rill_no_context_;
 
 /* Declares a kernel's types and the body, stamps the loops, defines the descriptor, and ends on the
- * body's head. `has_context` is 0 or 1, and the rest of the arguments are the body's parameters. */
-#define RILL_KERNEL_(Descriptor, LOOP, name, In, Out, Ctx, c, has_context, Result, ...) \
+ * body's head. `has_context` is 0 or 1, and the rest of the arguments are the body's parameters.
+ * FIELDS(name) initialises what the descriptor has after its batch functions. */
+#define RILL_KERNEL_(...) RILL_KERNEL_PLUS_(RILL_NO_FIELDS_, __VA_ARGS__)
+#define RILL_NO_FIELDS_(name)
+#define RILL_KERNEL_PLUS_(FIELDS, Descriptor, LOOP, name, In, Out, Ctx, c, has_context, Result, ...) \
     typedef In rill_k_in_##name; \
     typedef Out rill_k_out_##name; \
     typedef Ctx rill_k_ctx_##name; \
@@ -66,7 +69,8 @@ typedef struct rill_no_context_ { char unused; } rill_no_context_;
     RILL_STAMP_(LOOP, name) \
     static const Descriptor name[1] RILL_UNUSED_ = {{ \
         sizeof(Descriptor), #name, (has_context) * sizeof(rill_k_ctx_##name), \
-        RILL_TYPE_INIT(rill_k_in_##name), RILL_TYPE_INIT(rill_k_out_##name), RILL_FORMS_(name)}}; \
+        RILL_TYPE_INIT(rill_k_in_##name), RILL_TYPE_INIT(rill_k_out_##name), RILL_FORMS_(name), \
+        FIELDS(name)}}; \
     RILL_HEAD_(name, c, Result, __VA_ARGS__)
 
 #define RILL_HEAD_(name, c, Result, ...) \
@@ -129,10 +133,18 @@ typedef struct rill_no_context_ { char unused; } rill_no_context_;
 
 #define RILL_ACCUMULATOR_LOOP_(name, function, target) \
     RILL_LOOP_BEGIN_(name, function, target, void *__restrict rill_k_output, \
-                     const rill_batch *rill_k_batch) \
+                     const rill_batch *rill_k_batch, void *__restrict rill_k_running) \
     const void *rill_k_input = rill_k_batch->data; \
     const size_t rill_k_n = rill_k_batch->count; \
-    RILL_EACH_ RILL_CALL_(name, RILL_OUT_(name), RILL_IN_(name)[rill_k_i]); \
+    if (rill_k_running) { \
+        RILL_EACH_ { \
+            RILL_CALL_(name, RILL_OUT_(name), RILL_IN_(name)[rill_k_i]); \
+            __builtin_memcpy(RILL_CAST_(char *, rill_k_running) + rill_k_i * sizeof(rill_k_out_##name), \
+                             rill_k_output, sizeof(rill_k_out_##name)); \
+        } \
+    } else { \
+        RILL_EACH_ RILL_CALL_(name, RILL_OUT_(name), RILL_IN_(name)[rill_k_i]); \
+    } \
     RILL_LOOP_END_(name)
 
 #define RILL_COMBINER_LOOP_(name, function, target) \

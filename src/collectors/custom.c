@@ -47,7 +47,7 @@ static rill_status accumulate(const rill_collector *c, void *state, const rill_b
                               rill_worker *worker) {
     const rill_kernel *const k = &((const custom *)c)->accumulator;
     (void)worker;
-    return ((rill_accumulator_fn *)k->batch)(k->context, state, batch);
+    return ((rill_accumulator_fn *)k->batch)(k->context, state, batch, NULL);
 }
 
 static rill_status combine(const rill_collector *c, void *left, void *right) {

@@ -21,7 +21,8 @@ static uint64_t scramble(uint64_t position) {
     return random_bits(&position);
 }
 
-static rill_status compare(const void *ctx, void *state, const rill_batch *batch) {
+static rill_status compare(const void *ctx, void *state, const rill_batch *batch, void *running) {
+    (void)running;
     const expectation *e = ctx;
     tally *t = state;
     for (size_t i = 0; i < batch->count; i++, t->count++) {

@@ -34,9 +34,16 @@ RILL_ACCUMULATOR(gather, point, s, double, x) { s->x += x; }
 RILL_ACCUMULATOR_WITH(gather_with, uint64_t, s, const char *, t, char, c) { *s += t[0] == *c; }
 RILL_COMBINER(join, point, left, right) { left->x += right->x; }
 RILL_COMBINER_WITH(join_with, uint64_t, left, right, char, c) { *left += *right; }
+RILL_MULTI_MAPPER(both, point, double, p) { RILL_EMIT(p.x); RILL_EMIT(p.y); }
+RILL_MULTI_MAPPER_WITH(tails, const char *, const char *, t, char, c) { while (*t != *c && RILL_EMIT(t)) t++; }
+RILL_INTEGRATOR(rising, double, best, double, double, x) { return x > *best ? RILL_EMIT(*best = x) : true; }
+RILL_INTEGRATOR_WITH(lag, point, s, double, point, x, double, c) { s->x = x; return x < *c && RILL_EMIT(*s); }
+RILL_FINISHER(last_point, point, s, point) { RILL_EMIT(*s); }
+RILL_FINISHER_WITH(last_word, int, s, const char *, const char *, c) { if (*s) RILL_EMIT(*c); }
 /* clang-format on */
 
 /* Some warnings come only from code that is generated, and only used kernels are. */
 const void *sample[] = {positive, named,   near,       starts,      add_one, rest,     flip,
                         inverse,  weigh,   half_index, word,        tally,   hit,      add,
                         first,    nearest, gather,     gather_with, join,    join_with};
+const void *emitting[] = {both, tails, rising, lag, last_point, last_word};
