@@ -7,6 +7,7 @@
 #include <rill/file.h>
 #include <rill/generate.h>
 #include <rill/gather.h>
+#include <rill/flat_map.h>
 #include <rill/kernel.h>
 #include <rill/node.h>
 #include <rill/numa.h>

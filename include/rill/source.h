@@ -30,6 +30,10 @@ RILL_API rill_stream rill_range_closed(int64_t from, int64_t last);
 /* f(0), f(1), ..., f(n - 1). */
 RILL_API rill_stream rill_tabulate(size_t n, const rill_indexed *f, const void *ctx);
 
+/* The elements of `first` and then those of `second`, whose positions follow on. It consumes both,
+ * which must hold one type, and is parallel if either is. */
+RILL_API rill_stream rill_concat(rill_stream *first, rill_stream *second);
+
 /* Says that element i of an indexed source reads element i of `array`. It changes no result.
  * Repeat it for each array: the first decides where work runs, and up to four are prefetched.
  * On a source that cannot be read by index it does nothing. */

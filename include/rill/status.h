@@ -26,7 +26,8 @@ typedef enum rill_status {
     RILL_ERR_IO = 8,        /* a file could not be opened, read or written */
     RILL_ERR_FORMAT = 9,    /* a file is damaged, or of a kind that rill does not read */
     RILL_ERR_LIMIT = 10,    /* the input is past one of rill's stated limits */
-    RILL_ERR_CAPACITY = 11  /* the caller's buffer is too small */
+    RILL_ERR_CAPACITY = 11, /* the caller's buffer is too small */
+    RILL_ERR_ENDLESS = 12   /* the stream is known to be endless, and all of it is needed */
 } rill_status;
 
 /* The cause of the calling thread's latest failure, or "" if it has had none. The text is valid

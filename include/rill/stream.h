@@ -38,6 +38,9 @@ RILL_API rill_stream *rill_sequential(rill_stream *s);
 RILL_API rill_stream *rill_parallel(rill_stream *s);
 RILL_API rill_stream *rill_threads(rill_stream *s, int n);
 
+/* False for a stream that has failed or is consumed. */
+RILL_API bool rill_is_parallel(const rill_stream *s);
+
 #define RILL_MAX_THREADS 4096
 
 /* Gives every leaf n >= 1 elements, and makes a parallel stream fork without timing its first
@@ -49,7 +52,19 @@ RILL_API rill_stream *rill_grain(rill_stream *s, uint64_t n);
 typedef void rill_progress_fn(void *ctx, uint64_t done, uint64_t total);
 RILL_API rill_stream *rill_on_progress(rill_stream *s, rill_progress_fn *report, void *ctx);
 
+/* Calls handler(ctx) once, when the stream is consumed, whether or not it failed. Handlers run in
+ * the order of these calls. If the stream cannot keep one, it is called before this returns. */
+RILL_API rill_stream *rill_on_close(rill_stream *s, void (*handler)(void *ctx), void *ctx);
+
+/* Describes, a line a stage, how the stream would run into a terminal that takes all its elements
+ * in order: what is fused, dropped or sliced, where the barriers are, and the flags. It runs and
+ * consumes nothing. The text is for people, may change, and is released with free(). */
+RILL_API rill_status rill_explain(const rill_stream *s, char **text);
+
 #define RILL_MAX_STAGES 1000000
+
+/* Of concatenations that have stages between them, and of emitting stages that each overflow. */
+#define RILL_MAX_NESTING 100
 
 /* Keeps the elements that satisfy p. Later stages never see the others. */
 RILL_API rill_stream *rill_filter(rill_stream *s, const rill_predicate *p, const void *ctx);
@@ -59,6 +74,22 @@ RILL_API rill_stream *rill_map(rill_stream *s, const rill_mapper *f, const void 
 
 /* Drops the NaNs of a numeric stream. An integer stream is left as it is. */
 RILL_API rill_stream *rill_drop_nan(rill_stream *s);
+
+/* Hands each element to f as it passes. It runs under every terminal, rill_count too. */
+RILL_API rill_stream *rill_peek(rill_stream *s, const rill_consumer *f, const void *ctx);
+
+/* Drops the first n elements, or keeps only those. Where the size is known they slice the source,
+ * and maps before them do not run on what is left out. */
+RILL_API rill_stream *rill_skip(rill_stream *s, uint64_t n);
+RILL_API rill_stream *rill_limit(rill_stream *s, uint64_t n);
+
+/* Keeps, or drops, the elements before the first that fails p. As with every short circuit, p and
+ * earlier stages may see some elements past that one: about as many as came before it, at most. */
+RILL_API rill_stream *rill_take_while(rill_stream *s, const rill_predicate *p, const void *ctx);
+RILL_API rill_stream *rill_drop_while(rill_stream *s, const rill_predicate *p, const void *ctx);
+
+/* Says that the order does not matter, which lets later stages run lazily, without a barrier. */
+RILL_API rill_stream *rill_unordered(rill_stream *s);
 
 RILL_END_DECLS
 

@@ -28,6 +28,7 @@ const char *rill_status_name(rill_status status) {
         [RILL_ERR_FORMAT] = "RILL_ERR_FORMAT",
         [RILL_ERR_LIMIT] = "RILL_ERR_LIMIT",
         [RILL_ERR_CAPACITY] = "RILL_ERR_CAPACITY",
+        [RILL_ERR_ENDLESS] = "RILL_ERR_ENDLESS",
     };
     return (size_t)status < RILL_LENGTH(names) ? names[status] : "an unknown status";
 }

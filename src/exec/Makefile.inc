@@ -9,3 +9,10 @@ libcore_la_SOURCES += \
     %D%/run.c %D%/run.h \
     %D%/statistics.c %D%/statistics.h \
     %D%/team.c %D%/team.h
+libcore_la_SOURCES += \
+    %D%/cursor.c %D%/cursor.h \
+    %D%/evaluate.c %D%/evaluate.h \
+    %D%/feed.c %D%/feed.h \
+    %D%/parallel_for.c \
+    %D%/relay.c %D%/relay.h \
+    %D%/renumber.c %D%/renumber.h

@@ -1,6 +1,7 @@
 #include "exec/drive.h"
 
 #include "base/memory.h"
+#include "exec/feed.h"
 #include "exec/job.h"
 #include "exec/join.h"
 #include "exec/leaves.h"
@@ -9,6 +10,8 @@
 typedef struct share {
     rill_chain chain;
     rill_worker *worker;
+    rill_job *job;
+    void **state;   /* where the elements go now */
     rill_part part; /* what it is filling now */
     rill_join done; /* under RILL_MERGE_BY_LEAF, the leaves just before that */
 } share;
@@ -21,12 +24,28 @@ typedef struct driver {
     rill_join join;
 } driver;
 
+/* Adds a batch to the share's state, which is made when the first element arrives. */
+static rill_status deliver(void *context, const rill_batch *batch, bool *enough) {
+    share *const s = context;
+    rill_worker *const worker = s->worker;
+    const rill_collector *const c = ((const driver *)s->job->context)->collector;
+    rill_status status = *s->state ? RILL_OK : rill_state_new(c, s->state);
+    if (status) return status;
+    status = c->ops->accumulate(c, *s->state, batch, worker);
+    if (status) return rill_fail_within(status, "%s", c->name);
+    worker->delivered += batch->count;
+    if (worker->satisfied && c->stopping == RILL_STOP_AT_ANY) rill_job_cancel(s->job);
+    if (worker->satisfied) rill_job_stop_after(s->job, worker->origin);
+    *enough = worker->satisfied || !rill_job_needs(s->job, worker->origin);
+    return RILL_OK;
+}
+
 static rill_status open_share(driver *d, rill_worker *worker, share **out) {
     share *const s = rill_arena_zeroed(&worker->arena, sizeof *s, _Alignof(share));
     if (!s) return RILL_ERR_NO_MEMORY;
     s->worker = worker;
     s->done.collector = d->collector;
-    const rill_status status = rill_chain_open(&s->chain, d->segment, worker);
+    const rill_status status = rill_chain_open(&s->chain, d->segment, worker, deliver, s);
     if (status)
         rill_chain_close(&s->chain);
     else
@@ -34,21 +53,21 @@ static rill_status open_share(driver *d, rill_worker *worker, share **out) {
     return status;
 }
 
-/* Runs a range into a state, which is made when the first element arrives. */
-static rill_status pour(rill_job *job, share *s, void **state, uint64_t begin, uint64_t end) {
-    const rill_collector *const c = ((const driver *)job->context)->collector;
+static bool goes_on(const share *s) {
+    return !s->worker->satisfied && rill_job_needs(s->job, s->worker->origin);
+}
+
+static rill_status pour(share *s, void **state, uint64_t begin, uint64_t end) {
+    rill_status status = RILL_OK;
+    s->state = state;
     rill_chain_seek(&s->chain, begin, end);
-    while (!rill_chain_idle(&s->chain) && rill_job_needs(job, s->worker->origin)) {
+    while (!status && !rill_chain_idle(&s->chain) && goes_on(s)) {
         rill_batch batch;
-        rill_status status = rill_chain_step(&s->chain, &batch);
-        if (!status && batch.count && !*state) status = rill_state_new(c, state);
-        if (status) return status;
-        if (!batch.count) continue;
-        status = c->ops->accumulate(c, *state, &batch, s->worker);
-        if (status) return rill_fail_within(status, "%s", c->name);
-        s->worker->delivered += batch.count;
+        bool enough;
+        status = rill_chain_step(&s->chain, &batch);
+        if (!status && batch.count) status = deliver(s, &batch, &enough);
     }
-    return RILL_OK;
+    return status;
 }
 
 /* Gives the share's finished part to `join`, and starts an empty one after it. */
@@ -63,39 +82,71 @@ static rill_status hand_in_all(driver *d, share *s) {
     return status ? status : rill_join_take(&d->join, &s->done);
 }
 
-static rill_status pour_in_order(rill_job *job, share *s, uint64_t begin, uint64_t end) {
-    driver *const d = job->context;
-    const uint64_t first = rill_leaf_at(job->grain, begin);
+static rill_status pour_in_order(driver *d, share *s, uint64_t begin, uint64_t end) {
+    const uint64_t grain = s->job->grain;
+    const bool by_leaf = d->collector->merging == RILL_MERGE_BY_LEAF;
+    const uint64_t first = by_leaf ? rill_leaf_at(grain, begin) : begin;
     rill_status status = RILL_OK;
     if (first != s->part.end) {
         status = hand_in_all(d, s);
         s->part.first = s->part.end = first;
     }
-    if (!status && d->collector->merging == RILL_MERGE_IN_ORDER) {
-        s->part.end = rill_leaf_at(job->grain, end - 1) + 1;
-        return pour(job, s, &s->part.state, begin, end);
+    if (!status && !by_leaf) {
+        s->part.end = end;
+        return pour(s, &s->part.state, begin, end);
     }
-    while (!status && begin < end && rill_job_needs(job, s->worker->origin)) {
-        const uint64_t cut = rill_least(rill_leaf_start(job->grain, ++s->part.end), end);
-        status = pour(job, s, &s->part.state, begin, cut);
+    while (!status && begin < end && goes_on(s)) {
+        const uint64_t cut = rill_least(rill_leaf_start(grain, ++s->part.end), end);
+        status = pour(s, &s->part.state, begin, cut);
         if (!status) status = hand_in(s, &s->done);
-        begin = cut;
+        begin = rill_chain_over(&s->chain) ? end : cut;
     }
     return status;
 }
 
-static rill_status work(rill_job *job, uint32_t worker, uint64_t begin, uint64_t end) {
+static rill_status work(rill_job *job, uint32_t number, uint64_t begin, uint64_t end) {
     driver *const d = job->context;
-    if (!d->shares[worker]) {
-        const rill_status status =
-            open_share(d, rill_run_worker(job->run, worker), &d->shares[worker]);
-        if (status) return status;
-    }
-    share *const s = d->shares[worker];
+    rill_worker *const worker = rill_run_worker(job->run, number);
+    rill_status status = d->shares[number] ? RILL_OK : open_share(d, worker, &d->shares[number]);
+    if (status) return status;
+    share *const s = d->shares[number];
+    s->job = job;
     switch (d->collector->merging) {
-    case RILL_MERGE_SHARED: return pour(job, s, &d->state, begin, end);
-    case RILL_MERGE_ANY_ORDER: return pour(job, s, &s->part.state, begin, end);
-    default: return pour_in_order(job, s, begin, end);
+    case RILL_MERGE_SHARED: status = pour(s, &d->state, begin, end); break;
+    case RILL_MERGE_ANY_ORDER: status = pour(s, &s->part.state, begin, end); break;
+    default: status = pour_in_order(d, s, begin, end); break;
+    }
+    worker->satisfied = false;
+    worker->run_end = rill_most(s->chain.reader->next - s->chain.first, begin);
+    if (s->chain.stopped || s->chain.reader->exhausted) rill_job_stop_after(job, begin);
+    return status;
+}
+
+static rill_job job_for(rill_run *run, driver *d, const rill_feed *feed) {
+    const rill_source *const source = d->segment->source;
+    const rill_stopping stopping = d->collector->stopping;
+    /* Without data to be near, a search is promptest from the start. */
+    const bool has_data = source->followed_count || source->ops->layout;
+    return (rill_job){.run = run,
+                      .work = work,
+                      .context = d,
+                      .segment = d->segment,
+                      .begin = feed->begin,
+                      /* Over no elements a chain in order still runs, for its sinks to end. */
+                      .end = d->segment->in_order ? rill_most(feed->end, 1) : feed->end,
+                      .grain = source->flags & RILL_FLAG_COARSE ? 1 : run->settings.grain,
+                      .alone = d->segment->in_order,
+                      .searching = stopping != RILL_STOP_NEVER,
+                      .in_order = stopping == RILL_STOP_AT_FIRST || (stopping && !has_data)};
+}
+
+static rill_status run_jobs(rill_run *run, driver *d, rill_feed *feed) {
+    for (;;) {
+        rill_status status = rill_feed_next(feed);
+        if (status || (feed->windowed && feed->begin == feed->end)) return status;
+        rill_job job = job_for(run, d, feed);
+        status = rill_job_run(&job);
+        if (status || !feed->windowed || job.bound != UINT64_MAX) return status;
     }
 }
 
@@ -135,21 +186,18 @@ static void clean_up(driver *d, uint32_t workers) {
 rill_status rill_drive(rill_run *run, const rill_segment *segment, const rill_collector *c,
                        void *result) {
     pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    driver d = {.segment = segment, .collector = c, .join = {.collector = c, .lock = &lock}};
+    rill_feed feed;
+    driver d = {.segment = &feed.segment, .collector = c, .join = {.collector = c, .lock = &lock}};
     d.shares = rill_arena_zeroed(&rill_run_worker(run, 0)->arena, run->team * sizeof(share *), 1);
     if (!d.shares) return RILL_ERR_NO_MEMORY;
 
-    rill_job job = {.run = run,
-                    .work = work,
-                    .context = &d,
-                    .segment = segment,
-                    .end = segment->extent,
-                    .grain = run->settings.grain};
-    rill_status status = c->merging == RILL_MERGE_SHARED ? rill_state_new(c, &d.state) : RILL_OK;
-    if (!status) status = rill_job_run(&job);
+    rill_status status = rill_feed_open(&feed, run, segment, c->merging == RILL_MERGE_BY_LEAF);
+    if (!status && c->merging == RILL_MERGE_SHARED) status = rill_state_new(c, &d.state);
+    if (!status) status = run_jobs(run, &d, &feed);
     if (!status) status = merge_shares(&d, run->team);
     if (!status) status = finish(c, &d.state, result);
     clean_up(&d, run->team);
+    rill_feed_close(&feed);
     return status;
 }
 

@@ -29,6 +29,15 @@ static void lower_bound(rill_job *job, uint64_t bound) {
     }
 }
 
+void rill_job_stop_after(rill_job *job, uint64_t begin) {
+    lower_bound(job, begin + 1);
+}
+
+void rill_job_cancel(rill_job *job) {
+    job->cancelled = true;
+    job->bound = 0;
+}
+
 static void fail(rill_job *job, uint64_t begin, rill_status status) {
     (void)pthread_mutex_lock(&job->lock);
     if (!job->failure.status || begin < job->failed_at) {
@@ -36,7 +45,7 @@ static void fail(rill_job *job, uint64_t begin, rill_status status) {
         job->failed_at = begin;
     }
     (void)pthread_mutex_unlock(&job->lock);
-    lower_bound(job, begin + 1);
+    rill_job_stop_after(job, begin);
 }
 
 static bool visible(const rill_job *job) {
@@ -47,15 +56,17 @@ static uint64_t leaves_in(const rill_job *job, uint64_t begin, uint64_t end) {
     return rill_leaf_at(job->grain, end - 1) - rill_leaf_at(job->grain, begin) + 1;
 }
 
-static void count_alone(const rill_job *job, uint64_t end) {
+static void count_alone(const rill_job *job) {
+    const uint64_t end = rill_run_worker(job->run, 0)->run_end;
     if (!visible(job) || end == job->begin) return;
     job->run->tallies.leaves_alone += leaves_in(job, job->begin, end);
     job->run->tallies.elements_alone += end - job->begin;
 }
 
 static void count_run(const rill_job *job, uint32_t worker, uint32_t domain, rill_span span) {
+    span.end = rill_run_worker(job->run, worker)->run_end;
     const uint64_t n = span.end - span.begin;
-    if (!visible(job)) return;
+    if (!visible(job) || !n) return;
     rill_tallies_add(&job->run->tallies, worker, domain,
                      (rill_tally){.leaves = leaves_in(job, span.begin, span.end),
                                   .elements = n,
@@ -69,7 +80,9 @@ static void report_progress(rill_job *job, uint64_t indexes, uint64_t now) {
     job->done += indexes;
     if (pthread_mutex_trylock(&job->lock) != 0) return;
     if (now >= job->report_due) {
-        settings->progress(settings->progress_context, job->begin + job->done, job->end);
+        const bool known = job->segment->source->flags & (RILL_FLAG_INDEXED | RILL_FLAG_SIZED);
+        settings->progress(settings->progress_context, job->begin + job->done,
+                           known ? job->end : 0);
         job->report_due = now + REPORT_EVERY;
     }
     (void)pthread_mutex_unlock(&job->lock);
@@ -108,7 +121,7 @@ static void do_timed_run(rill_job *job, uint32_t worker, rill_span range, pace *
         p->span = rill_mul_saturating(length, took < RUN_TIME / 8   ? 4
                                               : took < RUN_TIME / 2 ? 2
                                                                     : 1);
-    report_progress(job, length, now);
+    report_progress(job, rill_run_worker(job->run, worker)->run_end - range.begin, now);
 }
 
 static bool claim_and_work(void *context, uint32_t worker, uint32_t team) {
@@ -127,12 +140,12 @@ static bool claim_and_work(void *context, uint32_t worker, uint32_t team) {
         count_run(job, worker, domain, span);
     }
     job->busy += p.now - p.started;
-    return false;
+    return job->cancelled;
 }
 
 static rill_status fill_queues(rill_job *job, uint64_t begin) {
     const rill_segment *const segment = job->segment;
-    const bool split = rill_domain_count() > 1;
+    const bool split = !job->in_order && rill_domain_count() > 1;
     rill_layout layout = {0};
     rill_status status = split && segment ? rill_source_layout(segment->source, &layout) : RILL_OK;
     if (!status)
@@ -159,8 +172,8 @@ static void fork_from(rill_job *job, uint64_t begin) {
 static bool worth_a_fork(const rill_job *job, uint64_t next, uint64_t elapsed) {
     const uint64_t done = next - job->begin;
     const uint64_t left = job->end - next;
-    if (job->run->team == 1 || left < 2) return false;
-    if (elapsed < WORTH_A_FORK && done < SOUND_SAMPLE) return false;
+    if (job->alone || left < 2) return false;
+    if (elapsed < WORTH_A_FORK && (job->searching || done < SOUND_SAMPLE)) return false;
     return (rill_uint128)elapsed * left >= (rill_uint128)WORTH_A_FORK * done;
 }
 
@@ -175,7 +188,7 @@ static uint64_t work_alone(rill_job *job) {
         if (worth_a_fork(job, next, p.now - p.started)) break;
     }
     job->busy = p.now - p.started;
-    count_alone(job, next);
+    count_alone(job);
     return next;
 }
 
@@ -184,29 +197,36 @@ static uint64_t work_alone(rill_job *job) {
 static void schedule(rill_job *job) {
     const rill_run *const run = job->run;
     const uint64_t extent = job->end - job->begin;
-    const bool alone =
-        run->team == 1 || rill_run_end(job->grain, job->begin, 1, job->end) == job->end;
-    if (alone && !run->settings.progress) {
+    job->alone |= run->team == 1 || rill_run_end(job->grain, job->begin, 1, job->end) == job->end;
+    const bool alone = job->alone;
+    if (alone && !(run->settings.progress && visible(job))) {
         do_run(job, 0, (rill_span){job->begin, job->end, RILL_NO_DOMAIN});
-        count_alone(job, job->end);
+        count_alone(job);
         return;
     }
     uintptr_t *const cheap = cheap_entry(run->signature);
     const bool few = !alone && visible(job) && run->signature && extent <= 2 * (uint64_t)run->team;
-    const bool at_once = !alone && (job->grain || extent >= SURELY_WORTH_A_FORK ||
-                                    (few && *cheap != run->signature));
+    const bool at_once =
+        !alone && (job->grain || (extent >= SURELY_WORTH_A_FORK && !job->searching) ||
+                   (few && *cheap != run->signature));
     const uint64_t next = at_once ? job->begin : work_alone(job);
     if (next < job->end && rill_job_needs(job, next)) fork_from(job, next);
     if (few) *cheap = job->busy < WORTH_A_FORK ? run->signature : 0;
 }
 
 rill_status rill_job_run(rill_job *job) {
-    if (job->begin == job->end) return RILL_OK;
+    /* A relay runs jobs from inside the calling worker's run of another. */
+    rill_worker *const caller = rill_run_worker(job->run, 0);
+    const rill_worker outer = *caller;
     job->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     atomic_init(&job->bound, UINT64_MAX);
     if (job->run->settings.progress) job->report_due = rill_now() + REPORT_EVERY;
-    schedule(job);
-    const rill_status status = rill_failure_report(&job->failure);
+    if (job->begin < job->end) schedule(job);
+    caller->origin = outer.origin;
+    caller->run_end = outer.run_end;
+    caller->delivered = outer.delivered;
+    const rill_status status =
+        job->failed_at < job->bound ? rill_failure_report(&job->failure) : RILL_OK;
     rill_failure_clear(&job->failure);
     return status;
 }

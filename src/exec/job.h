@@ -10,7 +10,8 @@
 
 typedef struct rill_job rill_job;
 
-/* Does the indexes [begin, end) as worker number `worker`, which no other thread is at the time. */
+/* Does the indexes [begin, end) as worker number `worker`, which no other thread is at the time. If
+ * it stops short, it lowers that worker's `run_end`. */
 typedef rill_status rill_work_fn(rill_job *job, uint32_t worker, uint64_t begin, uint64_t end);
 
 struct rill_job {
@@ -23,8 +24,13 @@ struct rill_job {
     uint64_t end;
     uint64_t grain; /* see leaves.h. If it is not 0, the job forks at once */
 
+    bool alone;     /* it must run on the calling thread */
+    bool searching; /* it may stop early, so its length says nothing of its cost */
+    bool in_order;  /* claims come in the order of the indexes, wherever their data lives */
+
     /* The rest is the scheduler's, and starts zeroed. */
     _Atomic uint64_t bound; /* runs that start at or past it are not needed */
+    _Atomic bool cancelled;
     rill_queues queues;
     pthread_mutex_t lock;
     rill_failure failure; /* the earliest, under `lock` */
@@ -37,6 +43,17 @@ struct rill_job {
 /* Returns once every needed run has ended. A failure stops the runs after it but not those before,
  * so the one that is reported, on the calling thread, is the earliest. */
 rill_status rill_job_run(rill_job *job);
+
+/* Says that the runs after the one that starts at `begin` are not needed, nor their failures. */
+void rill_job_stop_after(rill_job *job, uint64_t begin);
+
+/* Says that no run is needed any more, and cancels the tasks that have not started. */
+void rill_job_cancel(rill_job *job);
+
+/* Calls body(context, worker, i) for each i below n, forking at once if the run has a team. The
+ * worker's number is below run->team, and rill_run_worker gives its arena. */
+typedef rill_status rill_each_fn(void *context, uint32_t worker, uint64_t index);
+rill_status rill_parallel_for(rill_run *run, uint64_t n, rill_each_fn *body, void *context);
 
 /* Whether the run that starts at `begin` should go on. */
 static inline bool rill_job_needs(rill_job *job, uint64_t begin) {

@@ -7,7 +7,8 @@
 
 #include <pthread.h>
 
-/* The state of the leaves [first, end). It is null if none of their elements arrived. */
+/* The state of [first, end): leaves under RILL_MERGE_BY_LEAF, and otherwise indexes. It is null if
+ * none of their elements arrived. */
 typedef struct rill_part {
     uint64_t first;
     uint64_t end;

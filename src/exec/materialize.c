@@ -81,7 +81,7 @@ static rill_status fill(rill_run *run, const rill_segment *segment, void *buffer
 }
 
 static bool fills_directly(const rill_run *run, const rill_segment *segment) {
-    return run->team == 1 || (segment->flags & RILL_FLAG_SUBSIZED);
+    return run->team == 1 || segment->in_order || (segment->flags & RILL_FLAG_SUBSIZED);
 }
 
 rill_status rill_node_flatten(rill_run *run, rill_node *node, void *buffer) {
@@ -96,6 +96,7 @@ rill_status rill_node_flatten(rill_run *run, rill_node *node, void *buffer) {
 }
 
 rill_status rill_segment_to_array(rill_run *run, const rill_segment *segment, rill_array *out) {
+    if (rill_segment_give_array(segment, out)) return RILL_OK;
     const bool direct = (segment->flags & RILL_FLAG_SIZED) && fills_directly(run, segment);
     rill_node *node = NULL;
     rill_array array = {0};

@@ -8,6 +8,7 @@
 
 rill_status rill_segment_to_node(rill_run *run, const rill_segment *segment, rill_node **out);
 
+/* If the segment is all of a barrier's array, this takes it, and the segment is spent. */
 rill_status rill_segment_to_array(rill_run *run, const rill_segment *segment, rill_array *out);
 
 /* Sets *count also when it fails with RILL_ERR_CAPACITY. */

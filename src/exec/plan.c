@@ -1,71 +1,241 @@
 #include "exec/plan.h"
 
-#include "base/fpenv.h"
-#include "base/isa.h"
-#include "exec/drive.h"
+#include "base/memory.h"
+#include "exec/relay.h"
+#include "exec/renumber.h"
+#include "pipeline/array.h"
 
-static rill_status plan(rill_run *run, rill_pipeline *p, rill_goal goal, rill_segment *out) {
+/* Each relay deepens the stack, so past this many the stages share one chain. */
+enum { MOST_RELAYS = 16 };
+
+static bool has(const rill_stage *stage, uint32_t traits) {
+    return stage->traits & traits;
+}
+
+static bool is_dropped(const rill_stage *stage, rill_demand after) {
+    return stage->needless ||
+           (has(stage, RILL_STAGE_ONLY_REORDERS) && after.any_order && !after.positions);
+}
+
+static bool needs_renumbering(const rill_stage *stage) {
+    return has(stage, RILL_STAGE_RENUMBERS) && stage->demand.positions;
+}
+
+/* What a stage asks of its input. */
+static rill_demand demand_of(const rill_stage *stage) {
+    rill_demand d = stage->demand;
+    if (needs_renumbering(stage)) d.positions = d.any_order = d.any_cut = false;
+    if (stage->fate == RILL_FATE_DROPPED) return d;
+    if (has(stage, RILL_STAGE_READS_POSITIONS)) d.positions = true;
+    if (has(stage, RILL_STAGE_SEES_ORDER)) d.any_order = false;
+    if (has(stage, RILL_STAGE_STATEFUL | RILL_STAGE_READS_POSITIONS)) d.any_cut = false;
+    if (has(stage, RILL_STAGE_STATEFUL)) d.any_order = false;
+    if (has(stage, RILL_STAGE_SHORT_CIRCUITS)) d.short_circuit = d.may_be_endless = true;
+    if (has(stage, RILL_STAGE_NEEDS_ALL))
+        d = (rill_demand){.any_cut = true, .settings = d.settings};
+    return d;
+}
+
+/* Passes the terminal's demand back to the source, and returns it. *last is the number of stages up
+ * to and with the last that has a stateful sink or barrier. */
+static rill_demand pass_demands(rill_run *run, rill_pipeline *p, rill_goal goal, size_t *last) {
+    rill_demand d = goal.demand;
+    d.settings = &run->settings;
+    d.any_cut = !goal.by_leaf && !d.positions;
+    d.may_be_endless |= d.short_circuit;
     run->signature = goal.signature + p->source->signature;
-    for (size_t i = 0; i < p->stage_count; i++) {
-        p->stages[i]->demand = goal.demand;
-        run->signature += rill_kernel_signature(&p->stages[i]->kernel);
+    *last = 0;
+    for (size_t i = p->stage_count; i--;) {
+        rill_stage *const stage = p->stages[i];
+        stage->demand = d;
+        stage->fate = is_dropped(stage, d) ? RILL_FATE_DROPPED : RILL_FATE_FUSED;
+        const bool stateful = stage->fate != RILL_FATE_DROPPED &&
+                              has(stage, RILL_STAGE_STATEFUL | RILL_STAGE_NEEDS_ALL);
+        if (!*last && (stateful || needs_renumbering(stage))) *last = i + 1;
+        run->signature += rill_kernel_signature(&stage->kernel);
+        d = demand_of(stage);
     }
-    *out = rill_segment_of(p->source);
-    out->stages = p->stages;
-    out->stage_count = p->stage_count;
-    out->flags = p->flags;
-    return p->source->ops->prepare ? p->source->ops->prepare(p->source, goal.demand) : RILL_OK;
+    return d;
 }
 
-static rill_status execute(rill_pipeline *p, rill_goal goal, rill_ending_fn *ending,
-                           void *context) {
-    rill_status status = rill_isa_check();
-    if (status) return status;
-    rill_fpenv saved;
-    rill_run run;
-    rill_segment last;
-    rill_fpenv_enter(&saved);
-    rill_error_retire();
-    rill_run_begin(&run, &p->settings);
-    status = plan(&run, p, goal, &last);
-    if (!status) status = ending(&run, &last, context);
-    rill_statistics_keep(&run.tallies);
-    rill_run_finish(&run);
-    rill_fpenv_leave(&saved);
+static void start_segment(rill_plan *plan, rill_source *source, rill_demand demand) {
+    source->demand = demand;
+    plan->segment = rill_segment_of(source);
+    plan->segment.stages = plan->free_slot;
+    plan->segment.gradual = demand.short_circuit;
+    plan->pinned = false;
+}
+
+/* Takes the source, which is null if there was no memory for it. */
+static rill_status start_from_made(rill_plan *plan, rill_source *source, rill_demand demand) {
+    if (!source || !rill_reserve(&plan->made, &plan->made_capacity, plan->made_count + 1,
+                                 sizeof(rill_source *))) {
+        rill_source_free(source);
+        return RILL_ERR_NO_MEMORY;
+    }
+    plan->made[plan->made_count++] = source;
+    start_segment(plan, source, demand);
+    return RILL_OK;
+}
+
+rill_status rill_plan_relay(rill_plan *plan, rill_demand demand) {
+    const rill_segment before = plan->segment;
+    const rill_status status =
+        start_from_made(plan, rill_relay_source(plan->run, &before, demand), demand);
+    plan->relays++;
+    plan->segment.flags |= before.flags & RILL_FLAG_SIZED;
+    plan->segment.size = before.size;
     return status;
 }
 
-rill_status rill_consume(rill_stream *s, rill_goal goal, rill_ending_fn *ending, void *context) {
-    rill_pipeline *pipeline;
-    rill_status status = rill_pipeline_take(s, &pipeline);
-    if (!status) status = execute(pipeline, goal, ending, context);
-    rill_pipeline_free(pipeline);
+static void slice_size(rill_segment *segment, const rill_stage *stage) {
+    segment->size = rill_slice_count(segment->size, stage);
+}
+
+static void append(rill_plan *plan, rill_stage *stage) {
+    rill_segment *const segment = &plan->segment;
+    *plan->free_slot++ = stage;
+    segment->stage_count++;
+    if (has(stage, RILL_STAGE_STATEFUL)) segment->flags &= ~(rill_flags)RILL_FLAG_SUBSIZED;
+    if (has(stage, RILL_STAGE_SLICES))
+        slice_size(segment, stage);
+    else if (!has(stage, RILL_STAGE_ONE_TO_ONE))
+        segment->flags &= ~(rill_flags)RILL_FLAGS_SIZE;
+}
+
+/* Any source can stop early, but only an indexed one can skip, and only if nothing would miss it.
+ */
+static bool try_slice(rill_plan *plan, const rill_stage *stage) {
+    rill_segment *const segment = &plan->segment;
+    const rill_flags flags = segment->source->flags;
+    const uint32_t needed = stage->skip ? RILL_STAGE_PURE_MAP : RILL_STAGE_ONE_TO_ONE;
+    if (!has(stage, RILL_STAGE_SLICES) || segment->in_order) return false;
+    if (flags & RILL_FLAG_INDEXED ? !(flags & RILL_FLAG_SUBSIZED) : stage->skip != 0) return false;
+    for (size_t i = segment->stage_count; i--;)
+        if ((segment->stages[i]->traits & needed) != needed) return false;
+    segment->first += rill_least(stage->skip, segment->extent);
+    segment->extent = rill_slice_count(segment->extent, stage);
+    slice_size(segment, stage);
+    return true;
+}
+
+static bool takes_barrier(const rill_plan *plan, const rill_stage *stage) {
+    if (has(stage, RILL_STAGE_NEEDS_ALL)) return true;
+    return has(stage, RILL_STAGE_BARRIER) && plan->run->settings.parallel &&
+           !stage->demand.short_circuit && !(stage->input_flags & RILL_FLAG_ENDLESS) &&
+           (has(stage, RILL_STAGE_RENUMBERS) || !stage->demand.positions);
+}
+
+static rill_status run_barrier(rill_plan *plan, const rill_stage *stage, bool dry) {
+    rill_source *source = NULL;
+    plan->segment.gradual = false;
+    if (dry) {
+        source = rill_borrowed_array_source(NULL, 0, stage->output);
+    } else {
+        const rill_status status = stage->ops->barrier(stage, plan->run, &plan->segment, &source);
+        if (status) return status;
+    }
+    /* What came before is done with, unless the new source reads it as a bare array. */
+    const bool lends = rill_segment_elements(&plan->segment) && source && !rill_is_array(source);
+    while (!lends && plan->made_count) rill_source_free(plan->made[--plan->made_count]);
+    plan->relays = 0;
+    return start_from_made(plan, source, stage->demand);
+}
+
+static bool worth_a_relay(const rill_plan *plan) {
+    const rill_segment *const segment = &plan->segment;
+    return plan->run->team > 1 && !segment->in_order && plan->relays < MOST_RELAYS &&
+           (segment->stage_count || segment->source->signature);
+}
+
+/* Gives a stateful stage its one sink, behind whatever can still run in parallel. */
+static rill_status add_in_order(rill_plan *plan, rill_stage *stage) {
+    if (has(stage, RILL_STAGE_KEEPS_PREFIX) && plan->run->team > 1 && !plan->segment.in_order &&
+        plan->relays < MOST_RELAYS) {
+        append(plan, stage);
+        return rill_plan_relay(plan, stage->demand);
+    }
+    const rill_status status =
+        worth_a_relay(plan) ? rill_plan_relay(plan, demand_of(stage)) : RILL_OK;
+    append(plan, stage);
+    plan->segment.in_order = true;
+    plan->pinned |= has(stage, RILL_STAGE_MAY_NOT_END);
     return status;
 }
 
-static bool count_is_known(const rill_segment *segment) {
-    for (size_t i = 0; i < segment->stage_count; i++)
-        if (!(segment->stages[i]->ops->traits & RILL_STAGE_PURE_MAP)) return false;
-    return segment->flags & RILL_FLAG_SIZED;
+static rill_status add_stage(rill_plan *plan, rill_stage *stage, bool dry) {
+    if (stage->fate == RILL_FATE_DROPPED) return RILL_OK;
+    if (takes_barrier(plan, stage)) {
+        stage->fate = RILL_FATE_BARRIER;
+        return run_barrier(plan, stage, dry);
+    }
+    if (try_slice(plan, stage)) {
+        stage->fate = RILL_FATE_SLICED;
+    } else if (has(stage, RILL_STAGE_STATEFUL)) {
+        stage->fate = RILL_FATE_IN_ORDER;
+        return add_in_order(plan, stage);
+    } else {
+        append(plan, stage);
+    }
+    return RILL_OK;
 }
 
-typedef struct collection {
-    const rill_collector *collector;
-    void *result;
-} collection;
-
-static rill_status collect(rill_run *run, const rill_segment *segment, void *context) {
-    const collection *const c = context;
-    if (c->collector->counts_only && count_is_known(segment))
-        return rill_drive_count(run, segment->size, c->collector, c->result);
-    return rill_drive(run, segment, c->collector, c->result);
+static rill_status add_renumbering(rill_plan *plan, const rill_stage *after) {
+    if (!needs_renumbering(after) || after->fate == RILL_FATE_BARRIER) return RILL_OK;
+    rill_stage *const stage = rill_renumbering(&rill_run_worker(plan->run, 0)->arena, after);
+    return stage ? add_in_order(plan, stage) : RILL_ERR_NO_MEMORY;
 }
 
-rill_status rill_evaluate(rill_pipeline *pipeline, const rill_collector *c, void *result) {
-    const rill_goal goal = {
-        .name = c->name,
-        .demand = {.positions = c->positions,
-                   .any_order = c->merging <= RILL_MERGE_ANY_ORDER && !c->sees_order},
-        .signature = c->signature};
-    return execute(pipeline, goal, collect, &(collection){c, result});
+/* Whether to end a chain that runs in order, so that what follows is counted from its output and
+ * can run in parallel. Leaves follow from this, so it must not depend on the team. */
+static bool ends_chain(const rill_plan *plan, const rill_stage *stage, const rill_stage *next,
+                       bool last_stateful, rill_goal goal) {
+    if (!plan->segment.in_order) return false;
+    if (last_stateful && goal.by_leaf) return true;
+    if (!plan->run->settings.parallel || (plan->pinned && stage->demand.short_circuit))
+        return false;
+    if (!next) return !goal.in_order;
+    if (next->fate == RILL_FATE_DROPPED) return false;
+    if (takes_barrier(plan, next)) return true;
+    return !has(next, RILL_STAGE_STATEFUL) && plan->relays < MOST_RELAYS;
+}
+
+static rill_status begin(rill_plan *plan, rill_pipeline *p, rill_goal goal, rill_demand demand) {
+    if ((p->flags & RILL_FLAG_ENDLESS) && !goal.demand.short_circuit && !goal.demand.may_be_endless)
+        return rill_fail(RILL_ERR_ENDLESS,
+                         "%s would never end, as the stream is endless; add a limit", goal.name);
+    /* Each stage may bring a renumbering with it. */
+    plan->free_slot = rill_arena_alloc(&rill_run_worker(plan->run, 0)->arena, 2 * p->stage_count,
+                                       sizeof(rill_stage *), 1);
+    if (!plan->free_slot) return RILL_ERR_NO_MEMORY;
+    const rill_source_ops *const ops = p->source->ops;
+    const rill_status status =
+        ops->prepare && !goal.dry ? ops->prepare(p->source, demand) : RILL_OK;
+    start_segment(plan, p->source, demand);
+    return status;
+}
+
+rill_status rill_plan_build(rill_plan *plan, rill_run *run, rill_pipeline *p, rill_goal goal) {
+    size_t last_stateful;
+    *plan = (rill_plan){.run = run};
+    rill_demand demand = pass_demands(run, p, goal, &last_stateful);
+    rill_status status = begin(plan, p, goal, demand);
+    for (size_t i = 0; i < p->stage_count && !status; i++) {
+        rill_stage *const stage = p->stages[i];
+        const rill_stage *const next = i + 1 < p->stage_count ? p->stages[i + 1] : NULL;
+        demand = stage->demand;
+        status = add_stage(plan, stage, goal.dry);
+        if (!status) status = add_renumbering(plan, stage);
+        if (!status && ends_chain(plan, stage, next, i + 1 == last_stateful, goal))
+            status = rill_plan_relay(plan, demand);
+    }
+    if (!status && goal.in_order && worth_a_relay(plan)) status = rill_plan_relay(plan, demand);
+    plan->segment.in_order |= goal.in_order;
+    return status;
+}
+
+void rill_plan_free(rill_plan *plan) {
+    while (plan->made_count) rill_source_free(plan->made[--plan->made_count]);
+    free(plan->made);
+    *plan = (rill_plan){0};
 }

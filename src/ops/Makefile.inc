@@ -3,3 +3,4 @@ libcore_la_SOURCES += \
     %D%/filter.c \
     %D%/map.c \
     %D%/select.c %D%/select.h
+libcore_la_SOURCES += %D%/flat_map.c %D%/peek.c %D%/slice.c %D%/unordered.c %D%/while.c

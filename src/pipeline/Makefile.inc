@@ -10,3 +10,4 @@ libcore_la_SOURCES += \
     %D%/source.c %D%/source.h \
     %D%/stage.h \
     %D%/worker.h
+libcore_la_SOURCES += %D%/chain_step.c %D%/spool.c %D%/spool.h

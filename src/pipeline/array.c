@@ -30,3 +30,62 @@ void rill_array_free(rill_array *array) {
     if (pages.data) rill_pages_give(&pages);
     *array = (rill_array){.type = array->type};
 }
+
+typedef struct array_source {
+    rill_source base;
+    const char *data;
+    rill_array owned; /* empty if the memory is the caller's */
+} array_source;
+
+static rill_status advance(rill_reader *reader, size_t most, rill_batch *batch) {
+    const array_source *const a = (const array_source *)reader->source;
+    batch->data = a->data + reader->next * a->base.type.size;
+    batch->count = most;
+    reader->next += most;
+    return RILL_OK;
+}
+
+static void destroy(rill_source *source) {
+    rill_array_free(&((array_source *)source)->owned);
+}
+
+static const rill_source_ops ops = {
+    .name = "array", .reader_size = sizeof(rill_reader), .advance = advance, .destroy = destroy};
+
+rill_source *rill_borrowed_array_source(const void *data, uint64_t count, rill_type type) {
+    array_source *const a = rill_source_new(sizeof *a, &ops, type, RILL_FLAGS_ARRAY, count);
+    if (!a) return NULL;
+    a->data = data;
+    rill_source_follow(&a->base, data, type.size);
+    return &a->base;
+}
+
+rill_source *rill_array_source(rill_array *array) {
+    rill_source *const source = rill_borrowed_array_source(array->data, array->count, array->type);
+    if (!source) {
+        rill_array_free(array);
+        return NULL;
+    }
+    ((array_source *)source)->owned = *array;
+    *array = (rill_array){.type = array->type};
+    return source;
+}
+
+bool rill_is_array(const rill_source *source) {
+    return source->ops == &ops;
+}
+
+const void *rill_segment_elements(const rill_segment *segment) {
+    if (!rill_is_array(segment->source) || segment->stage_count || !segment->extent) return NULL;
+    const array_source *const a = (const array_source *)segment->source;
+    return a->data + segment->first * a->base.type.size;
+}
+
+bool rill_segment_give_array(const rill_segment *segment, rill_array *out) {
+    if (!rill_segment_elements(segment)) return false;
+    rill_array *const owned = &((array_source *)segment->source)->owned;
+    if (owned->count != segment->extent) return false;
+    *out = *owned;
+    *owned = (rill_array){0};
+    return true;
+}

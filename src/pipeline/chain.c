@@ -7,10 +7,20 @@ enum {
     BATCH_BYTES = 4096,    /* of the widest type, so that a few stages' batches share L1 */
     RECORD_BATCH = 64,     /* wide records still spread a batch's fixed cost over this many, */
     CHAIN_BYTES = 1 << 20, /* unless all the chain's buffers together would pass this */
-    WIDEST_PREFETCH = 256  /* of a wider stride, most lines are probably never read */
 };
 
+/* Enough for whatever a reader or a sink embeds. */
+enum { STRUCT_ALIGN = 2 * RILL_CACHE_LINE };
+
 size_t rill_batch_cap;
+
+rill_segment rill_segment_of(rill_source *source) {
+    rill_segment all = {
+        .source = source, .extent = source->extent, .flags = source->flags, .size = source->extent};
+    if (!(all.flags & RILL_FLAG_INDEXED)) all.flags &= ~(rill_flags)RILL_FLAG_SUBSIZED;
+    if (!(all.flags & (RILL_FLAG_INDEXED | RILL_FLAG_SIZED))) all.extent = RILL_MAX_EXTENT;
+    return all;
+}
 
 static size_t batch_capacity(const rill_segment *segment) {
     size_t widest = segment->source->type.size;
@@ -26,7 +36,7 @@ static size_t batch_capacity(const rill_segment *segment) {
 
 static rill_status open_reader(rill_chain *chain, const rill_source *source, rill_worker *worker,
                                size_t capacity) {
-    chain->reader = rill_arena_zeroed(&worker->arena, source->ops->reader_size, RILL_CACHE_LINE);
+    chain->reader = rill_arena_zeroed(&worker->arena, source->ops->reader_size, STRUCT_ALIGN);
     if (!chain->reader) return RILL_ERR_NO_MEMORY;
     *chain->reader = (rill_reader){.source = source, .worker = worker, .capacity = capacity};
     return source->ops->open ? source->ops->open(chain->reader) : RILL_OK;
@@ -34,17 +44,30 @@ static rill_status open_reader(rill_chain *chain, const rill_source *source, ril
 
 static rill_status open_sink(rill_chain *chain, const rill_stage *stage) {
     rill_worker *const worker = chain->reader->worker;
-    rill_sink *const sink =
-        rill_arena_zeroed(&worker->arena, stage->ops->sink_size, RILL_CACHE_LINE);
+    rill_sink *const sink = rill_arena_zeroed(&worker->arena, stage->ops->sink_size, STRUCT_ALIGN);
     if (!sink) return RILL_ERR_NO_MEMORY;
-    *sink = (rill_sink){.stage = stage, .worker = worker, .capacity = chain->reader->capacity};
+    *sink = (rill_sink){.stage = stage,
+                        .worker = worker,
+                        .capacity = chain->reader->capacity,
+                        .chain = chain,
+                        .at = chain->sink_count};
     chain->sinks[chain->sink_count++] = sink;
     const rill_status status = stage->ops->begin ? stage->ops->begin(sink) : RILL_OK;
+    if (sink->done) {
+        chain->stopped = true;
+        chain->floor = chain->ended = sink->at;
+    }
+    if (chain->ended == sink->at && !stage->ops->end) chain->ended++;
     return status ? rill_stage_failed(stage, status) : RILL_OK;
 }
 
-rill_status rill_chain_open(rill_chain *chain, const rill_segment *segment, rill_worker *worker) {
-    *chain = (rill_chain){.first = segment->first};
+rill_status rill_chain_open(rill_chain *chain, const rill_segment *segment, rill_worker *worker,
+                            rill_outlet_fn *outlet, void *outlet_context) {
+    *chain = (rill_chain){.most = segment->gradual ? 1 : RILL_BATCH_MAX,
+                          .outlet = outlet,
+                          .outlet_context = outlet_context,
+                          .first = segment->first,
+                          .last = segment->first + segment->extent};
     rill_status status = open_reader(chain, segment->source, worker, batch_capacity(segment));
     if (status) return status;
     chain->sinks = rill_arena_alloc(&worker->arena, segment->stage_count, sizeof(rill_sink *), 1);
@@ -55,33 +78,9 @@ rill_status rill_chain_open(rill_chain *chain, const rill_segment *segment, rill
 }
 
 void rill_chain_close(rill_chain *chain) {
+    for (size_t i = chain->sink_count; i--;)
+        if (chain->sinks[i]->stage->ops->close) chain->sinks[i]->stage->ops->close(chain->sinks[i]);
     rill_reader *const reader = chain->reader;
     if (reader && reader->source->ops->close) reader->source->ops->close(reader);
     *chain = (rill_chain){0};
-}
-
-static rill_status read_batch(rill_reader *reader, rill_batch *batch) {
-    const rill_source *const source = reader->source;
-    const size_t most = rill_least(reader->capacity, reader->end - reader->next);
-    rill_ahead *const ahead = &reader->worker->ahead;
-    rill_ahead_reset(ahead);
-    for (uint32_t i = 0; i < source->followed_count; i++) {
-        const rill_followed array = source->followed[i];
-        if (array.stride <= WIDEST_PREFETCH)
-            rill_ahead_note(ahead, array.address + reader->next * array.stride,
-                            most * array.stride);
-    }
-    *batch = (rill_batch){.position = reader->next};
-    return source->ops->advance(reader, most, batch);
-}
-
-rill_status rill_chain_step(rill_chain *chain, rill_batch *batch) {
-    rill_status status = read_batch(chain->reader, batch);
-    if (status) return status;
-    for (size_t i = 0; i < chain->sink_count && batch->count; i++) {
-        rill_sink *const sink = chain->sinks[i];
-        status = sink->stage->ops->accept(sink, batch);
-        if (status) return rill_stage_failed(sink->stage, status);
-    }
-    return RILL_OK;
 }

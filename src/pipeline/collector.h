@@ -14,6 +14,13 @@ typedef enum rill_merging {
     RILL_MERGE_BY_LEAF    /* one a leaf, combined over a tree that depends on indexes alone */
 } rill_merging;
 
+/* Whether a collector short-circuits. If so, it sets `satisfied` in its worker to stop the run. */
+typedef enum rill_stopping {
+    RILL_STOP_NEVER,
+    RILL_STOP_AT_FIRST, /* earlier runs go on, as they may have a better answer */
+    RILL_STOP_AT_ANY    /* every run stops, and unstarted tasks are cancelled */
+} rill_stopping;
+
 /* States arrive zeroed, and may be moved by copying their bytes. The driver puts the collector's
  * name before the message of any failure but that of `bind`. */
 typedef struct rill_collector_ops {
@@ -43,6 +50,9 @@ struct rill_collector {
     rill_type state;  /* only its size and alignment count */
     rill_type result;
     rill_merging merging;
+    rill_stopping stopping;
+    bool in_order;       /* the calling thread must get all the elements, in order */
+    bool may_be_endless; /* it is of use without an end */
     bool positions;      /* it reads positions from its batches */
     bool sees_order;     /* whatever its merging, each run must come in encounter order */
     bool counts_only;    /* it takes a batch of any count, with no data */

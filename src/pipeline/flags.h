@@ -14,6 +14,8 @@ enum {
     RILL_FLAG_DISTINCT = 1 << 4,      /* no two are equal */
     RILL_FLAG_SHORT_CIRCUIT = 1 << 5, /* a stage may stop before its input ends */
     RILL_FLAG_INDEXED = 1 << 6,       /* the source can be read at any index, by many readers */
+    RILL_FLAG_ENDLESS = 1 << 7,       /* it is known never to end */
+    RILL_FLAG_COARSE = 1 << 8,        /* each index of the source is a large piece of work */
 
     RILL_FLAGS_SIZE = RILL_FLAG_SIZED | RILL_FLAG_SUBSIZED,
     RILL_FLAGS_VALUES = RILL_FLAG_SORTED | RILL_FLAG_DISTINCT,

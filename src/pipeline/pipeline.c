@@ -92,7 +92,10 @@ void *rill_append(rill_stream *s, const rill_stage_ops *ops, size_t size) {
         return NULL;
     }
     p->stages[p->stage_count++] = stage;
+    stage->input_flags = p->flags;
     p->flags = (p->flags & ~ops->clears) | ops->sets;
+    if (ops->traits & RILL_STAGE_SHORT_CIRCUITS) p->flags |= RILL_FLAG_SHORT_CIRCUIT;
+    stage->traits = ops->traits;
     stage->ops = ops;
     stage->number = (uint32_t)p->stage_count;
     stage->input = stage->output = p->type;
@@ -129,10 +132,17 @@ rill_status rill_pipeline_take(rill_stream *s, rill_pipeline **out) {
 
 void rill_pipeline_free(rill_pipeline *pipeline) {
     if (!pipeline) return;
-    for (size_t i = 0; i < pipeline->stage_count; i++) free(pipeline->stages[i]);
+    for (size_t i = 0; i < pipeline->stage_count; i++) {
+        rill_stage *const stage = pipeline->stages[i];
+        if (stage->ops->destroy) stage->ops->destroy(stage);
+        free(stage);
+    }
     free(pipeline->stages);
     rill_source_free(pipeline->source);
     rill_failure_clear(&pipeline->failure);
+    for (size_t i = 0; i < pipeline->closer_count; i++)
+        pipeline->closers[i].handler(pipeline->closers[i].context);
+    free(pipeline->closers);
     free(pipeline);
 }
 

@@ -5,13 +5,10 @@
 #include "base/error.h"
 #include "pipeline/stage.h"
 
-typedef struct rill_settings {
-    bool parallel;
-    uint32_t threads; /* 0 leaves the choice to OpenMP */
-    uint64_t grain;   /* 0 for leaves that grow with their index */
-    rill_progress_fn *progress;
-    void *progress_context;
-} rill_settings;
+typedef struct rill_closer {
+    void (*handler)(void *context);
+    void *context;
+} rill_closer;
 
 typedef struct rill_pipeline {
     rill_source *source;
@@ -23,6 +20,9 @@ typedef struct rill_pipeline {
     uint64_t size; /* if RILL_FLAG_SIZED */
     rill_settings settings;
     rill_failure failure;
+    rill_closer *closers;
+    size_t closer_count;
+    size_t closer_capacity;
 } rill_pipeline;
 
 /* The pipeline of a stream that can still be built on. Otherwise null. */
@@ -43,7 +43,7 @@ void *rill_append_kernel(rill_stream *s, const rill_stage_ops *ops, size_t size,
 /* Consumes the stream. On success the caller owns *out. */
 rill_status rill_pipeline_take(rill_stream *s, rill_pipeline **out);
 
-/* Harmless on null. */
+/* Runs its close handlers too. Harmless on null. */
 void rill_pipeline_free(rill_pipeline *pipeline);
 
 #endif

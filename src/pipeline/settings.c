@@ -1,5 +1,6 @@
 /* The calls that say how a pipeline runs, and change none of its elements. */
 #include "base/arith.h"
+#include "base/memory.h"
 #include "pipeline/pipeline.h"
 
 #include <rill/source.h>
@@ -26,6 +27,11 @@ rill_stream *rill_threads(rill_stream *s, int n) {
     return rill_stream_mark(s, rill_fail(RILL_ERR_ARGUMENT, "threads takes 1 or more, not %d", n));
 }
 
+bool rill_is_parallel(const rill_stream *s) {
+    const rill_pipeline *const p = rill_pipeline_of(s);
+    return p && p->settings.parallel;
+}
+
 rill_stream *rill_grain(rill_stream *s, uint64_t n) {
     rill_pipeline *const p = rill_pipeline_of(s);
     if (!p) return s;
@@ -41,6 +47,21 @@ rill_stream *rill_on_progress(rill_stream *s, rill_progress_fn *report, void *ct
     p->settings.progress = report;
     p->settings.progress_context = ctx;
     return s;
+}
+
+rill_stream *rill_on_close(rill_stream *s, void (*handler)(void *ctx), void *ctx) {
+    rill_pipeline *const p = s ? s->private_pipeline : NULL; /* one that has failed keeps it too */
+    rill_status status = RILL_OK;
+    if (!handler) {
+        status = rill_fail(RILL_ERR_ARGUMENT, "on_close: the handler is null");
+    } else if (p && rill_reserve(&p->closers, &p->closer_capacity, p->closer_count + 1,
+                                 sizeof *p->closers)) {
+        p->closers[p->closer_count++] = (rill_closer){handler, ctx};
+    } else {
+        handler(ctx);
+        status = rill_fail_no_memory();
+    }
+    return status && rill_pipeline_of(s) ? rill_stream_mark(s, status) : s;
 }
 
 rill_stream *rill_follow(rill_stream *s, const void *array, size_t element_size) {

@@ -17,10 +17,22 @@
 
 typedef struct rill_source rill_source;
 
+typedef struct rill_settings {
+    bool parallel;
+    uint32_t threads; /* 0 leaves the choice to OpenMP */
+    uint64_t grain;   /* 0 for leaves that grow with their index */
+    rill_progress_fn *progress;
+    void *progress_context;
+} rill_settings;
+
 /* What the rest of the pipeline asks of a source or a stage. */
 typedef struct rill_demand {
-    bool positions; /* batches must carry true positions */
-    bool any_order; /* every index will be read and order cannot matter: read as is cheapest */
+    bool positions;      /* batches must carry true positions */
+    bool any_order;      /* every index will be read and order cannot matter: read as is cheapest */
+    bool any_cut;        /* no result depends on which index an element has */
+    bool short_circuit;  /* it may stop early, so little should be made ahead */
+    bool may_be_endless; /* it does not need an end */
+    const rill_settings *settings; /* of the run */
 } rill_demand;
 
 typedef struct rill_reader {
@@ -41,7 +53,8 @@ typedef struct rill_source_ops {
     rill_status (*prepare)(rill_source *source, rill_demand demand);
     /* Optional. Takes the reader's buffers from its worker's arena. */
     rill_status (*open)(rill_reader *reader);
-    /* Yields at most `most` elements, where 1 <= most <= end - next, and moves `next` past them.
+    /* Yields at most `most` elements, where 1 <= most <= end - next, and moves `next` past them:
+     * by their number, unless the source is indexed and not RILL_FLAG_SUBSIZED. It may yield none.
      * The batch arrives zeroed but for its position, which is `next`. It stays valid until the
      * next call. */
     rill_status (*advance)(rill_reader *reader, size_t most, rill_batch *batch);
@@ -66,6 +79,8 @@ struct rill_source {
     rill_flags flags;
     uint64_t extent;     /* the number of indexes, if RILL_FLAG_INDEXED or RILL_FLAG_SIZED */
     uintptr_t signature; /* of the caller's kernels that it runs; see rill_kernel_signature */
+    rill_demand demand;  /* set by the planner */
+    uint32_t nesting;    /* how deep the pipelines that it owns go */
     uint32_t followed_count;
     rill_followed followed[RILL_AHEAD_ARRAYS]; /* all are prefetched; the first places the work */
 };

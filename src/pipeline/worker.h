@@ -18,6 +18,7 @@ typedef struct rill_worker {
     uint64_t origin;
     uint64_t run_end;
     uint64_t delivered; /* elements of that run that the collector had before the present batch */
+    bool satisfied;     /* set by a short-circuit collector that has its answer */
 } rill_worker;
 
 #endif

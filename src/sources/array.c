@@ -1,26 +1,9 @@
-/* An array lends its own memory to each batch. */
+#include "pipeline/array.h"
 #include "base/arith.h"
 #include "base/error.h"
 #include "base/type.h"
-#include "pipeline/source.h"
 
 #include <rill/source.h>
-
-typedef struct array {
-    rill_source base;
-    const char *data;
-} array;
-
-static rill_status advance(rill_reader *reader, size_t most, rill_batch *batch) {
-    const array *const a = (const array *)reader->source;
-    batch->data = a->data + reader->next * a->base.type.size;
-    batch->count = most;
-    reader->next += most;
-    return RILL_OK;
-}
-
-static const rill_source_ops ops = {
-    .name = "array", .reader_size = sizeof(rill_reader), .advance = advance};
 
 static rill_status check(const void *data, size_t n, rill_type type) {
     const rill_status status = rill_type_check(type);
@@ -36,13 +19,8 @@ static rill_status check(const void *data, size_t n, rill_type type) {
 
 rill_stream rill_of(const void *data, size_t n, rill_type type) {
     const rill_status status = check(data, n, type);
-    if (status) return rill_stream_failed(rill_fail_within(status, "%s", ops.name));
-    array *const a = rill_source_new(sizeof *a, &ops, type, RILL_FLAGS_ARRAY, n);
-    if (a) {
-        a->data = data;
-        rill_source_follow(&a->base, data, type.size);
-    }
-    return rill_stream_from((rill_source *)a);
+    if (status) return rill_stream_failed(rill_fail_within(status, "array"));
+    return rill_stream_from(rill_borrowed_array_source(data, n, type));
 }
 
 rill_stream rill_of_f64(const double *data, size_t n) {

@@ -1,5 +1,5 @@
 #include "base/type.h"
-#include "exec/plan.h"
+#include "exec/evaluate.h"
 
 static rill_status check_result(const rill_collector *c, const void *out, size_t size) {
     if (!out && c->result.size)

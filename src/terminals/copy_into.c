@@ -1,6 +1,6 @@
 #include "base/type.h"
+#include "exec/evaluate.h"
 #include "exec/materialize.h"
-#include "exec/plan.h"
 
 typedef struct target {
     void *buffer;

@@ -1,5 +1,5 @@
+#include "exec/evaluate.h"
 #include "exec/materialize.h"
-#include "exec/plan.h"
 
 static rill_status finish(rill_run *run, const rill_segment *segment, void *out) {
     if (!out) return rill_fail(RILL_ERR_ARGUMENT, "to_array: the place for the result is null");

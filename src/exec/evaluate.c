@@ -1,0 +1,64 @@
+#include "exec/evaluate.h"
+
+#include "base/fpenv.h"
+#include "base/isa.h"
+#include "exec/drive.h"
+
+static rill_status execute(rill_pipeline *p, rill_goal goal, rill_ending_fn *ending,
+                           void *context) {
+    rill_status status = rill_isa_check();
+    if (status) return status;
+    rill_fpenv saved;
+    rill_run run;
+    rill_plan plan;
+    rill_fpenv_enter(&saved);
+    rill_error_retire();
+    rill_run_begin(&run, &p->settings);
+    status = rill_plan_build(&plan, &run, p, goal);
+    if (!status) status = ending(&run, &plan.segment, context);
+    rill_plan_free(&plan);
+    rill_statistics_keep(&run.tallies);
+    rill_run_finish(&run);
+    rill_fpenv_leave(&saved);
+    return status;
+}
+
+rill_status rill_consume(rill_stream *s, rill_goal goal, rill_ending_fn *ending, void *context) {
+    rill_pipeline *pipeline;
+    rill_status status = rill_pipeline_take(s, &pipeline);
+    if (!status) status = execute(pipeline, goal, ending, context);
+    rill_pipeline_free(pipeline);
+    return status;
+}
+
+static bool count_is_known(const rill_segment *segment) {
+    for (size_t i = 0; i < segment->stage_count; i++)
+        if (!(segment->stages[i]->traits & RILL_STAGE_PURE)) return false;
+    /* A source that is pulled may have stages of its own behind it. */
+    return segment->flags & RILL_FLAG_SUBSIZED;
+}
+
+typedef struct collection {
+    const rill_collector *collector;
+    void *result;
+} collection;
+
+static rill_status collect(rill_run *run, const rill_segment *segment, void *context) {
+    const collection *const c = context;
+    if (c->collector->counts_only && count_is_known(segment))
+        return rill_drive_count(run, segment->size, c->collector, c->result);
+    return rill_drive(run, segment, c->collector, c->result);
+}
+
+rill_status rill_evaluate(rill_pipeline *pipeline, const rill_collector *c, void *result) {
+    const rill_goal goal = {
+        .name = c->name,
+        .demand = {.positions = c->positions,
+                   .any_order = c->merging <= RILL_MERGE_ANY_ORDER && !c->sees_order,
+                   .short_circuit = c->stopping != RILL_STOP_NEVER,
+                   .may_be_endless = c->may_be_endless},
+        .by_leaf = c->merging == RILL_MERGE_BY_LEAF,
+        .in_order = c->in_order,
+        .signature = c->signature};
+    return execute(pipeline, goal, collect, &(collection){c, result});
+}
