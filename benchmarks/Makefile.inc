@@ -14,6 +14,16 @@ bench_defines += -DHAVE_TBB
 endif
 EXTRA_DIST += %D%/peers/parallel_stl.cpp %D%/peers/tbb.cpp %D%/harness/.clang-tidy
 
+bench_topics += %D%/sort.c %D%/sort.h
+if HAVE_TBB
+bench_peers += %D%/peers/tbb_sort.cpp
+endif
+if HAVE_HIGHWAY
+bench_peers += %D%/peers/vqsort.cpp
+bench_defines += -DHAVE_HIGHWAY
+endif
+EXTRA_DIST += %D%/peers/tbb_sort.cpp %D%/peers/vqsort.cpp
+
 EXTRA_PROGRAMS += %D%/bench
 benchmarks_bench_SOURCES = \
     %D%/bench.h \
@@ -23,7 +33,7 @@ benchmarks_bench_SOURCES = \
     %D%/harness/support.c \
     $(bench_topics)
 benchmarks_bench_CPPFLAGS = $(AM_CPPFLAGS) -DBENCH_RILL $(bench_defines)
-benchmarks_bench_LDADD = $(bench_baselines) librill.la $(BENCHMARK_LIBS) $(TBB_LIBS) -lm
+benchmarks_bench_LDADD = $(bench_baselines) librill.la $(BENCHMARK_LIBS) $(TBB_LIBS) $(HIGHWAY_LIBS) -lm
 benchmarks_bench_DEPENDENCIES = $(bench_baselines) librill.la
 
 # The baselines have rules of their own, because their flags must not depend on the user's CFLAGS.

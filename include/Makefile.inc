@@ -17,3 +17,4 @@ pkginclude_HEADERS = \
 pkginclude_HEADERS += %D%/rill/convert.h %D%/rill/generate.h %D%/rill/spliterator.h
 pkginclude_HEADERS += %D%/rill/downstream.h %D%/rill/gather.h %D%/rill/gather_loops.h
 pkginclude_HEADERS += %D%/rill/flat_map.h
+pkginclude_HEADERS += %D%/rill/sort.h

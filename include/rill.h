@@ -5,13 +5,14 @@
 #include <rill/collector.h>
 #include <rill/convert.h>
 #include <rill/file.h>
-#include <rill/generate.h>
-#include <rill/gather.h>
 #include <rill/flat_map.h>
+#include <rill/gather.h>
+#include <rill/generate.h>
 #include <rill/kernel.h>
 #include <rill/node.h>
 #include <rill/numa.h>
 #include <rill/numeric.h>
+#include <rill/sort.h>
 #include <rill/source.h>
 #include <rill/spliterator.h>
 #include <rill/statistics.h>

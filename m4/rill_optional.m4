@@ -56,4 +56,7 @@ RILL_TRY_CXX_LIBRARY([Google Benchmark], [-lbenchmark -pthread],
 AC_SUBST([MISSING_FOR_BENCH])
 RILL_FIND_PEER([tbb], [TBB], [oneTBB], [-ltbb], [#include <oneapi/tbb/version.h>],
     [return !TBB_runtime_version();])
+RILL_FIND_PEER([highway], [HIGHWAY], [Highway], [-lhwy_contrib -lhwy],
+    [#include <hwy/contrib/sort/vqsort.h>],
+    [double x = 0; hwy::Sorter()(&x, 1, hwy::SortAscending());])
 ])

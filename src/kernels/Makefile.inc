@@ -18,3 +18,14 @@ libcore_la_SOURCES += \
     %D%/forms/select.h \
     %D%/forms/table.h \
     %D%/forms/vector.h
+libcore_la_SOURCES += \
+    %D%/sort/avx2.c \
+    %D%/sort/avx512.c \
+    %D%/sort/network.h \
+    %D%/sort/portable.c \
+    %D%/sort/quicksort.h \
+    %D%/sort/rows.h \
+    %D%/sort/sort.c \
+    %D%/sort/sort.h \
+    %D%/sort/table.h \
+    %D%/sort/words.h

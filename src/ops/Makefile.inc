@@ -4,3 +4,15 @@ libcore_la_SOURCES += \
     %D%/map.c \
     %D%/select.c %D%/select.h
 libcore_la_SOURCES += %D%/flat_map.c %D%/peek.c %D%/slice.c %D%/unordered.c %D%/while.c
+libcore_la_SOURCES += \
+    %D%/sorted.c \
+    %D%/sort/bucket.c \
+    %D%/sort/counting.c \
+    %D%/sort/merge.c \
+    %D%/sort/ordering.c \
+    %D%/sort/ordering.h \
+    %D%/sort/rank.c \
+    %D%/sort/sample.c \
+    %D%/sort/sort.h \
+    %D%/sort/splitters.c \
+    %D%/sort/splitters.h

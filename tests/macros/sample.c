@@ -40,6 +40,8 @@ RILL_INTEGRATOR(rising, double, best, double, double, x) { return x > *best ? RI
 RILL_INTEGRATOR_WITH(lag, point, s, double, point, x, double, c) { s->x = x; return x < *c && RILL_EMIT(*s); }
 RILL_FINISHER(last_point, point, s, point) { RILL_EMIT(*s); }
 RILL_FINISHER_WITH(last_word, int, s, const char *, const char *, c) { if (*s) RILL_EMIT(*c); }
+RILL_COMPARATOR(by_initial, const char *, a, b) { return a[0] - b[0]; }
+RILL_COMPARATOR_WITH(by_x, point, a, b, int, sign) { return *sign * ((a.x > b.x) - (a.x < b.x)); }
 /* clang-format on */
 
 /* Some warnings come only from code that is generated, and only used kernels are. */
@@ -47,3 +49,4 @@ const void *sample[] = {positive, named,   near,       starts,      add_one, res
                         inverse,  weigh,   half_index, word,        tally,   hit,      add,
                         first,    nearest, gather,     gather_with, join,    join_with};
 const void *emitting[] = {both, tails, rising, lag, last_point, last_word};
+const void *comparators[] = {by_initial, by_x};

@@ -1,0 +1,132 @@
+/* Merge sort by a comparator. The array is cut into tiles by its length alone. Workers first sort
+ * whole tiles, and then in each round of merging each writes whole tiles of the output. */
+#include "exec/job.h"
+#include "ops/sort/sort.h"
+
+#include <rill/sort.h>
+
+enum { LEAST_TILE = 1 << 12, MOST_TILES = 1024 };
+
+typedef struct merging {
+    const rill_kernel *comparator;
+    size_t size, n, tile, tiles;
+    const char *from;
+    char *to, *spare;
+    size_t run;   /* the length of the sorted runs in `from`, a whole number of tiles */
+    size_t *cuts; /* by tile: how much of its pair's left run goes to the tiles before it */
+} merging;
+
+/* The two runs that a tile is merged from, and the tile's stretch of their output. */
+typedef struct pair {
+    const char *left, *right;
+    size_t left_count, right_count;
+    size_t begin, end;
+} pair;
+
+static rill_status ask(const merging *m, rill_comparison work) {
+    return ((rill_comparator_fn *)m->comparator->batch)(m->comparator->context, &work);
+}
+
+/* How often a run must double to reach n. */
+static uint32_t doublings(size_t n) {
+    return n > 1 ? rill_floor_log2(n - 1) + 1 : 0;
+}
+
+/* The passes go back and forth, starting so that the last one writes to `to`. */
+static rill_status sort_tile(void *context, uint32_t worker, uint64_t tile) {
+    (void)worker;
+    const merging *const m = context;
+    const size_t at = tile * m->tile * m->size;
+    const size_t n = rill_least(m->tile, m->n - tile * m->tile);
+    const char *from = m->from + at;
+    rill_status status = RILL_OK;
+    size_t run = 1;
+    for (uint64_t left = rill_most(doublings(n), 1); left && !status; left--, run *= 2) {
+        char *const to = (left % 2 ? m->to : m->spare) + at;
+        status = ask(m, (rill_comparison){RILL_COMPARE_MERGE_RUNS, from, n, .run = run, .out = to});
+        from = to;
+    }
+    return status;
+}
+
+static pair pair_of(const merging *m, size_t tile) {
+    const size_t begin = tile * m->tile % (2 * m->run);
+    const size_t first = tile * m->tile - begin;
+    const size_t count = rill_least(2 * m->run, m->n - first);
+    const size_t left_count = rill_least(m->run, count);
+    return (pair){.left = m->from + first * m->size,
+                  .right = m->from + (first + left_count) * m->size,
+                  .left_count = left_count,
+                  .right_count = count - left_count,
+                  .begin = begin,
+                  .end = rill_least(begin + m->tile, count)};
+}
+
+/* Each cut is sought only where it can follow the one before, so the pieces fit together whatever
+ * the comparator answers. */
+static rill_status find_cut(const merging *m, size_t tile) {
+    const pair p = pair_of(m, tile);
+    const size_t before = p.begin ? m->cuts[tile - 1] : 0;
+    size_t low = rill_most(before, p.begin - rill_least(p.begin, p.right_count));
+    size_t high = rill_least(rill_least(before + m->tile, p.begin), p.left_count);
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        int order = 0;
+        const rill_status status =
+            ask(m, (rill_comparison){RILL_COMPARE_PAIR, p.left + middle * m->size, 1,
+                                     p.right + (p.begin - middle - 1) * m->size, 1, .out = &order});
+        if (status) return status;
+        if (order > 0)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    m->cuts[tile] = low;
+    return RILL_OK;
+}
+
+static rill_status merge_tile(void *context, uint32_t worker, uint64_t tile) {
+    (void)worker;
+    const merging *const m = context;
+    const pair p = pair_of(m, tile);
+    const size_t cut = m->cuts[tile];
+    const size_t next = p.end < p.left_count + p.right_count ? m->cuts[tile + 1] : p.left_count;
+    return ask(m, (rill_comparison){.task = RILL_COMPARE_MERGE,
+                                    .left = p.left + cut * m->size,
+                                    .left_count = next - cut,
+                                    .right = p.right + (p.begin - cut) * m->size,
+                                    .right_count = p.end - p.begin - (next - cut),
+                                    .out = m->to + tile * m->tile * m->size});
+}
+
+static void swap_buffers(merging *m) {
+    char *const written = m->to;
+    m->to = m->spare;
+    m->spare = written;
+}
+
+static rill_status sort_and_merge(rill_run *run, merging *m) {
+    if (doublings(m->tiles) % 2) swap_buffers(m);
+    rill_status status = rill_parallel_for(run, m->tiles, sort_tile, m);
+    for (m->run = m->tile; m->run < m->n && !status; m->run *= 2) {
+        m->from = m->to;
+        swap_buffers(m);
+        for (size_t tile = 0; tile < m->tiles && !status; tile++) status = find_cut(m, tile);
+        if (!status) status = rill_parallel_for(run, m->tiles, merge_tile, m);
+    }
+    return status;
+}
+
+rill_status rill_merge_sort(rill_run *run, const rill_kernel *comparator, const void *in, size_t n,
+                            void *out) {
+    const rill_type type = comparator->input;
+    rill_arena arena = rill_arena_on(RILL_NO_DOMAIN);
+    merging m = {.comparator = comparator, .size = type.size, .n = n, .from = in, .to = out};
+    m.tile = rill_most(LEAST_TILE, rill_divide_up(n, MOST_TILES));
+    m.tiles = rill_divide_up(n, m.tile);
+    m.cuts = rill_arena_alloc(&arena, m.tiles, sizeof *m.cuts, 1);
+    m.spare = rill_arena_alloc(&arena, n, type.size, type.align);
+    const rill_status status = m.cuts && m.spare ? sort_and_merge(run, &m) : RILL_ERR_NO_MEMORY;
+    rill_arena_release(&arena);
+    return status;
+}
