@@ -44,12 +44,13 @@ typedef struct rill_spliterator_def {
  * is RILL_ERR_CALLBACK. */
 RILL_API rill_stream rill_of_spliterator(const rill_spliterator_def *def, void *piece);
 
-/* An iterator runs its stream as far as it is pulled, a batch at a time and in order, on the thread
- * that pulls. Use it from one thread at a time. What the stream borrowed stays borrowed until the
- * iterator is freed. Once the stream has failed, every pull returns that failure. */
+/* An iterator runs its stream as far as it is pulled, in order, in batches that start at one
+ * element and double. A parallel stream may work ahead during a pull, and never between two. Use it
+ * from one thread at a time. What the stream borrowed stays borrowed until the iterator is freed.
+ * Once the stream has failed, every pull returns that failure. */
 typedef struct rill_iterator rill_iterator;
 
-/* Consumes the stream. On failure *out is null. */
+/* Consumes the stream, and runs it at once up to its last sort. On failure *out is null. */
 RILL_API rill_status rill_to_iterator(rill_stream *s, rill_iterator **out);
 
 /* Copies the next element to *out, whose size is `size`, and sets *found; at the end that is false
@@ -67,7 +68,7 @@ RILL_API void rill_iterator_free(rill_iterator *it);
  * and different pieces may be used, and so run the stream's kernels, on several at once. */
 typedef struct rill_spliterator rill_spliterator;
 
-/* Consumes the stream. On failure *out is null. */
+/* Consumes the stream, and runs it at once up to its last sort. On failure *out is null. */
 RILL_API rill_status rill_to_spliterator(rill_stream *s, rill_spliterator **out);
 
 /* Moves the first part of the remaining elements to a new piece, which the caller must free, or

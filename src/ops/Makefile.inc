@@ -16,3 +16,4 @@ libcore_la_SOURCES += \
     %D%/sort/sort.h \
     %D%/sort/splitters.c \
     %D%/sort/splitters.h
+libcore_la_SOURCES += %D%/convert.c

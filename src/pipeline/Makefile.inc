@@ -11,3 +11,4 @@ libcore_la_SOURCES += \
     %D%/stage.h \
     %D%/worker.h
 libcore_la_SOURCES += %D%/chain_step.c %D%/spool.c %D%/spool.h
+libcore_la_SOURCES += %D%/characteristics.h

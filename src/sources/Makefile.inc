@@ -3,3 +3,5 @@ libcore_la_SOURCES += \
     %D%/buffered.c %D%/buffered.h \
     %D%/range.c \
     %D%/tabulate.c
+libcore_la_SOURCES += %D%/builder.c %D%/empty.c %D%/generate.c %D%/iterate.c
+libcore_la_SOURCES += %D%/pull.c %D%/pull.h %D%/spliterator.c

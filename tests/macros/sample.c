@@ -42,6 +42,10 @@ RILL_FINISHER(last_point, point, s, point) { RILL_EMIT(*s); }
 RILL_FINISHER_WITH(last_word, int, s, const char *, const char *, c) { if (*s) RILL_EMIT(*c); }
 RILL_COMPARATOR(by_initial, const char *, a, b) { return a[0] - b[0]; }
 RILL_COMPARATOR_WITH(by_x, point, a, b, int, sign) { return *sign * ((a.x > b.x) - (a.x < b.x)); }
+RILL_STEP(onward, const char *, text) { return text + 1; }
+RILL_STEP_WITH(shift, point, p, double, c) { p.x += *c; return p; }
+RILL_SUPPLIER(nothing, const char *) { return ""; }
+RILL_SUPPLIER_WITH(ticket, int32_t, struct tagged, c) { return ++*c->hits; }
 /* clang-format on */
 
 /* Some warnings come only from code that is generated, and only used kernels are. */
@@ -50,3 +54,4 @@ const void *sample[] = {positive, named,   near,       starts,      add_one, res
                         first,    nearest, gather,     gather_with, join,    join_with};
 const void *emitting[] = {both, tails, rising, lag, last_point, last_word};
 const void *comparators[] = {by_initial, by_x};
+const void *sample_sources[] = {onward, shift, nothing, ticket};

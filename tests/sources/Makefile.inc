@@ -1,0 +1,10 @@
+check_PROGRAMS += %D%/sources
+TESTS += %D%/sources
+%C%_sources_LDADD = tests/libharness.la
+%C%_sources_SOURCES = \
+    %D%/convert.c \
+    %D%/foreign.c \
+    %D%/making.c \
+    %D%/outward.c \
+    %D%/samples.c %D%/samples.h \
+    %D%/splitting.c
