@@ -11,3 +11,4 @@ libcore_la_SOURCES += \
     %D%/pool.c %D%/pool.h \
     %D%/survey.c %D%/survey.h \
     %D%/topology.c %D%/topology.h
+libcore_la_SOURCES += %D%/binding.c %D%/binding.h

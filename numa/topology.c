@@ -1,6 +1,7 @@
 #include "numa/topology.h"
 
 #include "base/arith.h"
+#include "numa/binding.h"
 #include "numa/machine.h"
 #include "numa/pool.h"
 
@@ -53,6 +54,7 @@ uint32_t rill_domain_distance(uint32_t from, uint32_t to) {
 static const char *binding_name(void) {
     /* The OpenMP standard fixes these numbers. */
     static const char *const names[] = {"false", "true", "primary", "close", "spread"};
+    rill_meet_openmp();
     const size_t binding = (size_t)omp_get_proc_bind();
     return binding < RILL_LENGTH(names) ? names[binding] : "true";
 }

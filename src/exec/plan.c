@@ -64,6 +64,7 @@ static void start_segment(rill_plan *plan, rill_source *source, rill_demand dema
     plan->segment.stages = plan->free_slot;
     plan->segment.gradual = demand.short_circuit;
     plan->pinned = false;
+    plan->common_traits = UINT32_MAX;
 }
 
 /* Takes the source, which is null if there was no memory for it. */
@@ -96,6 +97,7 @@ static void append(rill_plan *plan, rill_stage *stage) {
     rill_segment *const segment = &plan->segment;
     *plan->free_slot++ = stage;
     segment->stage_count++;
+    plan->common_traits &= stage->traits;
     if (has(stage, RILL_STAGE_STATEFUL)) segment->flags &= ~(rill_flags)RILL_FLAG_SUBSIZED;
     if (has(stage, RILL_STAGE_SLICES))
         slice_size(segment, stage);
@@ -111,8 +113,7 @@ static bool try_slice(rill_plan *plan, const rill_stage *stage) {
     const uint32_t needed = stage->skip ? RILL_STAGE_PURE_MAP : RILL_STAGE_ONE_TO_ONE;
     if (!has(stage, RILL_STAGE_SLICES) || segment->in_order) return false;
     if (flags & RILL_FLAG_INDEXED ? !(flags & RILL_FLAG_SUBSIZED) : stage->skip != 0) return false;
-    for (size_t i = segment->stage_count; i--;)
-        if ((segment->stages[i]->traits & needed) != needed) return false;
+    if ((plan->common_traits & needed) != needed) return false;
     segment->first += rill_least(stage->skip, segment->extent);
     segment->extent = rill_slice_count(segment->extent, stage);
     slice_size(segment, stage);

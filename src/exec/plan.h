@@ -23,8 +23,9 @@ typedef struct rill_plan {
     rill_source **made;     /* the sources between segments */
     size_t made_count;
     size_t made_capacity;
-    uint32_t relays; /* one inside another, since the last barrier */
-    bool pinned;     /* the present chain has a sink that may push without end */
+    uint32_t relays;        /* one inside another, since the last barrier */
+    uint32_t common_traits; /* of all the present segment's stages */
+    bool pinned;            /* the present chain has a sink that may push without end */
 } rill_plan;
 
 /* The plan borrows the run and the pipeline, and must be freed whether or not this succeeds. */

@@ -3,14 +3,12 @@
 #include "base/arith.h"
 #include "base/error.h"
 #include "base/fpenv.h"
+#include "numa/binding.h"
 
 #include <rill/stream.h>
 
 #include <omp.h>
 #include <pthread.h>
-#include <sched.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 /* ThreadSanitizer cannot see how libomp hands a task its arguments. */
 #define SPAWNS_TASKS __attribute__((noinline, no_sanitize("thread")))
@@ -36,6 +34,7 @@ __attribute__((constructor)) static void watch_forks(void) {
 
 uint32_t rill_team_limit(uint32_t wanted) {
     if (in_child || in_task) return 1;
+    rill_meet_openmp();
     const uint32_t asked = wanted ? wanted : RILL_MAX_THREADS;
     if (omp_in_parallel()) return (uint32_t)rill_least(asked, (uint32_t)omp_get_num_threads());
     const uint32_t most = (uint32_t)(wanted ? omp_get_thread_limit() : omp_get_max_threads());
@@ -80,20 +79,10 @@ static void run_tree(tree *t) {
     if (!t->started) (void)run_subtree(t, 0, 1);
 }
 
-static void run_region(tree *t) {
+static void run_region(void *context) {
+    tree *const t = context;
 #pragma omp parallel default(none) shared(t) num_threads((int)t->tasks)
     if (omp_get_thread_num() == 0) run_tree(t);
-}
-
-/* Under OMP_PLACES, libgomp moves a thread that it did not start to the first place when that
- * thread opens its first region. The main thread's place is the job's own wish. */
-static void run_first_region(tree *t) {
-    cpu_set_t mask[8];
-    const bool exposed = omp_get_proc_bind() != omp_proc_bind_false &&
-                         syscall(SYS_gettid) != getpid() &&
-                         sched_getaffinity(0, sizeof mask, mask) == 0;
-    run_region(t);
-    if (exposed) (void)sched_setaffinity(0, sizeof mask, mask);
 }
 
 uint32_t rill_fork(uint32_t limit, rill_task_fn *body, void *context) {
@@ -105,7 +94,7 @@ uint32_t rill_fork(uint32_t limit, rill_task_fn *body, void *context) {
         run_region(&t);
     } else {
         has_forked = true;
-        run_first_region(&t);
+        rill_keeping_binding(run_region, &t);
     }
     return t.tasks;
 }

@@ -26,8 +26,10 @@ static rill_status open_inner(flat_map_sink *f) {
     rill_status status =
         ((rill_flat_mapper_fn *)stage->kernel.batch)(stage->kernel.context, element.data, &s);
     if (!status) status = rill_stream_status(&s);
-    if (!status)
-        status = rill_type_expect("the kernel's result", stage->output, rill_stream_type(&s));
+    if (!status && !rill_same_type(stage->output, rill_stream_type(&s)))
+        status =
+            rill_fail(RILL_ERR_TYPE, "%s declares %s but made a stream of %s", stage->kernel.name,
+                      rill_describe(stage->output).text, rill_describe(rill_stream_type(&s)).text);
     if (!status) status = rill_pipeline_take(&s, &f->inner);
     rill_close(&s);
     if (status) return status;

@@ -77,10 +77,11 @@ struct rill_source {
     const rill_source_ops *ops;
     rill_type type;
     rill_flags flags;
-    uint64_t extent;     /* the number of indexes, if RILL_FLAG_INDEXED or RILL_FLAG_SIZED */
-    uintptr_t signature; /* of the caller's kernels that it runs; see rill_kernel_signature */
-    rill_demand demand;  /* set by the planner */
-    uint32_t nesting;    /* how deep the pipelines that it owns go */
+    uint64_t extent;        /* the number of indexes, if RILL_FLAG_INDEXED or RILL_FLAG_SIZED */
+    uintptr_t signature;    /* of the caller's kernels that it runs; see rill_kernel_signature */
+    uint64_t position_span; /* its positions lie below this; 0 means the same as `extent` */
+    rill_demand demand;     /* set by the planner */
+    uint32_t nesting;       /* how deep the pipelines that it owns go */
     uint32_t followed_count;
     rill_followed followed[RILL_AHEAD_ARRAYS]; /* all are prefetched; the first places the work */
 };

@@ -5,3 +5,4 @@ libcore_la_SOURCES += \
     %D%/tabulate.c
 libcore_la_SOURCES += %D%/builder.c %D%/empty.c %D%/generate.c %D%/iterate.c
 libcore_la_SOURCES += %D%/pull.c %D%/pull.h %D%/spliterator.c
+libcore_la_SOURCES += %D%/concat.c %D%/concat.h %D%/concat_indexed.c %D%/concat_pulled.c

@@ -8,3 +8,4 @@ TESTS += %D%/engine
     %D%/pipelines.c \
     %D%/placement.c \
     %D%/scheduler.c
+%C%_engine_SOURCES += %D%/lazy.c

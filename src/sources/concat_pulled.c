@@ -1,0 +1,66 @@
+/* A concatenation that runs one part after another, each only once the one before it is over. */
+#include "exec/cursor.h"
+#include "sources/concat.h"
+
+typedef struct pulled_reader {
+    rill_reader base;
+    const rill_concat_part *part;
+    bool open;
+    uint64_t first_position;
+    uint64_t seen; /* one more than the part's highest position so far */
+    rill_cursor cursor;
+} pulled_reader;
+
+static rill_status open_reader(rill_reader *reader) {
+    ((pulled_reader *)reader)->part = ((const rill_concat_source *)reader->source)->first;
+    return RILL_OK;
+}
+
+static void close_part(rill_reader *reader) {
+    pulled_reader *const r = (pulled_reader *)reader;
+    if (r->open) rill_cursor_close(&r->cursor);
+    r->open = false;
+}
+
+static void next_part(pulled_reader *r) {
+    const uint64_t span = rill_concat_part_span(r->part->pipeline);
+    close_part(&r->base);
+    r->first_position += span ? span : r->seen;
+    r->seen = 0;
+    r->part = r->part->next;
+    r->base.exhausted = !r->part;
+}
+
+static void shift_positions(pulled_reader *r, rill_batch *batch) {
+    for (size_t i = batch->offsets ? 0 : batch->count - 1; i < batch->count; i++)
+        r->seen = rill_most(r->seen, rill_batch_position(batch, i) + 1);
+    batch->position += r->first_position;
+}
+
+static rill_status advance(rill_reader *reader, size_t most, rill_batch *batch) {
+    pulled_reader *const r = (pulled_reader *)reader;
+    const rill_demand demand = reader->source->demand;
+    if (!r->open) {
+        rill_settings settings = *demand.settings;
+        settings.progress = NULL;
+        r->open = true;
+        return rill_cursor_open(&r->cursor, r->part->pipeline, &settings, demand, "concat");
+    }
+    if (rill_cursor_over(&r->cursor)) {
+        next_part(r);
+        return RILL_OK;
+    }
+    const rill_status status = rill_cursor_next(&r->cursor, most, batch);
+    if (status) return status;
+    if (demand.positions && batch->count) shift_positions(r, batch);
+    reader->next += batch->count;
+    reader->worker->ahead = rill_run_worker(&r->cursor.run, 0)->ahead;
+    return RILL_OK;
+}
+
+const rill_source_ops rill_concat_pulled_ops = {.name = "concat",
+                                                .reader_size = sizeof(pulled_reader),
+                                                .open = open_reader,
+                                                .advance = advance,
+                                                .close = close_part,
+                                                .destroy = rill_concat_destroy};
