@@ -39,6 +39,7 @@ include tests/support/Makefile.inc
 include tests/engine/Makefile.inc
 include tests/sources/Makefile.inc
 include tests/numa/Makefile.inc
+include tests/distinct/Makefile.inc
 include tests/numeric/Makefile.inc
 include tests/sort/Makefile.inc
 include tests/io/Makefile.inc

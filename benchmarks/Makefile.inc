@@ -1,5 +1,6 @@
 # One line a topic. See bench.h.
 bench_topics = \
+    %D%/distinct.c %D%/distinct.h %D%/scan.c \
     %D%/gather.c %D%/gather.h \
     %D%/scheduler.c \
     %D%/sum.c %D%/sum.h \
@@ -11,6 +12,7 @@ bench_defines =
 if HAVE_TBB
 bench_peers += %D%/peers/parallel_stl.cpp %D%/peers/tbb.cpp
 bench_defines += -DHAVE_TBB
+bench_peers += %D%/peers/tbb_distinct.cpp
 endif
 EXTRA_DIST += %D%/peers/parallel_stl.cpp %D%/peers/tbb.cpp %D%/harness/.clang-tidy
 
@@ -24,6 +26,7 @@ bench_defines += -DHAVE_HIGHWAY
 endif
 EXTRA_DIST += %D%/peers/tbb_sort.cpp %D%/peers/vqsort.cpp
 
+EXTRA_DIST += %D%/peers/tbb_distinct.cpp
 EXTRA_PROGRAMS += %D%/bench
 benchmarks_bench_SOURCES = \
     %D%/bench.h \

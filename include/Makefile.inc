@@ -18,3 +18,4 @@ pkginclude_HEADERS += %D%/rill/convert.h %D%/rill/generate.h %D%/rill/spliterato
 pkginclude_HEADERS += %D%/rill/downstream.h %D%/rill/gather.h %D%/rill/gather_loops.h
 pkginclude_HEADERS += %D%/rill/flat_map.h
 pkginclude_HEADERS += %D%/rill/sort.h
+pkginclude_HEADERS += %D%/rill/distinct.h %D%/rill/scan.h

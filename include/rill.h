@@ -3,6 +3,7 @@
 #define RILL_H
 
 #include <rill/collector.h>
+#include <rill/distinct.h>
 #include <rill/convert.h>
 #include <rill/file.h>
 #include <rill/flat_map.h>
@@ -12,6 +13,7 @@
 #include <rill/node.h>
 #include <rill/numa.h>
 #include <rill/numeric.h>
+#include <rill/scan.h>
 #include <rill/sort.h>
 #include <rill/source.h>
 #include <rill/spliterator.h>

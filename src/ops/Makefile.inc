@@ -17,3 +17,6 @@ libcore_la_SOURCES += \
     %D%/sort/splitters.c \
     %D%/sort/splitters.h
 libcore_la_SOURCES += %D%/convert.c
+libcore_la_SOURCES += %D%/distinct.c %D%/distinct.h %D%/distinct_barrier.c
+libcore_la_SOURCES += %D%/prefix.c %D%/prefix.h %D%/prefix_barrier.c
+libcore_la_SOURCES += %D%/prefix_floats.c %D%/prefix_scan.c %D%/prefix_sum.c

@@ -1,0 +1,71 @@
+/* The different values of an array, in order of first appearance, into a new array. */
+#include "benchmarks/distinct.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#if BENCH_RILL
+
+enum { VALUES = 1 << 20 };
+
+static double stream_distinct(void *data) {
+    repeats *r = data;
+    rill_stream s = rill_of_i64(r->x, r->n);
+    bench_ok(rill_to_array(rill_distinct(rill_parallel(&s)), &r->array));
+    return 0;
+}
+
+/* Each element is drawn from a pool of random bit patterns. */
+static void *create(size_t n) {
+    repeats *r = bench_alloc(sizeof *r);
+    *r = (repeats){
+        .n = n, .x = bench_alloc(n * sizeof *r->x), .copy = bench_alloc(n * sizeof *r->x)};
+    double *pool = bench_uniform((size_t)2 * VALUES, 1);
+    double *draws = bench_uniform(n, 2);
+#pragma omp parallel for schedule(static)
+    for (size_t i = 0; i < n; i++) {
+        const double *halves = pool + 2 * (size_t)(draws[i] * VALUES);
+        r->x[i] = (int64_t)((uint64_t)(halves[0] * 0x1p32) << 32 | (uint64_t)(halves[1] * 0x1p32));
+    }
+    free(pool);
+    free(draws);
+    return r;
+}
+
+static void prepare(void *data) {
+    repeats *r = data;
+    rill_array_free(&r->array);
+    memcpy(r->copy, r->x, r->n * sizeof *r->x);
+}
+
+static void destroy(void *data) {
+    repeats *r = data;
+    rill_array_free(&r->array);
+    free(r->x);
+    free(r->copy);
+    free(r);
+    rill_trim();
+}
+
+/* The sum of rill's elements, or of the different ones of the sorted copy, cut to fit a double. */
+static double digest(void *data) {
+    const repeats *r = data;
+    const int64_t *kept = r->array.data;
+    uint64_t sum = 0;
+    for (size_t i = 0; i < r->array.count; i++) sum += (uint64_t)kept[i];
+    for (size_t i = 0; !kept && i < r->n; i++)
+        if (!i || r->copy[i] != r->copy[i - 1]) sum += (uint64_t)r->copy[i];
+    return (double)(sum >> 11);
+}
+
+#ifdef HAVE_TBB
+#define SORT {"parallel_sort", tbb_sort_repeats, .faster_by = 10, .own_threads = true},
+#else
+#define SORT
+#endif
+
+BENCH_CASE(distinct, .name = "distinct/i64", .elements = 1 << 24, .create = create,
+           .destroy = destroy, .prepare = prepare, .digest = digest,
+           .variants = {{"rill", .run = stream_distinct}, SORT})
+
+#endif

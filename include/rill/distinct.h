@@ -1,0 +1,26 @@
+/* Dropping repeats. These are intermediate operations, under the rules of <rill/stream.h>.
+ *
+ * Numbers are equal as in natural order: all NaNs are equal, and -0.0 differs from 0.0. Records are
+ * equal if their bytes are, so they must have no padding. Of equal elements the first is kept, with
+ * its position, at any thread count. In an unordered stream it may be any of them.
+ *
+ * Memory grows with the number of different values. An ordered parallel stream also holds its whole
+ * input, unless that is an array or a later stage may stop early. More than 2^32 - 1 different
+ * values of over 8 bytes may be RILL_ERR_LIMIT. */
+#ifndef RILL_DISTINCT_H
+#define RILL_DISTINCT_H
+
+#include <rill/stream.h>
+
+RILL_BEGIN_DECLS
+
+/* Drops each element that equals an earlier one. A stream known to be sorted needs no memory for
+ * this, and one known to be distinct no work. */
+RILL_API rill_stream *rill_distinct(rill_stream *s);
+
+/* Drops each element whose key equals an earlier one's. Each key is made once. */
+RILL_API rill_stream *rill_distinct_by_key(rill_stream *s, const rill_key *key, const void *ctx);
+
+RILL_END_DECLS
+
+#endif
