@@ -3,6 +3,7 @@ bench_topics = \
     %D%/distinct.c %D%/distinct.h %D%/scan.c \
     %D%/gather.c %D%/gather.h \
     %D%/scheduler.c \
+    %D%/search.c %D%/search.h \
     %D%/sum.c %D%/sum.h \
     %D%/tool.c
 
@@ -11,9 +12,11 @@ bench_peers =
 bench_defines =
 if HAVE_TBB
 bench_peers += %D%/peers/parallel_stl.cpp %D%/peers/tbb.cpp
+bench_peers += %D%/peers/find.cpp
 bench_defines += -DHAVE_TBB
 bench_peers += %D%/peers/tbb_distinct.cpp
 endif
+EXTRA_DIST += %D%/peers/find.cpp
 EXTRA_DIST += %D%/peers/parallel_stl.cpp %D%/peers/tbb.cpp %D%/harness/.clang-tidy
 
 bench_topics += %D%/sort.c %D%/sort.h
