@@ -9,3 +9,4 @@ TESTS += %D%/engine
     %D%/placement.c \
     %D%/scheduler.c
 %C%_engine_SOURCES += %D%/lazy.c
+%C%_engine_SOURCES += %D%/compose.c
