@@ -37,6 +37,7 @@ include src/io/Makefile.inc
 include src/cli/Makefile.inc
 include tests/support/Makefile.inc
 include tests/engine/Makefile.inc
+include tests/gather/Makefile.inc
 include tests/sources/Makefile.inc
 include tests/numa/Makefile.inc
 include tests/distinct/Makefile.inc

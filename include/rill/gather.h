@@ -68,9 +68,10 @@ typedef struct rill_gatherer_def {
     /* Optional. Sets up a state, which arrives zeroed. If it fails, `destroy` is not called. */
     rill_status (*initialize)(const void *ctx, void *state);
     const rill_integrator *integrator;
-    /* Optional. Lets a parallel stream give each leaf a state of its own, which the stream is free
-     * not to do. The leaves' output is then joined in order and their states are combined, leaving
-     * out all that lies to the right of a leaf that stopped. */
+    /* Optional. Lets a parallel stream give each leaf a state of its own, unless it is endless or
+     * a later step may stop it, as a user's gatherer may. The leaves' output is then held and
+     * joined in order, and their states are combined, leaving out all that lies to the right of a
+     * leaf that stopped. */
     const rill_combiner *combiner;
     /* Optional. Runs once, after the last element or a stop, also for an empty stream. It need not
      * run once later stages want no more. */
@@ -104,9 +105,10 @@ RILL_API rill_gatherer *rill_fold(const rill_accumulator *f, const void *ctx, co
  * does this in parallel. */
 RILL_API rill_gatherer *rill_scan(const rill_accumulator *f, const void *ctx, const void *initial);
 
-/* As rill_map, for slow functions: up to max >= 1 calls run at once, even in a sequential stream.
- * The order is kept, and a batch is held at a time. The threads are a team that OpenMP grants, as
- * for rill_threads(s, max), so inside a parallel region there are no more than that region has. */
+/* As rill_map, for slow functions: up to max calls (1 to RILL_MAX_THREADS) run at once, even in a
+ * sequential stream. The order is kept, and a batch is held at a time. The threads are a team that
+ * OpenMP grants, as for rill_threads(s, max), so inside a parallel region there are no more than
+ * that region has, and inside a kernel of a stream that has forked there is one. */
 RILL_API rill_gatherer *rill_map_concurrent(int max, const rill_mapper *f, const void *ctx);
 
 RILL_END_DECLS
