@@ -117,7 +117,7 @@ static rill_status fill_lane(void *context, uint32_t worker, uint64_t index) {
 static rill_status fill_lanes(relay_reader *r, uint64_t span) {
     uint64_t steps = 0;
     for (uint32_t i = 0; i < r->opened; i++) steps += r->lanes[i].steps;
-    r->step_budget = r->feed.segment.gradual ? 16 + 2 * steps / r->in_wave : UINT64_MAX;
+    r->step_budget = r->feed.segment.gradual ? 16 + 2 * steps / r->lane_count : UINT64_MAX;
     const rill_status status = rill_parallel_for(relay_of(r)->run, r->in_wave, fill_lane, r);
     size_t fullest = 0;
     for (uint32_t i = 0; i < r->in_wave; i++)

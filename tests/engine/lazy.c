@@ -67,7 +67,7 @@ static uint64_t tasks_cancelled(bool ordered) {
         rill_filter(rill_grain(rill_parallel(&s), 1), equals, &target);
         CHECK_OK(ordered ? rill_find_first(&s, &found, 8) : rill_find_any(&s, &found, 8));
         CHECK_OK(rill_last_run(&run));
-        over = true;
+        atomic_store(&over, true);
     } else {
         while (!over) sleep_microseconds(100);
     }

@@ -18,6 +18,10 @@ RILL_PREDICATE(named, const char *, text) { return text[0] != '\0'; }
 RILL_PREDICATE(unused_kernel, uint8_t, ignored) { return true; }
 RILL_PREDICATE_WITH(near, point, p, point, c) { return p.x - c->x < 1 && p.y - c->y < 1; }
 RILL_PREDICATE_WITH(starts, const char *, text, const char *, c) { return text[0] == (*c)[0]; }
+RILL_KEY(initial, const char *, char, t) { return *t; }
+RILL_KEY_WITH(moved, point, double, p, double, c) { return p.x + *c; }
+RILL_FLAT_MAPPER(up_to, int32_t, int64_t, n) { return rill_range(0, n); }
+RILL_FLAT_MAPPER_WITH(coordinates, point, double, p, size_t, n) { return rill_of_f64(&RILL_ELEMENT->x, *n); }
 RILL_MAPPER(add_one, int64_t, int64_t, i) { return i + 1; }
 RILL_MAPPER(rest, const char *, const char *, in) { return in + 1; }
 RILL_MAPPER(flip, point, point, p) { const point out = {p.y, p.x}; return out; }
@@ -55,3 +59,4 @@ const void *sample[] = {positive, named,   near,       starts,      add_one, res
 const void *emitting[] = {both, tails, rising, lag, last_point, last_word};
 const void *comparators[] = {by_initial, by_x};
 const void *sample_sources[] = {onward, shift, nothing, ticket};
+const void *keys_and_streams[] = {initial, moved, up_to, coordinates};
