@@ -36,7 +36,7 @@
     TO_FLOAT(from##_f32, From, float) \
     TO_FLOAT(from##_f64, From, double) \
     static const rill_mapper *const from_##from[] = { \
-        NULL, from##_i8, from##_i16, from##_i32, from##_i64, from##_u8, from##_u16, from##_u32, \
+        from##_i8, from##_i16, from##_i32, from##_i64, from##_u8, from##_u16, from##_u32, \
         from##_u64, from##_f32, from##_f64};
 
 /* NOLINTBEGIN(bugprone-signed-char-misuse,cert-str34-c): an i8 is a number here */
@@ -52,14 +52,18 @@ MAPPERS(f32, float, FROM_FLOAT)
 MAPPERS(f64, double, FROM_FLOAT)
 /* NOLINTEND(bugprone-signed-char-misuse,cert-str34-c) */
 
-/* Indexed by the old kind and then the new. */
 static const rill_mapper *const *const mappers[] = {
-    NULL, from_i8, from_i16, from_i32, from_i64, from_u8, from_u16, from_u32, from_u64, from_f32,
+    from_i8, from_i16, from_i32, from_i64, from_u8, from_u16, from_u32, from_u64, from_f32,
     from_f64};
 /* clang-format on */
 
+static const rill_mapper *mapper(rill_kind from, rill_kind to) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): rill_convert has checked both kinds */
+    return mappers[from - RILL_I8][to - RILL_I8];
+}
+
 static rill_status convert_one(const void *value, rill_kind from, rill_kind to, void *out) {
-    return mappers[from][to]->batch[RILL_ISA_PORTABLE](NULL, value, 1, out);
+    return mapper(from, to)->batch[RILL_ISA_PORTABLE](NULL, value, 1, out);
 }
 
 static rill_status name_misfit(const void *value, rill_kind from, rill_kind to) {
@@ -133,7 +137,7 @@ rill_stream *rill_convert(rill_stream *s, rill_kind kind) {
     if (status) return rill_stream_mark(s, status);
     if (kind != p->type.kind)
         (void)rill_append_kernel(s, holds_all(to, p->type) ? &exact_ops : &inexact_ops,
-                                 sizeof(rill_stage), mappers[p->type.kind][kind], NULL,
+                                 sizeof(rill_stage), mapper(p->type.kind, kind), NULL,
                                  RILL_TAKES_AND_MAKES);
     return s;
 }

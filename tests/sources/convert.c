@@ -9,8 +9,6 @@
 
 _Static_assert(LDBL_MANT_DIG >= 64, "the model needs 64 bits");
 
-#define FOR_KINDS(k) for (rill_kind k = RILL_I8; (k) <= RILL_F64; (k)++)
-
 typedef union number {
     uint64_t bits; /* an integer of any width is its low bytes */
     float f32;
@@ -53,10 +51,13 @@ static void compare(long double near, rill_kind from, rill_kind to) {
 TEST(every_pair_of_kinds_converts_at_every_edge) {
     static const int powers[] = {0, 7, 8, 15, 16, 24, 31, 32, 53, 63, 64, 200};
     static const long double offsets[] = {0, 0.5L, 1, 128, 256, 1024, 2048, 0x1p39L, 0x1p39L + 1};
-    FOR_KINDS(from) FOR_KINDS(to) for (size_t p = 0; p < 12; p++) for (size_t i = 0; i < 36; i++) {
-        const long double x = ldexpl(1, powers[p]) + (i & 1 ? -1 : 1) * offsets[i / 4];
-        compare(i & 2 ? -x : x, from, to);
-    }
+    for (rill_kind from = RILL_I8; from <= RILL_F64; from++)
+        for (rill_kind to = RILL_I8; to <= RILL_F64; to++)
+            for (size_t p = 0; p < 12; p++)
+                for (size_t i = 0; i < 36; i++) {
+                    const long double x = ldexpl(1, powers[p]) + (i & 1 ? -1 : 1) * offsets[i / 4];
+                    compare(i & 2 ? -x : x, from, to);
+                }
 }
 
 TEST(the_first_misfit_is_named) {
@@ -82,13 +83,14 @@ TEST(only_exact_conversions_keep_order_and_distinctness) {
     static const char *const exact[] = {"xxxx....xx", ".xxx....xx", "..xx.....x", "...x......",
                                         ".xxxxxxxxx", "..xx.xxxxx", "...x..xx.x", ".......x..",
                                         "........xx", ".........x"};
-    FOR_KINDS(from) FOR_KINDS(to) {
-        rill_stream s = rill_empty(rill_numeric_type(from));
-        rill_pipeline_of(&s)->flags |= RILL_FLAGS_VALUES;
-        CHECK_INT(rill_pipeline_of(rill_convert(&s, to))->flags & RILL_FLAGS_VALUES,
-                  exact[from - 1][to - 1] == 'x' ? RILL_FLAGS_VALUES : 0);
-        rill_close(&s);
-    }
+    for (rill_kind from = RILL_I8; from <= RILL_F64; from++)
+        for (rill_kind to = RILL_I8; to <= RILL_F64; to++) {
+            rill_stream s = rill_empty(rill_numeric_type(from));
+            rill_pipeline_of(&s)->flags |= RILL_FLAGS_VALUES;
+            CHECK_INT(rill_pipeline_of(rill_convert(&s, to))->flags & RILL_FLAGS_VALUES,
+                      exact[from - 1][to - 1] == 'x' ? RILL_FLAGS_VALUES : 0);
+            rill_close(&s);
+        }
 }
 
 TEST(only_numbers_convert) {

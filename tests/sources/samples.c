@@ -11,6 +11,11 @@ RILL_STEP(next, int64_t, x) { return x + 1; }
 RILL_PREDICATE_WITH(below, int64_t, x, int64_t, bound) { return x < *bound; }
 /* clang-format on */
 
+/* Ten outputs overflow a tiny batch, so that they are pushed. */
+RILL_MULTI_MAPPER_WITH(decade, int64_t, int64_t, x, int64_t, bound) {
+    for (int64_t i = 10 * x; i < 10 * x + 10 && i < *bound; i++) RILL_EMIT(i);
+}
+
 atomic_int spans_made, spans_alive;
 
 span *span_new(span value) {
@@ -122,6 +127,8 @@ static rill_stream with_stage(sample_kind kind, const int64_t *n) {
         return *rill_drop_while(&s, below, &zero);
     }
     s = rill_range(0, *n + 5);
+    if (kind == SAMPLE_PUSHED) return *rill_map_multi(&s, decade, n);
+    if (kind == SAMPLE_SORTED) rill_sorted(rill_sorted_reversed(&s));
     return *rill_filter(&s, below, n);
 }
 

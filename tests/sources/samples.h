@@ -19,6 +19,8 @@ typedef enum sample_kind {
     SAMPLE_SIZED_SPLITERATOR,
     SAMPLE_FILTERED,
     SAMPLE_STATEFUL,
+    SAMPLE_SORTED,
+    SAMPLE_PUSHED,
     SAMPLE_KINDS
 } sample_kind;
 

@@ -2,30 +2,32 @@
 #include "pipeline/chain.h"
 #include "tests/sources/samples.h"
 
-#define FOR_SAMPLES(k) for (sample_kind k = 0; (k) < SAMPLE_KINDS; (k)++)
-
 TEST(every_source_gives_its_elements_in_order) {
     static const int64_t sizes[] = {0, 1, 2, 513, SAMPLE_MOST};
-    FOR_SAMPLES(k) FOR_THREADS(t) for (size_t i = 0; i < 5; i++) {
-        rill_stream s = sample(k, sizes[i]);
-        CHECK_OK(expect_run(on_threads(&s, t), 0, sizes[i]));
-        int64_t sum = -1;
-        s = sample(k, sizes[i]);
-        CHECK_OK(rill_sum_i64(on_threads(&s, t), &sum));
-        CHECK_INT(sum, sizes[i] * (sizes[i] - 1) / 2);
-    }
+    for (sample_kind k = 0; k < SAMPLE_KINDS; k++) FOR_THREADS(t) for (size_t i = 0; i < 5; i++) {
+            rill_stream s = sample(k, sizes[i]);
+            CHECK_OK(expect_run(on_threads(&s, t), 0, sizes[i]));
+            int64_t sum = -1;
+            s = sample(k, sizes[i]);
+            CHECK_OK(rill_sum_i64(on_threads(&s, t), &sum));
+            CHECK_INT(sum, sizes[i] * (sizes[i] - 1) / 2);
+        }
     CHECK_INT(spans_alive, 0);
 }
 
 TEST(every_source_is_sliced_at_every_position) {
     enum { N = 23 };
     rill_batch_cap = 4;
-    FOR_SAMPLES(k) for (int t = 0; t <= 2; t += 2) for (int64_t at = 0; at <= N; at++) {
-        rill_stream s = sample(k, N);
-        CHECK_OK(expect_run(rill_limit(rill_grain(on_threads(&s, t), 3), (uint64_t)at), 0, at));
-        s = sample(k, N);
-        CHECK_OK(expect_run(rill_skip(rill_grain(on_threads(&s, t), 3), (uint64_t)at), at, N));
-    }
+    for (sample_kind k = 0; k < SAMPLE_KINDS; k++)
+        for (int t = 0; t <= 2; t += 2)
+            for (int64_t at = 0; at <= N; at++) {
+                rill_stream s = sample(k, N);
+                CHECK_OK(
+                    expect_run(rill_limit(rill_grain(on_threads(&s, t), 3), (uint64_t)at), 0, at));
+                s = sample(k, N);
+                CHECK_OK(
+                    expect_run(rill_skip(rill_grain(on_threads(&s, t), 3), (uint64_t)at), at, N));
+            }
     rill_batch_cap = 0;
     CHECK_INT(spans_alive, 0);
 }
@@ -54,14 +56,15 @@ static rill_status walk(rill_spliterator *sp, int depth, int64_t *next) {
 }
 
 TEST(every_spliterator_is_split_to_every_depth) {
-    FOR_SAMPLES(k) for (int depth = 0; depth <= 12; depth++) {
-        const int64_t n = depth % 2 ? 37 : 3500;
-        rill_stream s = sample(k, n);
-        rill_spliterator *sp;
-        int64_t next = 0;
-        if (CHECK_OK(rill_to_spliterator(&s, &sp))) CHECK_OK(walk(sp, depth, &next));
-        CHECK_INT(next, n);
-    }
+    for (sample_kind k = 0; k < SAMPLE_KINDS; k++)
+        for (int depth = 0; depth <= 12; depth++) {
+            const int64_t n = depth % 2 ? 37 : 3500;
+            rill_stream s = sample(k, n);
+            rill_spliterator *sp;
+            int64_t next = 0;
+            if (CHECK_OK(rill_to_spliterator(&s, &sp))) CHECK_OK(walk(sp, depth, &next));
+            CHECK_INT(next, n);
+        }
     CHECK_INT(spans_alive, 0);
 }
 
@@ -85,12 +88,13 @@ static void resume_as_streams(rill_spliterator *sp, int taken, bool split, int64
 TEST(every_spliterator_resumes_from_every_position) {
     enum { N = 11 };
     rill_batch_cap = 1;
-    FOR_SAMPLES(k)
-    for (int taken = 0; taken <= N; taken++) for (int split = 0; split < 2; split++) {
-        rill_stream s = sample(k, N);
-        rill_spliterator *sp;
-        if (CHECK_OK(rill_to_spliterator(&s, &sp))) resume_as_streams(sp, taken, split, N);
-    }
+    for (sample_kind k = 0; k < SAMPLE_KINDS; k++)
+        for (int taken = 0; taken <= N; taken++)
+            for (int split = 0; split < 2; split++) {
+                rill_stream s = sample(k, N);
+                rill_spliterator *sp;
+                if (CHECK_OK(rill_to_spliterator(&s, &sp))) resume_as_streams(sp, taken, split, N);
+            }
     rill_batch_cap = 0;
 }
 
@@ -121,7 +125,7 @@ static rill_status streamed_again(int threads) {
 }
 
 TEST(every_source_survives_each_allocation_failing) {
-    FOR_SAMPLES(k) {
+    for (sample_kind k = 0; k < SAMPLE_KINDS; k++) {
         strained = k;
         fail_each_allocation(collected);
         fail_each_allocation(walked);
