@@ -18,7 +18,7 @@
 enum {
     CHUNK = 1 << 15, /* elements; a place in a chunk fits 16 bits */
     MAX_PARTITIONS = 1 << RILL_HASH_SPARE_BITS,
-    LEAST_ROUND = 32, /* chunks */
+    LEAST_ROUND = 64, /* chunks */
     STEP = RILL_BATCH_MAX
 };
 
@@ -43,10 +43,11 @@ typedef struct sieve {
     partition *partitions;
     uint64_t round_first; /* the present round's chunks */
     uint64_t round_size;
-    rill_array chunks; /* a round's worth */
-    rill_array keys;   /* the same, if a kernel makes them */
-    rill_array mask;   /* a byte for each element */
-    uint64_t *places;  /* how many each chunk keeps, and later where they go */
+    rill_array chunks;    /* a round's worth */
+    rill_array keys;      /* the same, if a kernel makes them */
+    rill_array ungrouped; /* a chunk's hashes for each worker */
+    rill_array mask;      /* a byte for each element */
+    uint64_t *places;     /* how many each chunk keeps, and later where they go */
     rill_array result;
 } sieve;
 
@@ -75,36 +76,28 @@ static rill_status make_keys(const sieve *s, uint64_t slot, size_t n) {
     return status;
 }
 
-/* A counting sort. Hashing twice is cheaper than keeping the hashes in between. */
+/* A counting sort. */
 static rill_status group(void *context, uint32_t worker, uint64_t slot) {
-    (void)worker;
     const sieve *const s = context;
     const size_t n = chunk_length(s, s->round_first + slot);
     const rill_status status = s->keys.data ? make_keys(s, slot, n) : RILL_OK;
     if (status) return status;
     chunk *const c = (chunk *)s->chunks.data + slot;
-    const char *const keys = chunk_keys(s, slot);
+    uint64_t *const hashes = (uint64_t *)s->ungrouped.data + worker * chunk_length(s, 0);
     const uint32_t last = s->partition_count - 1;
-    uint64_t hashes[STEP];
     uint32_t next[MAX_PARTITIONS] = {0};
-    for (size_t at = 0; at < n; at += STEP) {
-        const size_t m = rill_least(STEP, n - at);
-        rill_hash_keys(s->key, keys + at * s->key.size, m, hashes);
-        for (size_t i = 0; i < m; i++) next[hashes[i] & last]++;
-    }
+    rill_hash_keys(s->key, chunk_keys(s, slot), n, hashes);
+    for (size_t i = 0; i < n; i++) next[hashes[i] & last]++;
     c->starts[0] = 0;
     for (uint32_t p = 0; p <= last; p++) {
         c->starts[p + 1] = c->starts[p] + next[p];
         next[p] = c->starts[p];
     }
-    for (size_t at = 0; at < n; at += STEP) {
-        const size_t m = rill_least(STEP, n - at);
-        rill_hash_keys(s->key, keys + at * s->key.size, m, hashes);
-        for (size_t i = 0; i < m; i++) {
-            const uint32_t to = next[hashes[i] & last]++;
-            c->hashes[to] = hashes[i];
-            c->picks[to] = (uint16_t)(at + i);
-        }
+    for (size_t i = 0; i < n; i++) {
+        const uint64_t hash = hashes[i];
+        const uint32_t to = next[hash & last]++;
+        c->hashes[to] = hash;
+        c->picks[to] = (uint16_t)i;
     }
     return RILL_OK;
 }
@@ -183,6 +176,8 @@ static rill_status allocate(sieve *s, uint64_t chunks, uint32_t team) {
     if (!s->places) return RILL_ERR_NO_MEMORY;
     const uint64_t round = rill_least(chunks, rill_most(LEAST_ROUND, (uint64_t)4 * team));
     rill_status status = rill_array_new(&s->chunks, round, RILL_TYPE(chunk));
+    if (!status)
+        status = rill_array_new(&s->ungrouped, team * chunk_length(s, 0), RILL_TYPE(uint64_t));
     if (!status && s->stage->kernel.batch)
         status = rill_array_new(&s->keys, rill_least(round * CHUNK, s->count), s->key);
     return status ? status : rill_array_new(&s->mask, s->count, RILL_TYPE(uint8_t));
@@ -194,6 +189,7 @@ static void release(sieve *s) {
     free(s->places);
     rill_array_free(&s->chunks);
     rill_array_free(&s->keys);
+    rill_array_free(&s->ungrouped);
     rill_array_free(&s->mask);
 }
 

@@ -11,6 +11,10 @@
 
 #include <string.h>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 enum {
     BUCKET = 8,    /* slots */
     LOAD = 5,      /* keys a bucket, at most, on average */
@@ -37,10 +41,21 @@ static inline size_t home(const rill_hash_index *index, uint64_t hash) {
 
 /* The first place in a bucket that holds `hash`, or BUCKET. */
 static inline size_t place_in(const uint64_t *bucket, uint64_t hash) {
+#ifdef __SSE2__
+    /* SSE2 compares halves, so a match is a pair of bits. */
+    const __m128i *const line = (const __m128i *)bucket;
+    const __m128i wanted = _mm_set1_epi64x((int64_t)hash);
+    const __m128i low =
+        _mm_packs_epi32(_mm_cmpeq_epi32(line[0], wanted), _mm_cmpeq_epi32(line[1], wanted));
+    const __m128i high =
+        _mm_packs_epi32(_mm_cmpeq_epi32(line[2], wanted), _mm_cmpeq_epi32(line[3], wanted));
+    const uint32_t halves = (uint32_t)_mm_movemask_epi8(_mm_packs_epi16(low, high));
+    return (size_t)__builtin_ctz((halves & halves >> 1 & 0x5555) | 1U << 2 * BUCKET) / 2;
+#else
     uint32_t matches = 1U << BUCKET;
-#pragma GCC unroll 8
     for (uint32_t i = 0; i < BUCKET; i++) matches |= (uint32_t)(bucket[i] == hash) << i;
     return (size_t)__builtin_ctz(matches);
+#endif
 }
 
 static inline void occupy(rill_hash_index *index, uint64_t hash, uint32_t id) {
@@ -109,7 +124,9 @@ static rill_status insert(rill_hash_index *index, uint64_t hash, const char *key
     return RILL_OK;
 }
 
-static inline void prefetch(const rill_hash_index *index, uint64_t hash) {
+/* Unless it is inlined early, gcc finds that it has no effect and drops the calls. */
+static inline __attribute__((always_inline)) void prefetch(const rill_hash_index *index,
+                                                           uint64_t hash) {
     __builtin_prefetch(index->slots + home(index, hash));
     if (index->numbered) __builtin_prefetch(index->ids + home(index, hash));
 }

@@ -33,6 +33,7 @@ static inline uint64_t load_f64(const char *at) {
 /* Inlined for each size, so that the loads are single instructions. */
 static inline __attribute__((always_inline)) void
 hash_narrow(const char *keys, size_t size, size_t n, uint64_t seed, uint64_t *hashes) {
+#pragma GCC unroll 4
     for (size_t i = 0; i < n; i++) hashes[i] = mix(load(keys + i * size, size) + seed);
 }
 
