@@ -36,7 +36,7 @@ static rill_status scan_batch(rill_prefix_sink *s, const rill_batch *batch, size
     const rill_prefix *const p = (const rill_prefix *)s->base.stage;
     rill_status status = RILL_OK;
     while (*done < batch->count && !status) {
-        if (s->index == s->block_end) status = next_block(s, p);
+        if (s->total && s->index == s->block_end) status = next_block(s, p);
         const char *const in = (const char *)batch->data + *done * p->base.input.size;
         size_t n = rill_least(batch->count - *done, s->block_end - s->index);
         if (!status && s->total)

@@ -70,7 +70,7 @@ static inline void occupy(rill_hash_index *index, uint64_t hash, uint32_t id) {
 /* Buckets go by a hash's high bits, so this reads and writes both tables in order. */
 static rill_status grow(rill_hash_index *index) {
     rill_hash_index next = *index;
-    next.shift = index->slots ? index->shift - 1 : 62;
+    next.shift = index->room ? index->shift - 1 : 62;
     const size_t slots = slot_count(&next);
     const size_t slot_bytes = sizeof *next.slots + (next.numbered ? sizeof *next.ids : 0);
     const rill_status status =
@@ -79,7 +79,7 @@ static rill_status grow(rill_hash_index *index) {
     next.slots = memset(next.table.data, 0, slots * sizeof *next.slots);
     next.ids = next.numbered ? (uint32_t *)(next.slots + slots) : NULL;
     next.room = slots / BUCKET * LOAD;
-    if (index->slots) {
+    if (index->room) {
         for (size_t i = 0; i < slots / 2; i++)
             if (index->slots[i]) occupy(&next, index->slots[i], next.numbered ? index->ids[i] : 0);
         rill_pages_give(&index->table);
@@ -150,7 +150,7 @@ rill_status rill_hash_index_add(rill_hash_index *index, const rill_hashed_keys *
     const size_t n = batch->count;
     const uint64_t *const hashes = batch->hashes;
     if (!n) return RILL_OK;
-    rill_status status = index->slots ? RILL_OK : grow(index);
+    rill_status status = index->room ? RILL_OK : grow(index);
     if (status) return status;
     memset(fresh, 0, n);
     for (size_t i = 0; i < rill_least(n, LOOKAHEAD); i++) prefetch(index, hashes[i]);
