@@ -8,6 +8,7 @@ calls='rill_filter(s,@,0) positive
 rill_map(s,@,0) add_one
 rill_tabulate(1,@,0) half_index
 rill_for_each(s,@,0) tally
+rill_sorted_by(s,@,0) by_x
 rill_reducing(@,0,0) add
 rill_accumulating(@,join,0,0) gather
 rill_accumulating(gather,@,0,0) join'
