@@ -45,6 +45,8 @@ include tests/numeric/Makefile.inc
 include tests/sort/Makefile.inc
 include tests/io/Makefile.inc
 include tests/macros/Makefile.inc
+include tests/property/Makefile.inc
+include tests/java/Makefile.inc
 include tests/guest/Makefile.inc
 include examples/Makefile.inc
 include benchmarks/Makefile.inc

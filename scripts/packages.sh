@@ -36,6 +36,10 @@ want_for_tests() {
     want_header mpfr.h libmpfr-dev
 }
 
+want_for_java() {
+    want_program javac default-jdk-headless
+}
+
 want_for_guest() {
     want_program qemu-system-x86_64 qemu-system-x86
     want_program busybox busybox-static

@@ -34,9 +34,16 @@ list-test-logs:
 check-numa: tests/guest/proof
 	$(srcdir)/tests/guest/boot.sh tests/guest/proof guest $(MACHINES)
 
+.PHONY: check-java
+check-java: check-needs tests/java/cases
+	@$(call need,check-java,$(if $(shell command -v javac),,a JDK of version 17 or later))
+	RILL_JAVA_CASES=tests/java/cases.txt OMP_WAIT_POLICY=passive tests/java/cases
+	java $(srcdir)/tests/java/Compare.java tests/java/cases.txt
+
 # The benchmark's checks cover its variants' agreement and the tool's peak memory on 1 GiB.
 .PHONY: check-full
 check-full: check
 	$(MAKE) $(AM_MAKEFLAGS) bench-check
+	$(MAKE) $(AM_MAKEFLAGS) check-java
 	$(MAKE) $(AM_MAKEFLAGS) check-numa
 	$(srcdir)/scripts/check-with with-clang CC=clang CXX=clang++

@@ -1,0 +1,162 @@
+/* Random pipelines must give in rill what they give in the model, however they are run.
+ *
+ * RILL_PROPERTY_SEED=n runs that one pipeline in every mode. With RILL_PROPERTY_COUNT=m it runs m
+ * pipelines from there, which makes a longer search. */
+#include "base/arith.h"
+#include "tests/property/model.h"
+#include "tests/property/runner.h"
+#include "tests/support/scenario.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { PIPELINES = 1000, SECONDS_TO_HANG = 120 };
+
+/* The case in hand. It is static for fail_each_allocation, whose scenario takes no context. */
+static struct {
+    uint64_t seed;
+    recipe recipe;
+    list elements;
+    outcome want;
+    char rerun[64];
+    size_t rerun_length;
+} now;
+
+static uint64_t setting(const char *name, uint64_t otherwise) {
+    const char *const text = getenv(name);
+    return text ? strtoull(text, NULL, 10) : otherwise;
+}
+
+static void name_the_seed(int number) {
+    (void)!write(STDOUT_FILENO, now.rerun, now.rerun_length);
+    (void)signal(number, SIG_DFL);
+    (void)raise(number);
+}
+
+static int64_t size_for(uint64_t seed) {
+    return seed % 16 == 0 ? 9000 : seed % 2 ? 20 : 300;
+}
+
+static bool take_up(uint64_t seed) {
+    free(now.elements.items);
+    now.seed = seed;
+    now.rerun_length = (size_t)snprintf(now.rerun, sizeof now.rerun,
+                                        "\nRerun with RILL_PROPERTY_SEED=%" PRIu64 "\n", seed);
+    (void)signal(SIGALRM, name_the_seed);
+    (void)signal(SIGABRT, name_the_seed);
+    (void)alarm(SECONDS_TO_HANG);
+    recipe_generate(&now.recipe, seed, 0, size_for(seed));
+    now.elements = model_elements(&now.recipe);
+    return model_outcome(&now.recipe, &now.elements, &now.want);
+}
+
+static bool verdict(bool ok, const char *what, run_mode mode, outcome got, outcome want) {
+    if (!ok) {
+        printf("%s", now.rerun);
+        recipe_print(&now.recipe, stdout);
+        printf("\nthreads %d, grain %" PRIu64 ", batch cap %zu: %s: got %" PRIu64 " %" PRId64
+               ", not %" PRIu64 " %" PRId64 "\n",
+               mode.threads, mode.grain, mode.batch_cap, what, got.count, (int64_t)got.value,
+               want.count, (int64_t)want.value);
+    }
+    return CHECK_THAT(ok, "seed %" PRIu64 ": %s", now.seed, what);
+}
+
+static bool judge(rill_status status, run_mode mode, outcome got) {
+    return verdict(!status, rill_last_error(), mode, got, now.want) &&
+           verdict(model_allows(&now.recipe, &now.elements, now.want, got), "the model differs",
+                   mode, got, now.want) &&
+           verdict(!open_sources(), "a source was not closed once", mode, got, now.want);
+}
+
+/* Every thread count, each with one batch cap in turn or with all three. Tiny batches and leaves
+ * make large inputs slow, and show nothing there that they do not on small ones. */
+static bool holds_with_grain(uint64_t grain, bool thorough) {
+    static const size_t caps[] = {0, 1, 3};
+    uint64_t turn = now.seed + grain;
+    outcome first = {0};
+    bool begun = false;
+    FOR_THREADS(threads) {
+        for (size_t i = 0; i < (thorough ? RILL_LENGTH(caps) : 1); i++) {
+            const size_t cap = caps[turn++ % RILL_LENGTH(caps)];
+            const run_mode mode = {threads, grain, size_for(now.seed) > 1000 ? cap * 50 : cap};
+            outcome got;
+            const rill_status status = run_recipe(&now.recipe, mode, &got);
+            if (!judge(status, mode, got)) return false;
+            if (!begun) first = got;
+            begun = true;
+            if (now.recipe.terminal == INEXACT_REDUCE &&
+                !verdict(got.value == first.value, "the bits differ", mode, got, first))
+                return false;
+        }
+    }
+    return true;
+}
+
+static void search(uint64_t first, uint64_t count) {
+    const bool chosen = getenv("RILL_PROPERTY_SEED");
+    first = setting("RILL_PROPERTY_SEED", first);
+    count = setting("RILL_PROPERTY_COUNT", chosen ? 1 : count);
+    uint64_t ran = 0;
+    for (uint64_t seed = first; seed < first + count; seed++) {
+        if (!take_up(seed)) continue;
+        ran++;
+        if (count == 1) recipe_print(&now.recipe, stdout);
+        const uint64_t grain = 1 + seed / 2 % 7 + (uint64_t)size_for(seed) / 40;
+        if (holds_with_grain(0, count == 1)) (void)holds_with_grain(grain, count == 1);
+    }
+    CHECK(chosen || ran > count * 3 / 4);
+}
+
+TEST(pipelines_agree_with_the_model) {
+    search(0, PIPELINES);
+}
+
+ISOLATED_TEST(more_pipelines) {
+    search(setting("FIRST_SEED", 0), 100);
+}
+
+TEST(on_other_machines_and_with_cancellation) {
+    CHECK(run_isolated("more_pipelines", "FIRST_SEED=1000000", "OMP_CANCELLATION=true", NULL));
+    CHECK(run_isolated("more_pipelines", "FIRST_SEED=2000000", "OMP_CANCELLATION=false",
+                       "HWLOC_SYNTHETIC=node:2 pu:2", NULL));
+    CHECK(run_isolated("more_pipelines", "FIRST_SEED=3000000", "OMP_CANCELLATION=true",
+                       "HWLOC_SYNTHETIC=node:3 pu:5", NULL));
+    CHECK(run_isolated("more_pipelines", "FIRST_SEED=4000000", "OMP_CANCELLATION=false",
+                       "HWLOC_SYNTHETIC=node:16 pu:16", "RILL_ISA=portable", NULL));
+}
+
+static rill_status short_of_memory(int threads) {
+    const run_mode mode = {threads, threads ? 3 : 0, 0};
+    outcome got;
+    const rill_status status = run_recipe(&now.recipe, mode, &got);
+    if (status == RILL_ERR_NO_MEMORY)
+        (void)verdict(!open_sources(), "a source was not closed once", mode, got, now.want);
+    else
+        (void)judge(status, mode, got);
+    return status;
+}
+
+TEST(any_allocation_may_fail) {
+    const uint64_t first = setting("RILL_PROPERTY_SEED", 1);
+    const uint64_t count = setting("RILL_PROPERTY_COUNT", getenv("RILL_PROPERTY_SEED") ? 1 : 120);
+    for (uint64_t seed = first; seed < first + count; seed++)
+        if (size_for(seed) < 100 && take_up(seed)) fail_each_allocation(short_of_memory);
+}
+
+TEST(the_search_reaches_every_operation) {
+    bool source[SOURCE_KINDS] = {0}, stage[STAGE_KINDS] = {0}, terminal[TERMINAL_KINDS] = {0};
+    for (uint64_t seed = 0; seed < PIPELINES; seed++) {
+        if (!take_up(seed) || now.elements.count < 2) continue;
+        terminal[now.recipe.terminal] = true;
+        for (const flow *f = now.recipe.flows; f < now.recipe.flows + now.recipe.flow_count; f++) {
+            source[f->source] = true;
+            for (size_t i = 0; i < f->step_count; i++) stage[f->steps[i].kind] = true;
+        }
+    }
+    for (int i = 0; i < SOURCE_KINDS; i++) CHECK_THAT(source[i], "no %s", sources[i].name);
+    for (int i = 0; i < STAGE_KINDS; i++) CHECK_THAT(stage[i], "no %s", stages[i].name);
+    for (int i = 0; i < TERMINAL_KINDS; i++) CHECK_THAT(terminal[i], "no %s", terminals[i].name);
+}
