@@ -18,6 +18,7 @@ typedef struct draft {
     int depth;
     int64_t size;
     bool endless;
+    bool pushes; /* a stage so far emits from inside a loop, which cannot be paused */
 } draft;
 
 static int64_t below(generator *g, int64_t n) {
@@ -55,15 +56,17 @@ static step *append(generator *g, draft *d, stage_kind kind) {
     if (kind == FILTER && below(g, 2)) s->with.b = 2 + below(g, 3);
     if (kind == RETYPE) f->last_type = s->output = (element_kind)below(g, ELEMENT_KINDS);
     if (kind == LIMIT) d->endless = false;
+    d->pushes |= kind == MAP_MULTI || kind >= WINDOW_FIXED;
     return s;
 }
 
 static draft draw_flow(generator *g, int depth, int64_t size);
 
-/* A flow inside another, which it may make endless. */
+/* A flow inside another, which it may make endless. Not so under a push: rill may hold all that a
+ * push leads to, up to 1 GiB, before a limit sees it. */
 static const flow *draw_nested(generator *g, draft *outer, int64_t size, element_kind type) {
     draft d = draw_flow(g, outer->depth + 1, size);
-    if (d.endless && below(g, 2)) append(g, &d, LIMIT);
+    if (d.endless && (below(g, 2) || outer->pushes)) append(g, &d, LIMIT);
     if (d.flow->last_type != type) d.flow->last_type = append(g, &d, RETYPE)->output = type;
     outer->endless |= d.endless;
     return d.flow;
@@ -110,7 +113,7 @@ static void draw_source(generator *g, draft *d) {
 }
 
 static draft draw_flow(generator *g, int depth, int64_t size) {
-    draft d = {&g->recipe->flows[g->recipe->flow_count++], depth, size, false};
+    draft d = {&g->recipe->flows[g->recipe->flow_count++], depth, size, false, false};
     draw_source(g, &d);
     const size_t count = (size_t)below(g, depth ? 4 : 9);
     while (d.flow->step_count < count) draw_stage(g, &d);

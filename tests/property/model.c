@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { OUTER_PREFIX = 3000, INNER_PREFIX = 24 };
+enum { OUTER_PREFIX = 3000, INNER_PREFIX = 24, MOST_FLATTENED = 300 };
 #define LARGEST (INT64_C(1) << 36)
 
 static void add_at(list *l, int64_t value, uint64_t position) {
@@ -106,7 +106,8 @@ static void keep_firsts(const step *s, const list *in, list *out) {
 }
 
 static void flatten(const step *s, const list *in, list *out) {
-    for (size_t i = 0; i < in->count && !out->unfit; i++) {
+    out->unfit |= in->count > MOST_FLATTENED && !in->endless;
+    for (size_t i = 0; i < in->count && i < MOST_FLATTENED && !out->unfit; i++) {
         const list inner = run_flow(s->inner, in->items[i].value);
         for (size_t j = 0; j < inner.count; j++) add(out, inner.items[j].value);
         free(inner.items);

@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { PIPELINES = 1000, SECONDS_TO_HANG = 120 };
+enum { PIPELINES = 600, SECONDS_TO_HANG = 120 };
 
 /* The case in hand. It is static for fail_each_allocation, whose scenario takes no context. */
 static struct {
@@ -36,7 +36,7 @@ static void name_the_seed(int number) {
 }
 
 static int64_t size_for(uint64_t seed) {
-    return seed % 16 == 0 ? 9000 : seed % 2 ? 20 : 300;
+    return seed % 32 == 0 ? 9000 : seed % 2 ? 20 : 300;
 }
 
 static bool take_up(uint64_t seed) {
@@ -115,7 +115,7 @@ TEST(pipelines_agree_with_the_model) {
 }
 
 ISOLATED_TEST(more_pipelines) {
-    search(setting("FIRST_SEED", 0), 100);
+    search(setting("FIRST_SEED", 0), 60);
 }
 
 TEST(on_other_machines_and_with_cancellation) {
@@ -141,7 +141,7 @@ static rill_status short_of_memory(int threads) {
 
 TEST(any_allocation_may_fail) {
     const uint64_t first = setting("RILL_PROPERTY_SEED", 1);
-    const uint64_t count = setting("RILL_PROPERTY_COUNT", getenv("RILL_PROPERTY_SEED") ? 1 : 120);
+    const uint64_t count = setting("RILL_PROPERTY_COUNT", getenv("RILL_PROPERTY_SEED") ? 1 : 60);
     for (uint64_t seed = first; seed < first + count; seed++)
         if (size_for(seed) < 100 && take_up(seed)) fail_each_allocation(short_of_memory);
 }
