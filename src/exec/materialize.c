@@ -122,11 +122,19 @@ static rill_status check_room(uint64_t count, uint64_t capacity) {
                      count, capacity);
 }
 
+/* After a skip, one worker would write over what another has yet to read. */
+static bool races_with_source(const rill_run *run, const rill_segment *segment,
+                              const void *buffer) {
+    const rill_source *const source = segment->source;
+    return run->team > 1 && segment->first && source->followed_count &&
+           source->followed[0].address == (uintptr_t)buffer;
+}
+
 rill_status rill_segment_copy(rill_run *run, const rill_segment *segment, void *buffer,
                               uint64_t capacity, uint64_t *count) {
     if ((segment->flags & RILL_FLAG_SIZED) && segment->size > capacity)
         return check_room(*count = segment->size, capacity);
-    if (fills_directly(run, segment)) {
+    if (fills_directly(run, segment) && !races_with_source(run, segment, buffer)) {
         const rill_status status = fill(run, segment, buffer, capacity, count);
         return status ? status : check_room(*count, capacity);
     }

@@ -13,6 +13,7 @@ libcore_la_SOURCES += \
     %D%/wide_round.c \
     %D%/forms/bounds.h \
     %D%/forms/float_sums.h \
+    %D%/forms/hashing.h \
     %D%/forms/integer_sums.h \
     %D%/forms/products.h \
     %D%/forms/select.h \

@@ -27,6 +27,21 @@ typedef struct rill_bounds {
     int64_t greatest;
 } rill_bounds;
 
+/* Scrambles a 64-bit word, or a vector of them, one to one. The shifts bring high bits down,
+ * without which strided keys would cluster. */
+#define RILL_MIX(x)                                                                                \
+    ((x) = ((x) ^ (x) >> 32) * 0x9e3779b97f4a7c15U, (x) = ((x) ^ (x) >> 29) * 0xd1342543de82ef95U, \
+     (x) ^= (x) >> 32)
+
+enum { RILL_BUCKET = 8 }; /* slots, which fill a cache line */
+
+/* A table of hashes. One's home is the bucket hash >> shift, and 0 marks an empty slot. */
+typedef struct rill_buckets {
+    const uint64_t *slots;
+    const uint32_t *ids; /* of each slot; may be null */
+    uint32_t shift;
+} rill_buckets;
+
 /* A mask has a byte an element, which is not zero for those kept. Masks and outputs must have 64
  * bytes of slack. */
 typedef struct rill_kernel_table {
@@ -59,6 +74,14 @@ typedef struct rill_kernel_table {
     rill_bounds (*key_bounds)(const void *in, rill_kind kind, size_t n, rill_ahead *ahead);
     /* The first index from `from` on of a number with the key, or n. */
     size_t (*find_key)(const void *in, rill_kind kind, size_t from, size_t n, int64_t key);
+
+    /* Sets out[i] to the mix of word i plus the seed, for any n. */
+    void (*mix_words)(const void *in, size_t n, uint64_t seed, uint64_t *out);
+    /* Lists the hashes that are 0 or not in their home buckets, and returns their number. The
+     * others get their ids, unless `ids` is null. It prefetches for up to `readable` >= n hashes.
+     */
+    size_t (*probe)(const rill_buckets *table, const uint64_t *hashes, size_t n, size_t readable,
+                    uint32_t *ids, uint16_t *absent);
 } rill_kernel_table;
 
 /* The table for rill_active_isa(). */

@@ -18,7 +18,7 @@
 enum {
     CHUNK = 1 << 15, /* elements; a place in a chunk fits 16 bits */
     MAX_PARTITIONS = 1 << RILL_HASH_SPARE_BITS,
-    LEAST_ROUND = 64, /* chunks */
+    LEAST_ROUND = 256, /* chunks */
     STEP = RILL_BATCH_MAX
 };
 
@@ -87,7 +87,12 @@ static rill_status group(void *context, uint32_t worker, uint64_t slot) {
     const uint32_t last = s->partition_count - 1;
     uint32_t next[MAX_PARTITIONS] = {0};
     rill_hash_keys(s->key, chunk_keys(s, slot), n, hashes);
-    for (size_t i = 0; i < n; i++) next[hashes[i] & last]++;
+    /* Counting also fetches, in order, the lines that the scattering will write at random. */
+    for (size_t i = 0; i < n; i++) {
+        __builtin_prefetch(c->hashes + i, 1, 2);
+        __builtin_prefetch(c->picks + i, 1, 2);
+        next[hashes[i] & last]++;
+    }
     c->starts[0] = 0;
     for (uint32_t p = 0; p <= last; p++) {
         c->starts[p + 1] = c->starts[p] + next[p];
@@ -113,6 +118,9 @@ static rill_status mark(void *context, uint32_t worker, uint64_t p) {
                                         .count = c->starts[p + 1] - start,
                                         .keys = chunk_keys(s, slot),
                                         .picks = c->picks + start};
+        for (uint32_t i = 0; slot + 1 < s->round_size && i < c[1].starts[p + 1] - c[1].starts[p];
+             i += 8)
+            __builtin_prefetch(c[1].hashes + c[1].starts[p] + i);
         status = rill_hash_index_add(&s->partitions[p].index, &share, c->fresh + start, NULL);
     }
     return status;

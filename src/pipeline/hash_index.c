@@ -6,17 +6,15 @@
 #include "base/arith.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "kernels/kernels.h"
 
 #include <rill/numa.h>
 
 #include <string.h>
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
-
 enum {
-    BUCKET = 8,    /* slots */
+    BUCKET = RILL_BUCKET,
+    PROBE = 256,   /* keys looked up before the new ones among them are added */
     LOAD = 5,      /* keys a bucket, at most, on average */
     LOOKAHEAD = 24 /* keys between a prefetch and its use */
 };
@@ -39,29 +37,17 @@ static inline size_t home(const rill_hash_index *index, uint64_t hash) {
     return (hash >> index->shift) * BUCKET;
 }
 
-/* The first place in a bucket that holds `hash`, or BUCKET. */
-static inline size_t place_in(const uint64_t *bucket, uint64_t hash) {
-#ifdef __SSE2__
-    /* SSE2 compares halves, so a match is a pair of bits. */
-    const __m128i *const line = (const __m128i *)bucket;
-    const __m128i wanted = _mm_set1_epi64x((int64_t)hash);
-    const __m128i low =
-        _mm_packs_epi32(_mm_cmpeq_epi32(line[0], wanted), _mm_cmpeq_epi32(line[1], wanted));
-    const __m128i high =
-        _mm_packs_epi32(_mm_cmpeq_epi32(line[2], wanted), _mm_cmpeq_epi32(line[3], wanted));
-    const uint32_t halves = (uint32_t)_mm_movemask_epi8(_mm_packs_epi16(low, high));
-    return (size_t)__builtin_ctz((halves & halves >> 1 & 0x5555) | 1U << 2 * BUCKET) / 2;
-#else
-    uint32_t matches = 1U << BUCKET;
-    for (uint32_t i = 0; i < BUCKET; i++) matches |= (uint32_t)(bucket[i] == hash) << i;
-    return (size_t)__builtin_ctz(matches);
-#endif
+static inline size_t filled_slots(const uint64_t *bucket) {
+    size_t filled = 0;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < BUCKET; i++) filled += bucket[i] != 0;
+    return filled;
 }
 
 static inline void occupy(rill_hash_index *index, uint64_t hash, uint32_t id) {
     size_t at = home(index, hash);
     size_t place;
-    while ((place = place_in(index->slots + at, 0)) == BUCKET)
+    while ((place = filled_slots(index->slots + at)) == BUCKET)
         at = (at + BUCKET) & (slot_count(index) - 1);
     index->slots[at + place] = hash;
     if (index->numbered) index->ids[at + place] = id;
@@ -131,18 +117,30 @@ static inline __attribute__((always_inline)) void prefetch(const rill_hash_index
     if (index->numbered) __builtin_prefetch(index->ids + home(index, hash));
 }
 
-/* Passes over the keys from i on that are in their home buckets, and returns the first that is
- * not. Hashes are exact. */
-static size_t pass_known(const rill_hash_index *index, const uint64_t *hashes, size_t i, size_t n,
-                         uint32_t *restrict ids) {
-    for (; i < n; i++) {
-        if (i + LOOKAHEAD < n) prefetch(index, hashes[i + LOOKAHEAD]);
-        const size_t at = home(index, hashes[i]);
-        const size_t place = place_in(index->slots + at, hashes[i]);
-        if (place == BUCKET || !hashes[i]) break;
-        if (ids) ids[i] = index->ids[at + place];
+static rill_status add_one(rill_hash_index *index, uint64_t hash, const char *key, uint8_t *fresh,
+                           uint32_t *id_or_null) {
+    uint32_t id;
+    *fresh = !find(index, hash, key, &id);
+    const rill_status status = *fresh ? insert(index, hash, key, &id) : RILL_OK;
+    if (id_or_null) *id_or_null = id;
+    return status;
+}
+
+static rill_status add_by_hash(rill_hash_index *index, const uint64_t *hashes, size_t n,
+                               uint8_t *fresh, uint32_t *ids) {
+    const rill_kernel_table *const kernels = rill_kernels();
+    rill_status status = RILL_OK;
+    for (size_t at = 0; at < n && !status; at += PROBE) {
+        uint16_t absent[PROBE];
+        const rill_buckets table = {index->slots, index->ids, index->shift};
+        const size_t missed = kernels->probe(&table, hashes + at, rill_least(n - at, PROBE), n - at,
+                                             ids ? ids + at : NULL, absent);
+        for (size_t k = 0; k < missed && !status; k++) {
+            const size_t i = at + absent[k];
+            status = add_one(index, hashes[i], NULL, fresh + i, ids ? ids + i : NULL);
+        }
     }
-    return i;
+    return status;
 }
 
 rill_status rill_hash_index_add(rill_hash_index *index, const rill_hashed_keys *batch,
@@ -154,20 +152,12 @@ rill_status rill_hash_index_add(rill_hash_index *index, const rill_hashed_keys *
     if (status) return status;
     memset(fresh, 0, n);
     for (size_t i = 0; i < rill_least(n, LOOKAHEAD); i++) prefetch(index, hashes[i]);
+    if (rill_hash_is_exact(index->type)) return add_by_hash(index, hashes, n, fresh, ids);
     for (size_t i = 0; i < n && !status; i++) {
-        const char *key = NULL;
-        if (rill_hash_is_exact(index->type)) {
-            i = pass_known(index, hashes, i, n, ids);
-            if (i == n) break;
-        } else {
-            if (i + LOOKAHEAD < n) prefetch(index, hashes[i + LOOKAHEAD]);
-            key =
-                (const char *)batch->keys + (batch->picks ? batch->picks[i] : i) * index->type.size;
-        }
-        uint32_t id;
-        fresh[i] = !find(index, hashes[i], key, &id);
-        if (fresh[i]) status = insert(index, hashes[i], key, &id);
-        if (ids) ids[i] = id;
+        const size_t pick = batch->picks ? batch->picks[i] : i;
+        if (i + LOOKAHEAD < n) prefetch(index, hashes[i + LOOKAHEAD]);
+        status = add_one(index, hashes[i], (const char *)batch->keys + pick * index->type.size,
+                         fresh + i, ids ? ids + i : NULL);
     }
     return status;
 }

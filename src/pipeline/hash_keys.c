@@ -1,4 +1,5 @@
 #include "base/arith.h"
+#include "kernels/kernels.h"
 #include "pipeline/hash_index.h"
 
 #include <string.h>
@@ -6,11 +7,9 @@
 /* Address-space randomisation moves this, so no file of keys collides in every process. */
 static const char salt;
 
-/* One to one. The shifts bring high bits down, without which strided keys would cluster. */
 static inline uint64_t mix(uint64_t x) {
-    x = (x ^ x >> 32) * 0x9e3779b97f4a7c15U;
-    x = (x ^ x >> 29) * 0xd1342543de82ef95U;
-    return x ^ x >> 32;
+    RILL_MIX(x);
+    return x;
 }
 
 static inline uint64_t load(const char *at, size_t size) {
@@ -51,7 +50,7 @@ void rill_hash_keys(rill_type type, const void *keys, size_t n, uint64_t *hashes
     else if (type.kind == RILL_F64)
         for (size_t i = 0; i < n; i++) hashes[i] = mix(load_f64(at + i * 8) + seed);
     else if (type.size == 8)
-        hash_narrow(at, 8, n, seed, hashes);
+        rill_kernels()->mix_words(at, n, seed, hashes);
     else if (type.size == 4)
         hash_narrow(at, 4, n, seed, hashes);
     else if (type.size == 2)

@@ -172,3 +172,22 @@ static rill_status distinct_twice(int threads) {
 TEST(distinct_survives_each_failed_allocation) {
     fail_each_allocation(distinct_twice);
 }
+
+typedef struct labelled {
+    int32_t number, letter;
+} labelled;
+
+RILL_KEY(number_of_labelled, labelled, int32_t, r) {
+    return r.number;
+}
+
+TEST(sorted_by_a_key_is_not_sorted_by_value) {
+    const labelled records[] = {{7, 'a'}, {7, 'b'}, {7, 'a'}};
+    FOR_THREADS(t) {
+        uint64_t n = 0;
+        rill_stream s = rill_of(records, 3, RILL_TYPE(labelled));
+        CHECK_OK(rill_count(
+            rill_distinct(rill_sorted_by_key(on_threads(&s, t), number_of_labelled, NULL)), &n));
+        CHECK_INT(n, 2);
+    }
+}

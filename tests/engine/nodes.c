@@ -97,6 +97,11 @@ TEST(an_array_can_be_rewritten_in_place) {
         CHECK_OK(rill_copy_into(rill_filter(on_threads(&s, t), divisible, &three), x, N,
                                 RILL_TYPE(int64_t), &count));
         CHECK(are_multiples(x, count, N, 3));
+        for (int64_t i = 0; i < N; i++) x[i] = i - 5000;
+        s = rill_of_i64(x, N);
+        CHECK_OK(
+            rill_copy_into(rill_skip(on_threads(&s, t), 5000), x, N, RILL_TYPE(int64_t), &count));
+        CHECK(are_multiples(x, count, N - 5000, 1));
     }
     free(x);
 }

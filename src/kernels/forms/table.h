@@ -1,6 +1,7 @@
 /* All the kernels, in the form that the including file describes. */
 #include "kernels/forms/bounds.h"
 #include "kernels/forms/float_sums.h"
+#include "kernels/forms/hashing.h"
 #include "kernels/forms/integer_sums.h"
 #include "kernels/forms/products.h"
 #include "kernels/forms/select.h"
@@ -17,4 +18,6 @@ const rill_kernel_table FORM_TABLE = {
     .sum_integers = sum_integers,
     .key_bounds = key_bounds,
     .find_key = find_key,
+    .mix_words = mix_words,
+    .probe = probe,
 };
