@@ -41,9 +41,8 @@ typedef struct rill_finisher {
     rill_finisher_fn *batch[RILL_ISA_COUNT];
 } rill_finisher;
 
-/* Replaces each element by those that f emits for it, in order. A parallel stream may hold
- * what one batch emits, up to 1 GiB, before a later limit sees it. To expand an element without end
- * there, use rill_flat_map or a gatherer. */
+/* Replaces each element by those that f emits for it, in order. Ahead of a limit or
+ * take_while it runs on one thread, so that f may emit without end. */
 RILL_API rill_stream *rill_map_multi(rill_stream *s, const rill_multi_mapper *f, const void *ctx);
 
 /* A gatherer serves once, like a collector: the call that receives it owns it and frees it, on

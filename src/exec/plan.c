@@ -31,6 +31,8 @@ static rill_demand demand_of(const rill_stage *stage) {
     if (has(stage, RILL_STAGE_STATEFUL | RILL_STAGE_READS_POSITIONS)) d.any_cut = false;
     if (has(stage, RILL_STAGE_STATEFUL)) d.any_order = false;
     if (has(stage, RILL_STAGE_SHORT_CIRCUITS)) d.short_circuit = d.may_be_endless = true;
+    if (has(stage, RILL_STAGE_SHORT_CIRCUITS) && !has(stage, RILL_STAGE_MAY_NOT_END))
+        d.limited = true;
     if (has(stage, RILL_STAGE_NEEDS_ALL))
         d = (rill_demand){.any_cut = true, .settings = d.settings};
     return d;
@@ -41,6 +43,7 @@ static rill_demand demand_of(const rill_stage *stage) {
 static rill_demand pass_demands(rill_run *run, rill_pipeline *p, rill_goal goal, size_t *last) {
     rill_demand d = goal.demand;
     d.settings = &run->settings;
+    d.limited = false;
     d.any_cut = !goal.by_leaf && !d.positions;
     d.may_be_endless |= d.short_circuit;
     run->signature = goal.signature + p->source->signature;
@@ -164,6 +167,12 @@ static rill_status add_in_order(rill_plan *plan, rill_stage *stage) {
     return status;
 }
 
+/* A limit can refuse what a stage pushes only if both are in one chain. */
+static bool runs_in_order(const rill_stage *stage) {
+    return has(stage, RILL_STAGE_STATEFUL) ||
+           (has(stage, RILL_STAGE_MAY_NOT_END) && stage->demand.limited);
+}
+
 static rill_status add_stage(rill_plan *plan, rill_stage *stage, bool dry) {
     if (stage->fate == RILL_FATE_DROPPED) return RILL_OK;
     if (takes_barrier(plan, stage)) {
@@ -172,7 +181,7 @@ static rill_status add_stage(rill_plan *plan, rill_stage *stage, bool dry) {
     }
     if (try_slice(plan, stage)) {
         stage->fate = RILL_FATE_SLICED;
-    } else if (has(stage, RILL_STAGE_STATEFUL)) {
+    } else if (runs_in_order(stage)) {
         stage->fate = RILL_FATE_IN_ORDER;
         return add_in_order(plan, stage);
     } else {

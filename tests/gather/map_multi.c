@@ -33,11 +33,12 @@ TEST(map_multi_keeps_the_order) {
 
 TEST(map_multi_may_emit_without_end) {
     static const int64_t seeds[] = {10, 20};
-    for (int depth = 1; depth <= 2; depth++) {
-        rill_stream s = rill_of_i64(seeds, 2);
-        for (int i = 0; i < depth; i++) rill_map_multi(&s, onward, NULL);
-        CHECK_OK(EXPECT_I64(rill_limit(&s, 3), 10, 11, 12));
-    }
+    for (int depth = 1; depth <= 2; depth++) FOR_THREADS(t) {
+            rill_stream s = rill_of_i64(seeds, 2);
+            rill_grain(on_threads(&s, t), 1);
+            for (int i = 0; i < depth; i++) rill_map_multi(&s, onward, NULL);
+            CHECK_OK(EXPECT_I64(rill_limit(&s, 3), 10, 11, 12));
+        }
     FOR_THREADS(t) {
         rill_stream s = rill_of_i64(seeds, 2);
         int64_t first = 0;
