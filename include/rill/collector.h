@@ -47,6 +47,10 @@ typedef struct rill_collector_def {
     rill_type result;
     /* Optional. Called once for every state that was supplied, on failure too. */
     void (*destroy)(const void *ctx, void *state);
+    /* Optional. Frees what a finished result owns, when rill frees it: as part of a grouping's
+     * result, or after a later failure. Without a `finish`, `destroy` does that. The context must
+     * then last as long as the result. */
+    void (*release)(const void *ctx, void *result);
 } rill_collector_def;
 
 /* Copies `def` and its descriptors, and borrows `ctx`. */

@@ -52,6 +52,9 @@ static rill_status accumulate(const rill_collector *c, void *state, const rill_b
 
 static rill_status combine(const rill_collector *c, void *left, void *right) {
     const rill_kernel *const k = &((const custom *)c)->combiner;
+    if (!k->batch)
+        return rill_fail(RILL_ERR_ARGUMENT,
+                         "a concurrent collector needs a combiner under one that is not");
     return ((rill_combiner_fn *)k->batch)(k->context, left, right);
 }
 
@@ -68,13 +71,20 @@ static void destroy(const rill_collector *c, void *state) {
     if (u->def.destroy && !*handed_over(u, state)) u->def.destroy(u->accumulator.context, state);
 }
 
+static void release(const rill_collector *c, void *result) {
+    const custom *const u = (const custom *)c;
+    void (*const drop)(const void *, void *) = u->def.finish ? u->def.release : u->def.destroy;
+    if (drop) drop(u->accumulator.context, result);
+}
+
 static const rill_collector_ops ops = {.name = "collect",
                                        .bind = bind,
                                        .supply = supply,
                                        .accumulate = accumulate,
                                        .combine = combine,
                                        .finish = finish,
-                                       .destroy = destroy};
+                                       .destroy = destroy,
+                                       .release = release};
 
 static rill_status adopt(custom *u, const rill_collector_def *given, const void *ctx) {
     rill_collector_def *const def = &u->def;

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 void *rill_collector_new(size_t size, const rill_collector_ops *ops) {
@@ -63,8 +64,32 @@ rill_status rill_collector_bind(rill_collector *c, rill_type input) {
     return c->ops->bind(c);
 }
 
+rill_status rill_collector_bind_child(rill_collector *parent, rill_collector *child,
+                                      rill_type input) {
+    if (!child)
+        return rill_fail(RILL_ERR_ARGUMENT, "%s: the downstream collector is null", parent->name);
+    if (child != &no_memory) child->many |= parent->many;
+    const rill_status status = rill_collector_bind(child, input);
+    if (status) return rill_fail_within(status, "%s", parent->name);
+    if (child->merging > parent->merging) parent->merging = child->merging;
+    parent->positions |= child->positions;
+    parent->sees_order |= child->sees_order;
+    parent->signature += child->signature;
+    return RILL_OK;
+}
+
+rill_collector *rill_collector_retain(const rill_collector *c) {
+    rill_collector *const shared = (rill_collector *)c;
+    shared->other_owners++;
+    return shared;
+}
+
+void rill_result_release(const rill_collector *c, void *result) {
+    if (c->ops->release) c->ops->release(c, result);
+}
+
 void rill_collector_free(rill_collector *c) {
-    if (!c || c == &no_memory) return;
+    if (!c || c == &no_memory || atomic_fetch_sub(&c->other_owners, 1) != 0) return;
     if (c->ops->dispose) c->ops->dispose(c);
     free(c);
 }

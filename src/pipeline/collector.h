@@ -32,12 +32,18 @@ typedef struct rill_collector_ops {
     /* The batch holds 1 to RILL_BATCH_MAX elements. Its offsets need not ascend. */
     rill_status (*accumulate)(const rill_collector *c, void *state, const rill_batch *batch,
                               rill_worker *worker);
+    /* Optional, and used only if `many` was set. Adds each element i of the batch to the supplied
+     * state at states + ids[i] * stride. */
+    rill_status (*scatter)(const rill_collector *c, void *states, size_t stride,
+                           const uint32_t *ids, const rill_batch *batch, rill_worker *worker);
     /* Adds `right` to `left`. Both are destroyed later, whatever it returns. */
     rill_status (*combine)(const rill_collector *c, void *left, void *right);
     /* Writes the result, only on success. The state is destroyed afterwards. */
     rill_status (*finish)(const rill_collector *c, void *state, void *result);
     /* Optional. */
     void (*destroy)(const rill_collector *c, void *state);
+    /* Optional. Frees what a finished result owns. */
+    void (*release)(const rill_collector *c, void *result);
     /* Optional. Frees what the collector itself owns, whether or not it was bound. */
     void (*dispose)(rill_collector *c);
 } rill_collector_ops;
@@ -47,7 +53,9 @@ struct rill_collector {
     const rill_collector_ops *ops;
     const char *name; /* for messages: that of `ops`, or of the terminal that it serves */
     rill_type input;  /* set before `bind` */
-    rill_type state;  /* only its size and alignment count */
+    bool many;        /* likewise: there will be a state for each group, so it should be small */
+    _Atomic uint32_t other_owners;
+    rill_type state; /* only its size and alignment count */
     rill_type result;
     rill_merging merging;
     rill_stopping stopping;
@@ -77,6 +85,17 @@ rill_collector *rill_collector_named(rill_collector *c, const char *name);
 
 /* Sets `input` and calls `bind`. Fails on null. */
 rill_status rill_collector_bind(rill_collector *c, rill_type input);
+
+/* Binds a collector that `parent` feeds, and makes the parent's needs cover the child's. The child
+ * has `many` states if the parent has, or if it was already marked so. */
+rill_status rill_collector_bind_child(rill_collector *parent, rill_collector *child,
+                                      rill_type input);
+
+/* Gives a bound collector one more owner, who calls rill_collector_free. Returns it. */
+rill_collector *rill_collector_retain(const rill_collector *c);
+
+/* Frees what a finished result owns, if anything. */
+void rill_result_release(const rill_collector *c, void *result);
 
 /* A `combine` for states that are a uint64_t count, and a `finish` for a state that starts with its
  * result and owns nothing. */
