@@ -19,3 +19,4 @@ pkginclude_HEADERS += %D%/rill/downstream.h %D%/rill/gather.h %D%/rill/gather_lo
 pkginclude_HEADERS += %D%/rill/flat_map.h
 pkginclude_HEADERS += %D%/rill/sort.h
 pkginclude_HEADERS += %D%/rill/distinct.h %D%/rill/scan.h
+pkginclude_HEADERS += %D%/rill/order.h

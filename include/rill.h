@@ -13,6 +13,7 @@
 #include <rill/node.h>
 #include <rill/numa.h>
 #include <rill/numeric.h>
+#include <rill/order.h>
 #include <rill/scan.h>
 #include <rill/sort.h>
 #include <rill/source.h>
