@@ -9,7 +9,10 @@
 #include <rill/flat_map.h>
 #include <rill/gather.h>
 #include <rill/generate.h>
+#include <rill/histogram.h>
 #include <rill/kernel.h>
+#include <rill/loop.h>
+#include <rill/moments.h>
 #include <rill/node.h>
 #include <rill/numa.h>
 #include <rill/numeric.h>
