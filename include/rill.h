@@ -3,8 +3,9 @@
 #define RILL_H
 
 #include <rill/collector.h>
-#include <rill/distinct.h>
+#include <rill/collectors.h>
 #include <rill/convert.h>
+#include <rill/distinct.h>
 #include <rill/file.h>
 #include <rill/flat_map.h>
 #include <rill/gather.h>

@@ -1,2 +1,4 @@
 libcore_la_SOURCES += %D%/counting.c %D%/custom.c %D%/reducing.c
 libcore_la_SOURCES += %D%/extremes.c %D%/extremes.h %D%/mean.c %D%/numeric.h %D%/sum.c %D%/summary.c
+libcore_la_SOURCES += %D%/adaptor.c %D%/adaptor.h %D%/and_then.c %D%/filtering.c %D%/flat_mapping.c
+libcore_la_SOURCES += %D%/joining.c %D%/listing.c %D%/mapping.c %D%/teeing.c

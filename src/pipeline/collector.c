@@ -69,7 +69,11 @@ rill_status rill_collector_bind_child(rill_collector *parent, rill_collector *ch
     if (!child)
         return rill_fail(RILL_ERR_ARGUMENT, "%s: the downstream collector is null", parent->name);
     if (child != &no_memory) child->many |= parent->many;
+    if (parent->depth == RILL_MAX_NESTING)
+        return rill_fail(RILL_ERR_LIMIT, "collectors nest more than %d deep", RILL_MAX_NESTING);
+    if (child != &no_memory) child->depth = parent->depth + 1;
     const rill_status status = rill_collector_bind(child, input);
+    if (status == RILL_ERR_LIMIT) return status; /* a hundred names would bury the cause */
     if (status) return rill_fail_within(status, "%s", parent->name);
     if (child->merging > parent->merging) parent->merging = child->merging;
     parent->positions |= child->positions;
@@ -88,10 +92,22 @@ void rill_result_release(const rill_collector *c, void *result) {
     if (c->ops->release) c->ops->release(c, result);
 }
 
+/* Disposing of one frees its children. They wait in a list, so that no depth overflows the stack.
+ */
 void rill_collector_free(rill_collector *c) {
+    static _Thread_local rill_collector *waiting;
+    static _Thread_local bool freeing;
     if (!c || c == &no_memory || atomic_fetch_sub(&c->other_owners, 1) != 0) return;
-    if (c->ops->dispose) c->ops->dispose(c);
-    free(c);
+    c->next_to_free = waiting;
+    waiting = c;
+    if (freeing) return;
+    freeing = true;
+    while ((c = waiting)) {
+        waiting = c->next_to_free;
+        if (c->ops->dispose) c->ops->dispose(c);
+        free(c);
+    }
+    freeing = false;
 }
 
 rill_status rill_state_supply(const rill_collector *c, void *state) {

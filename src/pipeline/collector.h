@@ -54,7 +54,9 @@ struct rill_collector {
     const char *name; /* for messages: that of `ops`, or of the terminal that it serves */
     rill_type input;  /* set before `bind` */
     bool many;        /* likewise: there will be a state for each group, so it should be small */
+    uint32_t depth;   /* likewise: how many collectors it is inside */
     _Atomic uint32_t other_owners;
+    rill_collector *next_to_free;
     rill_type state; /* only its size and alignment count */
     rill_type result;
     rill_merging merging;

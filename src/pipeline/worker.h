@@ -11,7 +11,8 @@
 #define RILL_BATCH_MAX 1024
 
 typedef struct rill_worker {
-    rill_arena arena; /* lasts until the run's result is finished */
+    rill_arena arena;           /* lasts until the run's result is finished */
+    struct rill_scratch *spare; /* see scratch.h */
     rill_ahead ahead;
     /* The index at which the present run of consecutive leaves starts. Runs do not overlap, so it
      * orders their elements, though a worker may take them in any order. */

@@ -10,3 +10,4 @@ TESTS += %D%/engine
     %D%/scheduler.c
 %C%_engine_SOURCES += %D%/lazy.c
 %C%_engine_SOURCES += %D%/compose.c
+%C%_engine_SOURCES += %D%/composed_collectors.c

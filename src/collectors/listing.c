@@ -1,0 +1,63 @@
+#include "pipeline/array.h"
+#include "pipeline/collector.h"
+#include "pipeline/spool.h"
+
+#include <rill/collectors.h>
+
+#include <string.h>
+
+static rill_status bind(rill_collector *c) {
+    c->state = RILL_TYPE(rill_spool);
+    c->result = RILL_TYPE(rill_array);
+    c->merging = RILL_MERGE_IN_ORDER;
+    return RILL_OK;
+}
+
+static rill_status supply(const rill_collector *c, void *state) {
+    ((rill_spool *)state)->type = c->input;
+    return RILL_OK;
+}
+
+static rill_status accumulate(const rill_collector *c, void *state, const rill_batch *batch,
+                              rill_worker *worker) {
+    (void)c;
+    (void)worker;
+    return rill_spool_add(state, batch);
+}
+
+static rill_status combine(const rill_collector *c, void *left, void *right) {
+    const rill_batch all = rill_spool_all(right);
+    return accumulate(c, left, &all, NULL);
+}
+
+static rill_status finish(const rill_collector *c, void *state, void *result) {
+    const rill_spool *const spool = state;
+    rill_array array;
+    const rill_status status = rill_array_new(&array, spool->count, c->input);
+    if (status) return status;
+    if (spool->count) memcpy(array.data, spool->data, spool->count * c->input.size);
+    *(rill_array *)result = array;
+    return RILL_OK;
+}
+
+static void destroy(const rill_collector *c, void *state) {
+    (void)c;
+    rill_spool_free(state);
+}
+
+static void release(const rill_collector *c, void *result) {
+    (void)c;
+    rill_array_free(result);
+}
+
+rill_collector *rill_listing(void) {
+    static const rill_collector_ops ops = {.name = "listing",
+                                           .bind = bind,
+                                           .supply = supply,
+                                           .accumulate = accumulate,
+                                           .combine = combine,
+                                           .finish = finish,
+                                           .destroy = destroy,
+                                           .release = release};
+    return rill_collector_plain(&ops);
+}
