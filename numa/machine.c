@@ -23,8 +23,9 @@ static bool add_place(hwloc_bitmap_t cpus, int place) {
 
 /* The caller may be pinned, by OpenMP or by hand, so its own mask says too little. */
 static bool read_granted(hwloc_topology_t topology, hwloc_bitmap_t cpus) {
-    rill_meet_openmp();
-    const int places = omp_get_proc_bind() == omp_proc_bind_false ? 0 : omp_get_num_places();
+    const bool bound = omp_get_proc_bind() != omp_proc_bind_false;
+    if (bound) rill_meet_openmp();
+    const int places = bound ? omp_get_num_places() : 0;
     if (places <= 0) return hwloc_get_cpubind(topology, cpus, HWLOC_CPUBIND_PROCESS) == 0;
     for (int place = 0; place < places; place++)
         if (!add_place(cpus, place)) return false;

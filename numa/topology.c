@@ -54,7 +54,6 @@ uint32_t rill_domain_distance(uint32_t from, uint32_t to) {
 static const char *binding_name(void) {
     /* The OpenMP standard fixes these numbers. */
     static const char *const names[] = {"false", "true", "primary", "close", "spread"};
-    rill_meet_openmp();
     const size_t binding = (size_t)omp_get_proc_bind();
     return binding < RILL_LENGTH(names) ? names[binding] : "true";
 }
@@ -63,6 +62,7 @@ rill_status rill_get_topology(rill_topology *out) {
     if (!out) return rill_fail(RILL_ERR_ARGUMENT, "rill_get_topology: the result pointer is null");
     const rill_machine *const m = rill_the_machine();
     const rill_pool_state pool = rill_pool_inspect();
+    rill_meet_openmp();
     const int team = omp_in_parallel() ? omp_get_num_threads() : omp_get_max_threads();
     *out = (rill_topology){
         .origin = m->origin,

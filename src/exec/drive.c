@@ -29,6 +29,8 @@ static rill_status deliver(void *context, const rill_batch *batch, bool *enough)
     share *const s = context;
     rill_worker *const worker = s->worker;
     const rill_collector *const c = ((const driver *)s->job->context)->collector;
+    *enough = !rill_job_needs(s->job, worker->origin);
+    if (!batch->count) return RILL_OK;
     rill_status status = *s->state ? RILL_OK : rill_state_new(c, s->state);
     if (status) return status;
     status = c->ops->accumulate(c, *s->state, batch, worker);
@@ -36,7 +38,7 @@ static rill_status deliver(void *context, const rill_batch *batch, bool *enough)
     worker->delivered += batch->count;
     if (worker->satisfied && c->stopping == RILL_STOP_AT_ANY) rill_job_cancel(s->job);
     if (worker->satisfied) rill_job_stop_after(s->job, worker->origin);
-    *enough = worker->satisfied || !rill_job_needs(s->job, worker->origin);
+    *enough |= worker->satisfied;
     return RILL_OK;
 }
 

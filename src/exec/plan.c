@@ -31,7 +31,10 @@ static rill_demand demand_of(const rill_stage *stage) {
     if (has(stage, RILL_STAGE_STATEFUL | RILL_STAGE_READS_POSITIONS)) d.any_cut = false;
     if (has(stage, RILL_STAGE_STATEFUL)) d.any_order = false;
     if (has(stage, RILL_STAGE_SHORT_CIRCUITS)) d.short_circuit = d.may_be_endless = true;
-    if (has(stage, RILL_STAGE_SHORT_CIRCUITS) && !has(stage, RILL_STAGE_MAY_NOT_END))
+    /* A gatherer's own right to stop would put every map_multi before it on one thread. */
+    if (has(stage, RILL_STAGE_MAY_NOT_END)
+            ? has(stage, RILL_STAGE_STATEFUL) && stage->demand.short_circuit
+            : has(stage, RILL_STAGE_STATEFUL) && d.short_circuit)
         d.limited = true;
     if (has(stage, RILL_STAGE_NEEDS_ALL))
         d = (rill_demand){.any_cut = true, .settings = d.settings};
@@ -163,7 +166,7 @@ static rill_status add_in_order(rill_plan *plan, rill_stage *stage) {
         worth_a_relay(plan) ? rill_plan_relay(plan, demand_of(stage)) : RILL_OK;
     append(plan, stage);
     plan->segment.in_order = true;
-    plan->pinned |= has(stage, RILL_STAGE_MAY_NOT_END);
+    plan->pinned |= has(stage, RILL_STAGE_MAY_NOT_END) && stage->demand.short_circuit;
     return status;
 }
 
@@ -198,15 +201,14 @@ static rill_status add_renumbering(rill_plan *plan, const rill_stage *after) {
 
 /* Whether to end a chain that runs in order, so that what follows is counted from its output and
  * can run in parallel. Leaves follow from this, so it must not depend on the team. */
-static bool ends_chain(const rill_plan *plan, const rill_stage *stage, const rill_stage *next,
-                       bool last_stateful, rill_goal goal) {
+static bool ends_chain(const rill_plan *plan, const rill_stage *next, bool last_stateful,
+                       rill_goal goal) {
     if (!plan->segment.in_order) return false;
     if (last_stateful && goal.by_leaf) return true;
-    if (!plan->run->settings.parallel || (plan->pinned && stage->demand.short_circuit))
-        return false;
+    if (!plan->run->settings.parallel || (next && next->fate == RILL_FATE_DROPPED)) return false;
+    if (next && takes_barrier(plan, next)) return true;
+    if (plan->pinned) return false;
     if (!next) return !goal.in_order;
-    if (next->fate == RILL_FATE_DROPPED) return false;
-    if (takes_barrier(plan, next)) return true;
     return !has(next, RILL_STAGE_STATEFUL) && plan->relays < MOST_RELAYS;
 }
 
@@ -236,7 +238,7 @@ rill_status rill_plan_build(rill_plan *plan, rill_run *run, rill_pipeline *p, ri
         demand = stage->demand;
         status = add_stage(plan, stage, goal.dry);
         if (!status) status = add_renumbering(plan, stage);
-        if (!status && ends_chain(plan, stage, next, i + 1 == last_stateful, goal))
+        if (!status && ends_chain(plan, next, i + 1 == last_stateful, goal))
             status = rill_plan_relay(plan, demand);
     }
     if (!status && goal.in_order && worth_a_relay(plan)) status = rill_plan_relay(plan, demand);

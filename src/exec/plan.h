@@ -25,7 +25,7 @@ typedef struct rill_plan {
     size_t made_capacity;
     uint32_t relays;        /* one inside another, since the last barrier */
     uint32_t common_traits; /* of all the present segment's stages */
-    bool pinned;            /* the present chain has a sink that may push without end */
+    bool pinned; /* the present chain has a sink that may push without end until it is refused */
 } rill_plan;
 
 /* The plan borrows the run and the pipeline, and must be freed whether or not this succeeds. */

@@ -8,8 +8,7 @@ enum {
     LANES_A_WORKER = 4,
     LANE_BYTES = 128 << 10,
     LONGEST_SPAN = 1 << 18,
-    TIME_ALONE = 50000,   /* nanoseconds before the first fork */
-    MOST_PUSHED = 1 << 30 /* bytes in one step, ahead of a short circuit that cannot refuse them */
+    TIME_ALONE = 50000 /* nanoseconds before the first fork */
 };
 
 typedef struct relay {
@@ -19,12 +18,11 @@ typedef struct relay {
 } relay;
 
 typedef struct lane {
-    rill_seat seat; /* unused by the first lane, which shares the reader's worker */
+    rill_seat seat; /* unused by a lone lane, which shares the reader's worker */
     rill_chain chain;
     rill_spool spool;
     rill_failure failure; /* comes after the spool's elements */
     uint64_t steps;
-    bool gradual;
     bool served; /* the spool has been handed on */
 } lane;
 
@@ -54,12 +52,7 @@ static size_t spooled_bytes(const lane *l) {
 static rill_status spool_pushed(void *context, const rill_batch *batch, bool *enough) {
     lane *const l = context;
     *enough = false;
-    if (l->gradual && spooled_bytes(l) > MOST_PUSHED)
-        return rill_fail(RILL_ERR_LIMIT,
-                         "one batch gave over %d bytes to a stream that is pulled; "
-                         "limit a stage that emits without end in its own stream",
-                         MOST_PUSHED);
-    return rill_spool_add(&l->spool, batch);
+    return rill_chain_keep_pushed(&l->chain, &l->spool, batch);
 }
 
 static rill_status open_lanes(relay_reader *r, uint32_t count) {
@@ -68,9 +61,9 @@ static rill_status open_lanes(relay_reader *r, uint32_t count) {
         lane *const l = &r->lanes[r->opened];
         *l = (lane){.seat.worker.arena = rill_arena_on(RILL_NO_DOMAIN),
                     .spool = {.type = r->base.source->type,
-                              .keeps_positions = r->base.source->demand.positions},
-                    .gradual = r->feed.segment.gradual};
-        rill_worker *const worker = r->opened++ ? &l->seat.worker : r->base.worker;
+                              .keeps_positions = r->base.source->demand.positions}};
+        rill_worker *const worker = r->lane_count > 1 ? &l->seat.worker : r->base.worker;
+        r->opened++;
         status = rill_chain_open(&l->chain, &r->feed.segment, worker, spool_pushed, l);
     }
     return status;

@@ -53,6 +53,8 @@ static rill_status open_sink(rill_chain *chain, const rill_stage *stage) {
                         .at = chain->sink_count};
     chain->sinks[chain->sink_count++] = sink;
     const rill_status status = stage->ops->begin ? stage->ops->begin(sink) : RILL_OK;
+    /* How much one element becomes is not known yet. */
+    if (stage->traits & RILL_STAGE_MAY_NOT_END) chain->most = 1;
     if (sink->done) {
         chain->stopped = true;
         chain->floor = chain->ended = sink->at;
@@ -64,6 +66,7 @@ static rill_status open_sink(rill_chain *chain, const rill_stage *stage) {
 rill_status rill_chain_open(rill_chain *chain, const rill_segment *segment, rill_worker *worker,
                             rill_outlet_fn *outlet, void *outlet_context) {
     *chain = (rill_chain){.most = segment->gradual ? 1 : RILL_BATCH_MAX,
+                          .gradual = segment->gradual,
                           .outlet = outlet,
                           .outlet_context = outlet_context,
                           .first = segment->first,

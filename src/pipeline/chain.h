@@ -26,7 +26,8 @@ static inline rill_type rill_segment_type(const rill_segment *segment) {
                                 : segment->source->type;
 }
 
-/* Takes what a sink pushes out of the end of the chain. Sets *enough to want no more. */
+/* Takes what a sink pushes out of the end of the chain, which may be nothing. Sets *enough to want
+ * no more. */
 typedef rill_status rill_outlet_fn(void *context, const rill_batch *batch, bool *enough);
 
 typedef struct rill_chain {
@@ -46,6 +47,7 @@ typedef struct rill_chain {
     bool stopped;       /* a sink is done */
     bool refused;       /* the outlet has had enough */
     bool push_failed;
+    bool gradual;
 } rill_chain;
 
 /* For tests: if not 0, no batch holds more elements than this. */
@@ -76,6 +78,13 @@ static inline bool rill_chain_idle(const rill_chain *chain) {
     if (rill_chain_over(chain)) return chain->ended == chain->sink_count;
     return chain->reader->next == chain->reader->end;
 }
+
+/* For a chain that is pulled, whose outlet can only keep what is pushed. Spools the batch, slows
+ * the chain's reading if much has piled up, and fails once it looks endless ahead of a short
+ * circuit. */
+struct rill_spool;
+rill_status rill_chain_keep_pushed(rill_chain *chain, struct rill_spool *spool,
+                                   const rill_batch *batch);
 
 /* Moves one batch through a chain that is not idle. What comes out may be empty, stays valid until
  * the next step, and follows whatever the outlet got meanwhile. */

@@ -2,8 +2,11 @@
 #include "base/arith.h"
 #include "base/error.h"
 #include "pipeline/chain.h"
+#include "pipeline/spool.h"
 
 enum {
+    MUCH_PUSHED = 1 << 20, /* bytes */
+    MOST_PUSHED = 1 << 30,
     WIDEST_PREFETCH = 256 /* of a wider stride, most lines are probably never read */
 };
 
@@ -85,8 +88,7 @@ bool rill_sink_wanted(const rill_sink *sink) {
 static rill_status drain(rill_chain *chain, size_t from, rill_batch batch) {
     rill_status status = flow(chain, from, &batch);
     for (;;) {
-        if (!status && batch.count)
-            status = chain->outlet(chain->outlet_context, &batch, &chain->refused);
+        if (!status) status = chain->outlet(chain->outlet_context, &batch, &chain->refused);
         if (status || !chain->pending || chain->refused) return status;
         status = resume(chain, &batch);
     }
@@ -108,4 +110,13 @@ rill_status rill_sink_push(rill_sink *sink, const rill_batch *batch) {
     chain->push_failed = status != RILL_OK;
     chain->pending = rill_sink_wanted(sink) ? below : NULL;
     return status;
+}
+
+rill_status rill_chain_keep_pushed(rill_chain *chain, rill_spool *spool, const rill_batch *batch) {
+    const size_t bytes = spool->count * spool->type.size;
+    if (bytes > MUCH_PUSHED) chain->most = 1;
+    if (bytes > MOST_PUSHED && chain->gradual)
+        return rill_fail(RILL_ERR_LIMIT,
+                         "one element gave over %d bytes to a stream that is pulled", MOST_PUSHED);
+    return rill_spool_add(spool, batch);
 }

@@ -31,7 +31,7 @@ typedef struct rill_demand {
     bool any_order;      /* every index will be read and order cannot matter: read as is cheapest */
     bool any_cut;        /* no result depends on which index an element has */
     bool short_circuit;  /* it may stop early, so little should be made ahead */
-    bool limited;        /* a limit or take_while follows */
+    bool limited;        /* it is a stateful stage, or lies behind one, that may stop */
     bool may_be_endless; /* it does not need an end */
     const rill_settings *settings; /* of the run */
 } rill_demand;

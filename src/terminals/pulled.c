@@ -67,9 +67,10 @@ rill_status rill_piece_open(rill_stream *s, const char *name, bool whole, rill_s
     return status;
 }
 
-static rill_status keep_pushed(void *spool, const rill_batch *batch, bool *enough) {
+static rill_status keep_pushed(void *context, const rill_batch *batch, bool *enough) {
+    rill_spliterator *const sp = context;
     *enough = false;
-    return rill_spool_add(spool, batch);
+    return rill_chain_keep_pushed(&sp->reading->chain, &sp->spool, batch);
 }
 
 static rill_status start_reading(rill_spliterator *sp) {
@@ -89,7 +90,7 @@ static rill_status read_more(rill_spliterator *sp) {
     if (status) return status;
     rill_chain *const chain = &sp->reading->chain;
     /* A split may have handed the chain to another piece, or shortened its range. */
-    chain->outlet_context = &sp->spool;
+    chain->outlet_context = sp;
     chain->reader->end = chain->first + sp->end;
     sp->spool.count = 0;
     while (!status && !sp->rest.count && !rill_chain_idle(chain)) {

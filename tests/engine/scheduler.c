@@ -224,8 +224,11 @@ TEST(the_callers_cancellation_loses_no_work) {
     CHECK(run_isolated("in_a_cancelled_region", "OMP_CANCELLATION=true", NULL));
 }
 
+/* Sequentially, because libomp has already forgotten the thread. */
 static void sum_at_exit(void *right) {
-    *(bool *)right = *(bool *)right && sums_right(2);
+    int64_t total = 0;
+    rill_stream s = rill_range(0, 10);
+    *(bool *)right = *(bool *)right && rill_sum_i64(&s, &total) == RILL_OK && total == 45;
 }
 
 /* Pins itself to the last CPU that it can, sums, and sums again as it ends. */

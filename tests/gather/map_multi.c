@@ -71,3 +71,30 @@ TEST(a_long_chain_of_map_multi_fits_the_stack) {
     for (int i = 0; i < 100000; i++) rill_map_multi(&s, same, NULL);
     CHECK_OK(expect_range(&s, 0, 3));
 }
+
+RILL_MULTI_MAPPER(late_answer, int64_t, int64_t, x) {
+    if (x == 0) {
+        sleep_microseconds(20000);
+        RILL_EMIT(-1);
+    } else {
+        while (RILL_EMIT(x)) {
+        }
+    }
+}
+
+RILL_PREDICATE(is_negative, int64_t, x) {
+    return x < 0;
+}
+
+TEST(endless_output_is_refused_through_any_later_stage) {
+    FOR_THREADS(t) {
+        int64_t first = 0;
+        rill_stream s = rill_range(0, 4);
+        rill_filter(rill_map_multi(rill_grain(on_threads(&s, t), 1), late_answer, NULL),
+                    is_negative, NULL);
+        CHECK(rill_find_first(&s, &first, 8) == RILL_OK && first == -1);
+        s = rill_range(0, 4);
+        rill_skip(rill_map_multi(rill_grain(on_threads(&s, t), 1), onward, NULL), 3);
+        CHECK(rill_find_first(&s, &first, 8) == RILL_OK && first == 3);
+    }
+}
