@@ -11,6 +11,7 @@
 #include <rill/gather.h>
 #include <rill/generate.h>
 #include <rill/histogram.h>
+#include <rill/group.h>
 #include <rill/kernel.h>
 #include <rill/loop.h>
 #include <rill/moments.h>

@@ -29,6 +29,7 @@ const char *rill_status_name(rill_status status) {
         [RILL_ERR_LIMIT] = "RILL_ERR_LIMIT",
         [RILL_ERR_CAPACITY] = "RILL_ERR_CAPACITY",
         [RILL_ERR_ENDLESS] = "RILL_ERR_ENDLESS",
+        [RILL_ERR_DUPLICATE_KEY] = "RILL_ERR_DUPLICATE_KEY",
     };
     return (size_t)status < RILL_LENGTH(names) ? names[status] : "an unknown status";
 }
