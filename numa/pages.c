@@ -27,10 +27,10 @@ static void *from_heap(size_t bytes, size_t align) {
     return data;
 }
 
-static rill_mapping from_pool(size_t bytes, size_t align, int32_t domain) {
-    rill_mapping m = rill_pool_take(bytes, align, domain);
+static rill_region from_pool(size_t bytes, size_t align, int32_t domain) {
+    rill_region m = rill_pool_take(bytes, align, domain);
     if (m.data) return m;
-    m = (rill_mapping){.data = rill_map_fresh(bytes, align), .bytes = bytes, .domain = domain};
+    m = (rill_region){.data = rill_map_fresh(bytes, align), .bytes = bytes, .domain = domain};
     if (!m.data) return m;
     if (domain != RILL_NO_DOMAIN) rill_os_bind(m.data, bytes, (uint32_t)domain, false);
     RILL_POISON(m.data, bytes);
@@ -47,8 +47,7 @@ rill_status rill_pages_take(rill_pages *out, size_t bytes, size_t align, int32_t
         *out = (rill_pages){.data = data, .bytes = bytes, .domain = domain};
         return RILL_OK;
     }
-    const rill_mapping m =
-        from_pool(size_class(rill_most(bytes, 1) + RILL_RED_ZONE), align, domain);
+    const rill_region m = from_pool(size_class(rill_most(bytes, 1) + RILL_RED_ZONE), align, domain);
     if (!m.data) return RILL_ERR_NO_MEMORY;
     RILL_UNPOISON(m.data, bytes);
     *out = (rill_pages){.data = m.data, .bytes = bytes, .domain = domain, .mapped = m.bytes};
@@ -57,7 +56,7 @@ rill_status rill_pages_take(rill_pages *out, size_t bytes, size_t align, int32_t
 
 void rill_pages_give(rill_pages *pages) {
     if (pages->mapped)
-        rill_pool_give((rill_mapping){pages->data, pages->mapped, pages->domain});
+        rill_pool_give((rill_region){pages->data, pages->mapped, pages->domain});
     else if (pages->data)
         free(((void **)pages->data)[-1]);
     *pages = (rill_pages){0};

@@ -16,7 +16,7 @@ static pthread_once_t once = PTHREAD_ONCE_INIT;
 
 /* Under the lock. */
 static rill_pool_state state;
-static rill_mapping kept[SLOTS]; /* oldest first */
+static rill_region kept[SLOTS]; /* oldest first */
 static size_t count;
 
 static void read_limit(void) {
@@ -34,44 +34,44 @@ static void enter(void) {
     rill_numa_lock();
 }
 
-static rill_mapping withdraw(size_t slot) {
-    const rill_mapping mapping = kept[slot];
+static rill_region withdraw(size_t slot) {
+    const rill_region mapping = kept[slot];
     memmove(&kept[slot], &kept[slot + 1], (--count - slot) * sizeof *kept);
     state.bytes -= mapping.bytes;
     return mapping;
 }
 
-static void unmap(rill_mapping mapping) {
+static void unmap(rill_region mapping) {
     RILL_UNPOISON(mapping.data, mapping.bytes);
     rill_os_unmap(mapping.data, mapping.bytes);
 }
 
 /* Unmapping takes milliseconds, so the lock is let go meanwhile. */
 static size_t evict_oldest(void) {
-    const rill_mapping oldest = withdraw(0);
+    const rill_region oldest = withdraw(0);
     rill_numa_unlock();
     unmap(oldest);
     rill_numa_lock();
     return oldest.bytes;
 }
 
-rill_mapping rill_pool_take(size_t bytes, size_t align, int32_t domain) {
+rill_region rill_pool_take(size_t bytes, size_t align, int32_t domain) {
     size_t best = SLOTS;
     size_t bound = 2 * bytes;
     enter();
     for (size_t slot = count; slot-- > 0 && bound > bytes;) {
-        const rill_mapping *const m = &kept[slot];
+        const rill_region *const m = &kept[slot];
         if (m->domain != domain || m->bytes < bytes || m->bytes >= bound) continue;
         if ((uintptr_t)m->data & (align - 1)) continue;
         best = slot;
         bound = m->bytes;
     }
-    const rill_mapping found = best < SLOTS ? withdraw(best) : (rill_mapping){0};
+    const rill_region found = best < SLOTS ? withdraw(best) : (rill_region){0};
     rill_numa_unlock();
     return found;
 }
 
-void rill_pool_give(rill_mapping mapping) {
+void rill_pool_give(rill_region mapping) {
     RILL_POISON(mapping.data, mapping.bytes);
     enter();
     while (mapping.bytes <= state.limit &&

@@ -4,17 +4,17 @@
 
 #include <rill/numa.h>
 
-typedef struct rill_mapping {
+typedef struct rill_region {
     void *data;
     size_t bytes;
     int32_t domain;
-} rill_mapping;
+} rill_region;
 
 /* Removes the best fit: of that domain, and of `bytes` to twice that. `data` is null if none. */
-rill_mapping rill_pool_take(size_t bytes, size_t align, int32_t domain);
+rill_region rill_pool_take(size_t bytes, size_t align, int32_t domain);
 
 /* Keeps the mapping in place of the oldest ones, or unmaps it if it alone is past the limit. */
-void rill_pool_give(rill_mapping mapping);
+void rill_pool_give(rill_region mapping);
 
 /* As rill_os_map, but empties the pool before it gives up. Null has set the message. */
 void *rill_map_fresh(size_t bytes, size_t align);
