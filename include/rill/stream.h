@@ -75,6 +75,30 @@ RILL_API rill_stream *rill_map(rill_stream *s, const rill_mapper *f, const void 
 /* Drops the NaNs of a numeric stream. An integer stream is left as it is. */
 RILL_API rill_stream *rill_drop_nan(rill_stream *s);
 
+/* Drops the NaNs and infinities of a numeric stream. An integer stream is left as it is. */
+RILL_API rill_stream *rill_keep_finite(rill_stream *s);
+
+/* Keeps the numbers x with low <= x <= high, and so no NaN. Whatever the stream's type, neither x
+ * nor a bound is rounded for the comparison, and -0.0 equals 0.0. A bound may be infinite, but NaN
+ * is RILL_ERR_ARGUMENT. If low > high, nothing is kept. */
+RILL_API rill_stream *rill_keep_range(rill_stream *s, double low, double high);
+RILL_API rill_stream *rill_keep_range_i64(rill_stream *s, int64_t low, int64_t high);
+RILL_API rill_stream *rill_keep_range_u64(rill_stream *s, uint64_t low, uint64_t high);
+
+/* Drops the numbers that equal `fill`, which marks missing data. For floats it is first rounded to
+ * the stream's type, as it was when stored, and NaN drops every NaN. A fill that an integer type
+ * cannot hold, or that overflows a float, drops nothing. */
+RILL_API rill_stream *rill_drop_fill(rill_stream *s, double fill);
+RILL_API rill_stream *rill_drop_fill_i64(rill_stream *s, int64_t fill);
+RILL_API rill_stream *rill_drop_fill_u64(rill_stream *s, uint64_t fill);
+
+/* Makes the step just before it count the elements that it drops. That must be rill_filter or one
+ * of the drop and keep steps above, and may be counted once. Otherwise this is RILL_ERR_ARGUMENT,
+ * or on an integer stream, where those steps may leave no trace, a count of 0. *out is zeroed now,
+ * borrowed, and complete when the stream is consumed. It costs no order and no parallelism. Under a
+ * short circuit it covers whichever elements the step saw. */
+RILL_API rill_stream *rill_count_dropped(rill_stream *s, uint64_t *out);
+
 /* Hands each element to f as it passes. It runs under every terminal, rill_count too. */
 RILL_API rill_stream *rill_peek(rill_stream *s, const rill_consumer *f, const void *ctx);
 

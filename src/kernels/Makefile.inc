@@ -30,3 +30,4 @@ libcore_la_SOURCES += \
     %D%/sort/sort.h \
     %D%/sort/table.h \
     %D%/sort/words.h
+libcore_la_SOURCES += %D%/forms/key_masks.h

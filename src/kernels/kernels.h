@@ -54,6 +54,11 @@ typedef struct rill_kernel_table {
     /* For f32 and f64. Returns true if there is no NaN, and otherwise writes the mask. */
     bool (*mask_not_nan)(const void *in, rill_kind kind, size_t n, uint8_t *mask,
                          rill_ahead *ahead);
+    /* Keeps the numbers whose keys (see key.h) lie at most `span` past `first`, counting round from
+     * the type's greatest key to its least. Returns true if that is all, or else writes the mask.
+     */
+    bool (*mask_keys)(const void *in, rill_kind kind, size_t n, int64_t first, uint64_t span,
+                      uint8_t *mask, rill_ahead *ahead);
 
     /* Bounds on the biased exponents of the terms that are not 0. With none, least > greatest. */
     rill_bounds (*exponents)(const void *in, rill_terms terms, size_t n);

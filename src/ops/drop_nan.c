@@ -5,21 +5,20 @@ static rill_status accept(rill_sink *sink, rill_batch *batch) {
     const rill_selection *const s = &((rill_selecting_sink *)sink)->selection;
     if (!s->kernels->mask_not_nan(batch->data, sink->stage->input.kind, batch->count, s->mask,
                                   s->ahead))
-        rill_selection_apply(s, batch);
+        rill_selecting_apply(sink, batch);
     return RILL_OK;
 }
 
-static const rill_stage_ops ops = {.name = "drop_nan",
-                                   .clears = RILL_FLAGS_SIZE,
-                                   .sink_size = sizeof(rill_selecting_sink),
-                                   .begin = rill_selecting_begin,
-                                   .accept = accept};
+static const rill_stage_ops ops = RILL_SELECTING_OPS("drop_nan", accept);
 
 rill_stream *rill_drop_nan(rill_stream *s) {
     const rill_pipeline *const p = rill_pipeline_of(s);
     if (!p) return s;
     const rill_status status = rill_type_expect_numeric(ops.name, p->type);
     if (status) return rill_stream_mark(s, status);
-    if (rill_is_float(p->type.kind)) (void)rill_append(s, &ops, sizeof(rill_stage));
+    if (rill_is_float(p->type.kind))
+        (void)rill_append(s, &ops, sizeof(rill_selecting_stage));
+    else
+        rill_selecting_omit(p);
     return s;
 }

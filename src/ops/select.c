@@ -1,5 +1,7 @@
 #include "ops/select.h"
 
+#include "base/type.h"
+
 #include <string.h>
 
 rill_status rill_selection_open(rill_selection *s, rill_worker *worker, rill_type type,
@@ -30,4 +32,46 @@ void rill_selection_apply(const rill_selection *s, rill_batch *batch) {
 rill_status rill_selecting_begin(rill_sink *sink) {
     return rill_selection_open(&((rill_selecting_sink *)sink)->selection, sink->worker,
                                sink->stage->input, sink->capacity, sink->stage->demand.positions);
+}
+
+void rill_selecting_apply(rill_sink *sink, rill_batch *batch) {
+    rill_selecting_sink *const s = (rill_selecting_sink *)sink;
+    const size_t before = batch->count;
+    rill_selection_apply(&s->selection, batch);
+    s->dropped += before - batch->count;
+}
+
+void rill_selecting_close(rill_sink *sink) {
+    uint64_t *const total = ((const rill_selecting_stage *)sink->stage)->dropped;
+    if (total) __atomic_fetch_add(total, ((rill_selecting_sink *)sink)->dropped, __ATOMIC_RELAXED);
+}
+
+/* The stage of the latest step, if that is a selecting one. */
+static rill_selecting_stage *latest(const rill_pipeline *p) {
+    rill_stage *const last = p->stage_count ? p->stages[p->stage_count - 1] : NULL;
+    if (!last || last->ops->close != rill_selecting_close) return NULL;
+    rill_selecting_stage *const stage = (rill_selecting_stage *)last;
+    return stage->followed ? NULL : stage;
+}
+
+void rill_selecting_omit(const rill_pipeline *p) {
+    rill_selecting_stage *const stage = latest(p);
+    if (stage) stage->followed = true;
+}
+
+static rill_stream *refuse_count(rill_stream *s, const char *cause) {
+    return rill_stream_mark(s, rill_fail(RILL_ERR_ARGUMENT, "count_dropped: %s", cause));
+}
+
+rill_stream *rill_count_dropped(rill_stream *s, uint64_t *out) {
+    if (out) *out = 0;
+    const rill_pipeline *const p = rill_pipeline_of(s);
+    if (!p) return s;
+    if (!out) return refuse_count(s, "the place for the count is null");
+    rill_selecting_stage *const stage = latest(p);
+    if (!stage && rill_is_integer(p->type.kind)) return s;
+    if (!stage) return refuse_count(s, "it must follow a filter, or a step that keeps or drops");
+    if (stage->dropped) return refuse_count(s, "the step before it is counted already");
+    stage->dropped = out;
+    return s;
 }

@@ -21,11 +21,32 @@ rill_status rill_selection_open(rill_selection *s, rill_worker *worker, rill_typ
 /* Leaves in the batch the elements that the mask keeps. If that is all of them, none is copied. */
 void rill_selection_apply(const rill_selection *s, rill_batch *batch);
 
+/* A stateless stage that only drops elements, and can count them. */
+typedef struct rill_selecting_stage {
+    rill_stage base;
+    uint64_t *dropped; /* the caller's, or null; each sink adds to it as it closes */
+    bool followed;     /* by a step that had nothing to drop, and so added no stage */
+} rill_selecting_stage;
+
 typedef struct rill_selecting_sink {
     rill_sink base;
     rill_selection selection;
+    uint64_t dropped;
 } rill_selecting_sink;
 
 rill_status rill_selecting_begin(rill_sink *sink);
+void rill_selecting_close(rill_sink *sink);
+
+#define RILL_SELECTING_OPS(stage_name, accept_fn)                                                  \
+    {                                                                                              \
+        .name = (stage_name), .clears = RILL_FLAGS_SIZE, .sink_size = sizeof(rill_selecting_sink), \
+        .begin = rill_selecting_begin, .accept = (accept_fn), .close = rill_selecting_close        \
+    }
+
+/* Applies the sink's mask, and counts what that drops. */
+void rill_selecting_apply(rill_sink *sink, rill_batch *batch);
+
+/* Takes the place of a selecting stage that would keep every element. */
+void rill_selecting_omit(const rill_pipeline *p);
 
 #endif

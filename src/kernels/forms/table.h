@@ -3,6 +3,7 @@
 #include "kernels/forms/float_sums.h"
 #include "kernels/forms/hashing.h"
 #include "kernels/forms/integer_sums.h"
+#include "kernels/forms/key_masks.h"
 #include "kernels/forms/products.h"
 #include "kernels/forms/select.h"
 
@@ -11,6 +12,7 @@ const rill_kernel_table FORM_TABLE = {
     .compress = compress,
     .kept_offsets = kept_offsets,
     .mask_not_nan = mask_not_nan,
+    .mask_keys = mask_keys,
     .exponents = exponents,
     .add_sliced = add_sliced,
     .add_direct = add_direct,
