@@ -15,10 +15,20 @@ static rill_status accumulate(const rill_collector *c, void *state, const rill_b
     return RILL_OK;
 }
 
+static rill_status scatter(const rill_collector *c, void *states, size_t stride,
+                           const uint32_t *ids, const rill_batch *batch, rill_worker *worker) {
+    const size_t n = batch->count;
+    (void)c;
+    (void)worker;
+    for (size_t i = 0; i < n; i++) ++*(uint64_t *)((char *)states + ids[i] * stride);
+    return RILL_OK;
+}
+
 rill_collector *rill_counting(void) {
     static const rill_collector_ops ops = {.name = "counting",
                                            .bind = bind,
                                            .accumulate = accumulate,
+                                           .scatter = scatter,
                                            .combine = rill_counts_combine,
                                            .finish = rill_state_is_result};
     return rill_collector_plain(&ops);

@@ -48,6 +48,20 @@ void rill_extremes_merge(rill_extremes *e, const rill_extremes *other) {
     e->any = true;
 }
 
+void rill_extremes_scatter(void *first, size_t stride, const uint32_t *ids, const rill_batch *batch,
+                           rill_kind kind) {
+    for (size_t i = 0; i < batch->count; i++) {
+        rill_extremes *const e = (rill_extremes *)((char *)first + ids[i] * stride);
+        const int64_t key = rill_key_at(batch->data, kind, i);
+        const bool nan = rill_key_is_nan(key, kind);
+        if (e->any && !nan && key > e->least.key && key < e->greatest.key) continue;
+        const uint64_t position = rill_batch_position(batch, i);
+        rill_extremes_merge(e, &(rill_extremes){true,
+                                                {nan ? INT64_MIN : key, position},
+                                                {nan ? INT64_MAX : key, position}});
+    }
+}
+
 void rill_extreme_store(rill_extreme extreme, rill_kind kind, void *out) {
     if (!rill_key_is_nan(extreme.key, kind))
         rill_key_store(extreme.key, kind, out);
@@ -64,6 +78,14 @@ static rill_status bind(rill_collector *c) {
 static rill_status accumulate(const rill_collector *c, void *state, const rill_batch *batch,
                               rill_worker *worker) {
     rill_extremes_add(state, batch, c->input.kind, false, &worker->ahead);
+    return RILL_OK;
+}
+
+static rill_status scatter(const rill_collector *c, void *states, size_t stride,
+                           const uint32_t *ids, const rill_batch *batch, rill_worker *worker) {
+    const rill_batch unplaced = {.data = batch->data, .count = batch->count};
+    (void)worker;
+    rill_extremes_scatter(states, stride, ids, &unplaced, c->input.kind);
     return RILL_OK;
 }
 
@@ -84,6 +106,7 @@ rill_collector *rill_minimizing(void) {
     static const rill_collector_ops ops = {.name = "minimizing",
                                            .bind = bind,
                                            .accumulate = accumulate,
+                                           .scatter = scatter,
                                            .combine = combine,
                                            .finish = finish_least};
     return rill_collector_plain(&ops);
@@ -100,6 +123,7 @@ rill_collector *rill_maximizing(void) {
     static const rill_collector_ops ops = {.name = "maximizing",
                                            .bind = bind,
                                            .accumulate = accumulate,
+                                           .scatter = scatter,
                                            .combine = combine,
                                            .finish = finish_greatest};
     return rill_collector_plain(&ops);

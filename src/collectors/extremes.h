@@ -24,6 +24,10 @@ typedef struct rill_extremes {
 void rill_extremes_add(rill_extremes *e, const rill_batch *batch, rill_kind kind, bool locate,
                        rill_ahead *ahead);
 
+/* Adds element i, with its position, to the extremes at first + ids[i] * stride. */
+void rill_extremes_scatter(void *first, size_t stride, const uint32_t *ids, const rill_batch *batch,
+                           rill_kind kind);
+
 void rill_extremes_merge(rill_extremes *e, const rill_extremes *other);
 
 /* Writes the extreme in its own type. */

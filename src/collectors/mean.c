@@ -1,12 +1,61 @@
 #include "collectors/numeric.h"
+#include "collectors/scatter.h"
+#include "kernels/small_sum.h"
 
 typedef struct average {
     uint64_t count;
     rill_exact sum;
 } average;
 
+/* The state when there is one for each group. */
+typedef struct small_average {
+    rill_small_sum sum;
+    uint64_t count;
+} small_average;
+
+static rill_status scatter_small(const rill_collector *c, void *states, size_t stride,
+                                 const uint32_t *ids, const rill_batch *batch,
+                                 rill_worker *worker) {
+    const size_t n = batch->count;
+    for (size_t i = 0; i < n; i++) ((small_average *)((char *)states + ids[i] * stride))->count++;
+    return rill_small_scatter((rill_small_targets){states, stride, ids}, batch->data, c->input.kind,
+                              n, &worker->ahead);
+}
+
+static rill_status combine_small(const rill_collector *c, void *left, void *right) {
+    (void)c;
+    small_average *const a = left;
+    const small_average *const b = right;
+    a->count += b->count;
+    return rill_small_merge(&a->sum, &b->sum);
+}
+
+static rill_status finish_small(const rill_collector *c, void *state, void *result) {
+    (void)c;
+    const small_average *const a = state;
+    if (a->count == 0) return rill_fail_empty();
+    rill_wide sum = {0};
+    rill_small_widen(&a->sum, &sum);
+    *(double *)result = rill_wide_quotient(&sum, a->count);
+    return RILL_OK;
+}
+
+static void destroy_small(const rill_collector *c, void *state) {
+    (void)c;
+    rill_small_free(&((small_average *)state)->sum);
+}
+
+static const rill_collector_ops small_ops = {.name = "averaging",
+                                             .accumulate = rill_accumulate_by_scatter,
+                                             .scatter = scatter_small,
+                                             .combine = combine_small,
+                                             .finish = finish_small,
+                                             .destroy = destroy_small};
+
 static rill_status bind(rill_collector *c) {
-    return rill_bind_numeric(c, RILL_TYPE(average), RILL_TYPE(double));
+    if (c->many) c->ops = &small_ops;
+    return rill_bind_numeric(c, c->many ? RILL_TYPE(small_average) : RILL_TYPE(average),
+                             RILL_TYPE(double));
 }
 
 static rill_status accumulate(const rill_collector *c, void *state, const rill_batch *batch,

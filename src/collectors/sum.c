@@ -1,7 +1,41 @@
 #include "collectors/numeric.h"
+#include "collectors/scatter.h"
+#include "kernels/small_sum.h"
+
+static rill_status scatter_small(const rill_collector *c, void *states, size_t stride,
+                                 const uint32_t *ids, const rill_batch *batch,
+                                 rill_worker *worker) {
+    return rill_small_scatter((rill_small_targets){states, stride, ids}, batch->data, c->input.kind,
+                              batch->count, &worker->ahead);
+}
+
+static rill_status combine_small(const rill_collector *c, void *left, void *right) {
+    (void)c;
+    return rill_small_merge(left, right);
+}
+
+static rill_status finish_small(const rill_collector *c, void *state, void *result) {
+    (void)c;
+    *(double *)result = rill_small_round(state);
+    return RILL_OK;
+}
+
+static void destroy_small(const rill_collector *c, void *state) {
+    (void)c;
+    rill_small_free(state);
+}
+
+static const rill_collector_ops small_ops = {.name = "summing",
+                                             .accumulate = rill_accumulate_by_scatter,
+                                             .scatter = scatter_small,
+                                             .combine = combine_small,
+                                             .finish = finish_small,
+                                             .destroy = destroy_small};
 
 static rill_status bind_rounded(rill_collector *c) {
-    return rill_bind_numeric(c, RILL_TYPE(rill_exact), RILL_TYPE(double));
+    if (c->many) c->ops = &small_ops;
+    return rill_bind_numeric(c, c->many ? RILL_TYPE(rill_small_sum) : RILL_TYPE(rill_exact),
+                             RILL_TYPE(double));
 }
 
 static rill_status accumulate_rounded(const rill_collector *c, void *state, const rill_batch *batch,
@@ -58,6 +92,16 @@ static rill_status accumulate_integer(const rill_collector *c, void *state, cons
     return RILL_OK;
 }
 
+static rill_status scatter_integer(const rill_collector *c, void *states, size_t stride,
+                                   const uint32_t *ids, const rill_batch *batch,
+                                   rill_worker *worker) {
+    const rill_kind kind = c->input.kind;
+    (void)worker;
+    for (size_t i = 0; i < batch->count; i++)
+        *(rill_int128 *)((char *)states + ids[i] * stride) += rill_integer_at(batch->data, kind, i);
+    return RILL_OK;
+}
+
 static rill_status combine_integer(const rill_collector *c, void *left, void *right) {
     (void)c;
     *(rill_int128 *)left += *(rill_int128 *)right;
@@ -86,6 +130,7 @@ rill_collector *rill_summing_i64(void) {
     static const rill_collector_ops ops = {.name = "summing_i64",
                                            .bind = bind_i64,
                                            .accumulate = accumulate_integer,
+                                           .scatter = scatter_integer,
                                            .combine = combine_integer,
                                            .finish = finish_64};
     return rill_collector_plain(&ops);
@@ -95,6 +140,7 @@ rill_collector *rill_summing_u64(void) {
     static const rill_collector_ops ops = {.name = "summing_u64",
                                            .bind = bind_u64,
                                            .accumulate = accumulate_integer,
+                                           .scatter = scatter_integer,
                                            .combine = combine_integer,
                                            .finish = finish_64};
     return rill_collector_plain(&ops);
@@ -104,6 +150,7 @@ rill_collector *rill_summing_i128(void) {
     static const rill_collector_ops ops = {.name = "summing_i128",
                                            .bind = bind_i128,
                                            .accumulate = accumulate_integer,
+                                           .scatter = scatter_integer,
                                            .combine = combine_integer,
                                            .finish = finish_128};
     return rill_collector_plain(&ops);

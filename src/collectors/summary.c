@@ -1,7 +1,8 @@
 #include "base/fpenv.h"
 #include "collectors/extremes.h"
 #include "collectors/numeric.h"
-#include "kernels/key.h"
+#include "collectors/scatter.h"
+#include "kernels/small_sum.h"
 
 #include <math.h>
 
@@ -12,11 +13,6 @@ typedef struct moments {
     rill_exact sum;
     rill_exact squares;
 } moments;
-
-static rill_status bind(rill_collector *c) {
-    c->positions = true;
-    return rill_bind_numeric(c, RILL_TYPE(moments), RILL_TYPE(rill_summary));
-}
 
 /* Each pass prefetches in rough proportion to the time that it takes. */
 static rill_status accumulate(const rill_collector *c, void *state, const rill_batch *batch,
@@ -105,6 +101,73 @@ static rill_status finish(const rill_collector *c, void *state, void *result) {
     describe(m, s);
     rill_fpenv_leave(&saved);
     return RILL_OK;
+}
+
+/* The state when there is one for each group. It becomes the other only to finish. */
+typedef struct small_moments {
+    rill_small_sum sum;
+    rill_small_sum squares[2];
+    rill_extremes extremes;
+    uint64_t count;
+} small_moments;
+
+static rill_status scatter_small(const rill_collector *c, void *states, size_t stride,
+                                 const uint32_t *ids, const rill_batch *batch,
+                                 rill_worker *worker) {
+    small_moments *const first = states;
+    const rill_kind kind = c->input.kind;
+    const size_t n = batch->count;
+    for (size_t i = 0; i < n; i++) ((small_moments *)((char *)states + ids[i] * stride))->count++;
+    rill_extremes_scatter(&first->extremes, stride, ids, batch, kind);
+    const rill_status status = rill_small_scatter((rill_small_targets){&first->sum, stride, ids},
+                                                  batch->data, kind, n, &worker->ahead);
+    if (status) return status;
+    return rill_small_scatter_squares((rill_small_targets){first->squares, stride, ids},
+                                      batch->data, kind, n);
+}
+
+static rill_status combine_small(const rill_collector *c, void *left, void *right) {
+    (void)c;
+    small_moments *const a = left;
+    const small_moments *const b = right;
+    a->count += b->count;
+    rill_extremes_merge(&a->extremes, &b->extremes);
+    rill_status status = rill_small_merge(&a->sum, &b->sum);
+    for (size_t i = 0; i < 2 && !status; i++)
+        status = rill_small_merge(&a->squares[i], &b->squares[i]);
+    return status;
+}
+
+static rill_status finish_small(const rill_collector *c, void *state, void *result) {
+    const small_moments *const small = state;
+    moments m = {.count = small->count, .extremes = small->extremes};
+    if (rill_is_integer(c->input.kind))
+        m.integer_sum = small->sum.window;
+    else
+        rill_small_widen(&small->sum, &m.sum.total);
+    for (size_t i = 0; i < 2; i++) rill_small_widen(&small->squares[i], &m.squares.total);
+    return finish(c, &m, result);
+}
+
+static void destroy_small(const rill_collector *c, void *state) {
+    (void)c;
+    small_moments *const m = state;
+    rill_small_free(&m->sum);
+    for (size_t i = 0; i < 2; i++) rill_small_free(&m->squares[i]);
+}
+
+static const rill_collector_ops small_ops = {.name = "summarizing",
+                                             .accumulate = rill_accumulate_by_scatter,
+                                             .scatter = scatter_small,
+                                             .combine = combine_small,
+                                             .finish = finish_small,
+                                             .destroy = destroy_small};
+
+static rill_status bind(rill_collector *c) {
+    c->positions = true;
+    if (c->many) c->ops = &small_ops;
+    return rill_bind_numeric(c, c->many ? RILL_TYPE(small_moments) : RILL_TYPE(moments),
+                             RILL_TYPE(rill_summary));
 }
 
 rill_collector *rill_summarizing(void) {

@@ -31,3 +31,4 @@ libcore_la_SOURCES += \
     %D%/sort/table.h \
     %D%/sort/words.h
 libcore_la_SOURCES += %D%/forms/key_masks.h
+libcore_la_SOURCES += %D%/small_sum.c %D%/small_sum.h

@@ -1,0 +1,51 @@
+/* An exact sum in 32 bytes, for when there are very many. It is a 128-bit window that follows its
+ * terms. What the window cannot hold spills to a rill_wide on the heap. */
+#ifndef RILL_KERNELS_SMALL_SUM_H
+#define RILL_KERNELS_SMALL_SUM_H
+
+#include "kernels/ahead.h"
+#include "kernels/key.h"
+#include "kernels/wide.h"
+
+/* The value of in[i], for an integer kind. */
+static inline rill_int128 rill_integer_at(const void *in, rill_kind kind, size_t i) {
+    const rill_int128 bias = (rill_int128)!rill_is_signed(kind) << (8 * rill_number_size(kind) - 1);
+    return rill_key_at(in, kind, i) + bias;
+}
+
+/* Zeroed, it is 0. All of its terms must be of one kind. A sum of integers is just its window. */
+typedef struct rill_small_sum {
+    rill_int128 window;
+    rill_wide *spilled; /* null until needed */
+    uint32_t scale;   /* the exponent of the window's unit, with a bias that makes 0 fit no term */
+    uint16_t special; /* as in rill_wide */
+    uint16_t moves;   /* of the window, since it last spilled */
+} rill_small_sum;
+
+/* An array of sums, each `stride` bytes after the last, and the one that each term is for. */
+typedef struct rill_small_targets {
+    void *first;
+    size_t stride;
+    const uint32_t *ids;
+} rill_small_targets;
+
+/* Adds numbers of any kind. These three fail only for lack of memory. */
+rill_status rill_small_scatter(rill_small_targets to, const void *in, rill_kind kind, size_t n,
+                               rill_ahead *ahead);
+
+/* Adds their unrounded squares. Each target is two sums, for the high and the low bits. Terms that
+ * are not finite are left out. */
+rill_status rill_small_scatter_squares(rill_small_targets to, const void *in, rill_kind kind,
+                                       size_t n);
+
+rill_status rill_small_merge(rill_small_sum *s, const rill_small_sum *other);
+
+/* Adds the sum to `w`. */
+void rill_small_widen(const rill_small_sum *s, rill_wide *w);
+
+/* As rill_wide_round, for a sum of numbers. It needs the default floating-point environment. */
+double rill_small_round(const rill_small_sum *s);
+
+void rill_small_free(rill_small_sum *s);
+
+#endif
