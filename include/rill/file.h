@@ -7,7 +7,8 @@
  * Elements come in NumPy's logical (C) order and in this machine's byte order, however they are
  * stored. bool streams as u8, 0 or 1, and float16 as f32.
  *
- *   RILL_ERR_ARGUMENT  a null path, an unknown dtype, or both a dtype and a field
+ *   RILL_ERR_ARGUMENT  a null path, an unknown dtype, both a dtype and a field, or a slice that is
+ *                      malformed or does not fit a file
  *   RILL_ERR_IO        a file cannot be read, is not a regular file, or changes under the stream
  *   RILL_ERR_FORMAT    it is damaged, of the wrong size, or holds something else than real numbers
  *   RILL_ERR_TYPE      the field is missing or not named, or the files have no type in common
@@ -33,6 +34,10 @@ typedef struct rill_file_options {
      * ("float64", "bool") or a NumPy code (">i4", "<i8"). A leading '<' or '>' sets the byte order.
      * "i8", "u8" and "f16" count bits on their own, and bytes after a byte order. */
     const char *dtype;
+    /* If not null, only this part of each file is read: "2, ..., ::-1", as in rill_slice_parse. It
+     * applies after `field`, and a raw file has one axis. Elements come in the slice's order, but
+     * keep their positions in the whole files, so a tie goes to the one that a file has first. */
+    const char *slice;
 } rill_file_options;
 
 /* The elements of a .npy file that is not structured. */

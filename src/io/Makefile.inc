@@ -10,4 +10,5 @@ libcore_la_SOURCES += \
     %D%/npy_descr.c %D%/npy_descr.h \
     %D%/part.c %D%/part.h \
     %D%/reader.c %D%/reader.h \
-    %D%/signature.c %D%/signature.h
+    %D%/signature.c %D%/signature.h \
+    %D%/slice.c

@@ -4,7 +4,7 @@
 #include <rill/file.h>
 
 /* The size of the options in the first release. Later members go after it. */
-#define FIRST_OPTIONS_SIZE (offsetof(rill_file_options, dtype) + sizeof(const char *))
+#define FIRST_OPTIONS_SIZE (offsetof(rill_file_options, slice) + sizeof(const char *))
 
 static rill_status check_call(const char *const *paths, size_t n, const rill_file_options *options,
                               rill_dtype *raw) {
@@ -22,7 +22,7 @@ static rill_status check_call(const char *const *paths, size_t n, const rill_fil
 }
 
 static uint32_t kind_bit(const rill_part *part) {
-    return part->count ? 1U << rill_dtype_kind(part->dtype) : 0;
+    return part->span ? 1U << rill_dtype_kind(part->dtype) : 0;
 }
 
 /* Kinds that have nothing in common always include two that have not. */
@@ -36,15 +36,19 @@ static rill_status fail_to_mix(const rill_part *parts, const rill_part *last) {
 }
 
 /* Numbers the elements, and finds their type. */
-static rill_status join(rill_part *parts, size_t n, uint64_t *extent, rill_kind *kind) {
+static rill_status join(rill_part *parts, size_t n, rill_kind *kind) {
+    uint64_t extent = 0;
+    uint64_t span = 0;
     uint32_t kinds = 0;
     *kind = rill_dtype_kind(parts[0].dtype);
     for (rill_part *part = parts; part < parts + n; part++) {
-        if (part->count > RILL_MAX_EXTENT - *extent)
+        if (part->span > RILL_MAX_EXTENT - span)
             return rill_fail(RILL_ERR_LIMIT, "%s: brings the total to 2^63 elements or more",
                              part->path);
-        part->first = *extent;
-        *extent += part->count;
+        part->first = extent;
+        part->position = span;
+        extent += part->count;
+        span += part->span;
         if (!(kind_bit(part) & ~kinds)) continue;
         kinds |= kind_bit(part);
         *kind = rill_common_kind(kinds);
@@ -55,13 +59,14 @@ static rill_status join(rill_part *parts, size_t n, uint64_t *extent, rill_kind 
 
 /* Takes the parts, on success only. */
 static rill_status make_source(rill_part *parts, size_t n, rill_file_source **out) {
-    uint64_t extent = 0;
     rill_kind kind;
-    const rill_status status = join(parts, n, &extent, &kind);
+    const rill_status status = join(parts, n, &kind);
     if (status != RILL_OK) return status;
+    const rill_part *last = &parts[n - 1];
     *out = rill_source_new(sizeof **out, &rill_file_source_ops, rill_numeric_type(kind),
-                           RILL_FLAGS_ARRAY, extent);
+                           RILL_FLAGS_ARRAY, last->first + last->count);
     if (!*out) return RILL_ERR_NO_MEMORY;
+    (*out)->base.position_span = last->position + last->span;
     (*out)->parts = parts;
     (*out)->part_count = n;
     return RILL_OK;
@@ -72,13 +77,16 @@ rill_stream rill_of_files(const char *const *paths, size_t n, const rill_file_op
     if (!options) options = &defaults;
     rill_dtype raw;
     rill_status status = check_call(paths, n, options, &raw);
+    rill_slice slice;
+    if (status == RILL_OK && options->slice) status = rill_slice_parse(options->slice, &slice);
     if (status != RILL_OK) return rill_stream_failed(status);
+    const rill_selection wanted = {options->field, options->dtype ? &raw : NULL,
+                                   options->slice ? &slice : NULL};
 
     rill_part *parts = rill_calloc(n, sizeof *parts);
     if (!parts) return rill_stream_failed(RILL_ERR_NO_MEMORY);
     for (size_t i = 0; i < n && status == RILL_OK; i++)
-        status =
-            rill_part_inspect(&parts[i], paths[i], options->field, options->dtype ? &raw : NULL);
+        status = rill_part_inspect(&parts[i], paths[i], wanted);
     rill_file_source *source = NULL;
     if (status == RILL_OK) status = make_source(parts, n, &source);
     if (status == RILL_OK) return rill_stream_from(&source->base);

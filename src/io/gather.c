@@ -11,7 +11,7 @@
 static inline __attribute__((always_inline)) void copy_values(uint8_t *to, const uint8_t *from,
                                                               rill_axis along, size_t size) {
     for (uint64_t i = 0; i < along.extent; i++)
-        memcpy(to + i * along.step * size, from + i * along.stride, size);
+        memcpy(to + (ptrdiff_t)(i * along.step * size), from + i * along.stride, size);
 }
 
 static void copy_line(uint8_t *to, const uint8_t *from, rill_axis along, size_t size) {
@@ -33,7 +33,7 @@ static void scatter(const rill_gather *from, rill_axis *axis, uint32_t rank, uin
     rill_cursor at;
     rill_cursor_seek(&at, axis, rank, 0);
     do
-        copy_line(to + at.element * from->value_size, from->window + at.offset, line,
+        copy_line(to + (ptrdiff_t)(at.element * from->value_size), from->window + at.offset, line,
                   from->value_size);
     while (rill_cursor_next(&at, axis, rank));
     axis[longest] = line;
@@ -78,6 +78,8 @@ rill_status rill_gather_box(const rill_gather *from, uint64_t offset, rill_axes 
     if (box->rank == 1 && box->axis[0].stride == size)
         return rill_file_read(from->fd, to, box->axis[0].extent * size, offset);
 
+    rill_origin origin = {.offset = offset};
+    rill_axes_face_forward(box, &origin);
     (void)rill_axes_sort(box);
     const plan p = plan_reads(box, size);
     rill_axis *split = &box->axis[p.split];
@@ -89,9 +91,10 @@ rill_status rill_gather_box(const rill_gather *from, uint64_t offset, rill_axes 
         for (uint64_t i = 0; i < extent; i += p.group) {
             split->extent = rill_least(p.group, extent - i);
             const rill_status status =
-                fill_window(from, &p, offset + at.offset + i * p.stride, split->extent);
+                fill_window(from, &p, origin.offset + at.offset + i * p.stride, split->extent);
             if (status != RILL_OK) return status;
-            scatter(from, split, box->rank - p.split, to + (at.element + i * split->step) * size);
+            const uint64_t element = origin.element + at.element + i * split->step;
+            scatter(from, split, box->rank - p.split, to + element * size);
         }
     } while (rill_cursor_next(&at, box->axis, p.split));
     return RILL_OK;

@@ -81,11 +81,17 @@ static void *duplicate(const void *from, size_t bytes) {
     return to ? memcpy(to, from, bytes) : NULL;
 }
 
-static rill_status adopt(rill_part *part, const char *path, rill_file_layout *layout) {
+static rill_status adopt(rill_part *part, const char *path, rill_file_layout *layout,
+                         const rill_slice *slice) {
     part->path = duplicate(path, strlen(path) + 1);
     if (!part->path) return RILL_ERR_NO_MEMORY;
     part->dtype = layout->dtype;
-    part->offset = layout->offset;
+    part->origin.offset = layout->offset;
+    part->span = rill_axes_count(&layout->axes);
+    rill_axes_number(&layout->axes);
+    const rill_status status =
+        slice ? rill_axes_slice(&layout->axes, slice, &part->origin) : RILL_OK;
+    if (status != RILL_OK) return status;
     part->count = rill_axes_count(&layout->axes);
     if (part->count == 0) return RILL_OK;
     rill_axes_simplify(&layout->axes, layout->dtype.size);
@@ -95,8 +101,7 @@ static rill_status adopt(rill_part *part, const char *path, rill_file_layout *la
     return part->axis ? RILL_OK : RILL_ERR_NO_MEMORY;
 }
 
-rill_status rill_part_inspect(rill_part *part, const char *path, const char *field,
-                              const rill_dtype *raw) {
+rill_status rill_part_inspect(rill_part *part, const char *path, rill_selection wanted) {
     probe file;
     rill_file_layout layout = {0};
     rill_status status = rill_file_open(path, &file.fd, &part->stamp);
@@ -104,9 +109,10 @@ rill_status rill_part_inspect(rill_part *part, const char *path, const char *fie
     file.length = rill_least(sizeof file.start, file.size);
     if (status == RILL_OK) status = rill_file_read(file.fd, file.start, file.length, 0);
     if (status == RILL_OK)
-        status = raw ? inspect_raw(&file, path, *raw, &layout) : inspect_npy(&file, field, &layout);
+        status = wanted.raw ? inspect_raw(&file, path, *wanted.raw, &layout)
+                            : inspect_npy(&file, wanted.field, &layout);
     rill_file_close(&file.fd);
-    if (status == RILL_OK) status = adopt(part, path, &layout);
+    if (status == RILL_OK) status = adopt(part, path, &layout, wanted.slice);
     return status == RILL_OK ? RILL_OK : rill_fail_within(status, "%s", path);
 }
 

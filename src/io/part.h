@@ -10,18 +10,26 @@ typedef struct rill_part {
     char *path;
     rill_stamp stamp;
     rill_dtype dtype;
-    uint64_t offset; /* of the first value in the file */
-    uint64_t first;  /* the index of that value in the source */
-    uint64_t count;
-    rill_axis *axis; /* simplified, in logical order; null if there are no elements */
+    rill_origin origin; /* of the first value to read, within the file */
+    uint64_t first;     /* the index of that value in the source */
+    uint64_t count;     /* of the values to read */
+    uint64_t position;  /* in the source, of the first value that the file holds */
+    uint64_t span;      /* how many it holds */
+    rill_axis *axis;    /* simplified, in logical order; null if there is nothing to read */
     uint32_t rank;
     bool transposed; /* storage order is not logical order */
 } rill_part;
 
-/* Checks a .npy file, or a raw one if `raw` is not null, and fills in all of a zeroed part but
- * `first`. The file is left closed. Release the part even after a failure. */
-rill_status rill_part_inspect(rill_part *part, const char *path, const char *field,
-                              const rill_dtype *raw);
+/* What to read from each file. Any member may be null. */
+typedef struct rill_selection {
+    const char *field;
+    const rill_dtype *raw; /* null for a .npy file */
+    const rill_slice *slice;
+} rill_selection;
+
+/* Checks a file, and fills in all of a zeroed part but `first` and `position`. The file is left
+ * closed. Release the part even after a failure. */
+rill_status rill_part_inspect(rill_part *part, const char *path, rill_selection wanted);
 
 void rill_part_release(rill_part *part);
 

@@ -20,9 +20,10 @@ typedef struct file_reader {
     const rill_part *part; /* the file that is open, if not null */
     rill_gather file;
     rill_decoder decoder;
-    rill_axes order;   /* the part's axes as they are walked; the steps give positions */
-    rill_axes walk;    /* the same, simplified; the steps give indexes */
-    uint64_t *offsets; /* of a batch, if positions are wanted and may differ from indexes */
+    rill_axes order;    /* the part's axes as they are walked; the steps give positions */
+    rill_axes walk;     /* the same, simplified; the steps give indexes */
+    rill_origin origin; /* of both */
+    uint64_t *offsets;  /* of a batch, if positions are wanted */
     uint8_t *tile;
     size_t tile_size;
     uint64_t tile_first; /* an index in the part */
@@ -62,8 +63,7 @@ static rill_status open_reader(rill_reader *reader) {
     uint8_t *block = rill_arena_alloc(&reader->worker->arena, 3 * batch + window + tile, 1, 8);
     if (!block) return RILL_ERR_NO_MEMORY;
     r->decoder = (rill_decoder){{block, block + batch}};
-    if (source->demand.positions && source->demand.any_order)
-        r->offsets = (void *)(block + 2 * batch);
+    if (source->demand.positions) r->offsets = (void *)(block + 2 * batch);
     r->file.window = block + 3 * batch;
     r->tile = r->file.window + window;
     return RILL_OK;
@@ -97,8 +97,13 @@ static rill_status enter(file_reader *r, const rill_part *part) {
     r->tile_count = 0;
     r->order.rank = part->rank;
     memcpy(r->order.axis, part->axis, part->rank * sizeof(rill_axis));
-    if (source_of(r)->demand.any_order) (void)rill_axes_sort(&r->order);
+    r->origin = part->origin;
+    if (source_of(r)->demand.any_order) {
+        rill_axes_face_forward(&r->order, &r->origin);
+        (void)rill_axes_sort(&r->order);
+    }
     r->walk = r->order;
+    rill_axes_number(&r->walk);
     rill_axes_simplify(&r->walk, part->dtype.size);
     return RILL_OK;
 }
@@ -127,7 +132,7 @@ static rill_status load_tile(file_reader *r, uint64_t index) {
     const uint64_t rows = rill_least(budget / cut->step, cut->extent - corner.index[k]);
     box.axis[0].extent = rows;
     const rill_status status =
-        rill_gather_box(&r->file, r->part->offset + corner.offset, &box, r->tile);
+        rill_gather_box(&r->file, r->origin.offset + corner.offset, &box, r->tile);
     r->tile_first = corner.element;
     r->tile_count = status == RILL_OK ? rows * cut->step : 0;
     /* The decoder reads whole blocks. */
@@ -135,21 +140,32 @@ static rill_status load_tile(file_reader *r, uint64_t index) {
     return status;
 }
 
-/* Writes the logical indexes, within the part, of n elements of the walk. */
-static void locate(const rill_axes *order, uint64_t index, uint64_t *restrict out, size_t n) {
+/* Writes the positions, within the file, of n elements of the walk. */
+static void list_positions(const file_reader *r, uint64_t index, uint64_t *restrict out, size_t n) {
+    const rill_axes *order = &r->order;
     const uint32_t outer = order->rank - 1;
     const rill_axis line = order->axis[outer];
     rill_cursor at;
     rill_cursor_seek(&at, order->axis, outer, index / line.extent);
     for (uint64_t start = index % line.extent; n > 0; start = 0) {
         const size_t run = rill_least(n, line.extent - start);
-        const uint64_t first = at.element + start * line.step;
+        const uint64_t first = r->origin.element + at.element + start * line.step;
 #pragma omp simd
         for (size_t i = 0; i < run; i++) out[i] = first + i * line.step;
         out += run;
         n -= run;
         (void)rill_cursor_next(&at, order->axis, outer);
     }
+}
+
+static void locate(const file_reader *r, uint64_t index, rill_batch *batch) {
+    batch->position = r->part->position;
+    if (rill_axes_consecutive(&r->order)) {
+        batch->position += r->origin.element + index;
+        return;
+    }
+    list_positions(r, index, r->offsets, batch->count);
+    batch->offsets = r->offsets;
 }
 
 static rill_status advance(rill_reader *reader, size_t most, rill_batch *batch) {
@@ -169,11 +185,7 @@ static rill_status advance(rill_reader *reader, size_t most, rill_batch *batch) 
     batch->count = rill_least(most, r->tile_count - skipped);
     batch->data = rill_decode(&r->decoder, r->tile + skipped * part->dtype.size, batch->count,
                               part->dtype, reader->source->type.kind);
-    if (part->transposed && r->offsets) {
-        locate(&r->order, index, r->offsets, batch->count);
-        batch->position = part->first;
-        batch->offsets = r->offsets;
-    }
+    if (r->offsets) locate(r, index, batch);
     reader->next += batch->count;
     return RILL_OK;
 }
