@@ -24,3 +24,4 @@ pkginclude_HEADERS += %D%/rill/histogram.h %D%/rill/loop.h %D%/rill/moments.h
 pkginclude_HEADERS += %D%/rill/collectors.h
 pkginclude_HEADERS += %D%/rill/group.h
 pkginclude_HEADERS += %D%/rill/slice.h
+pkginclude_HEADERS += %D%/rill/view.h

@@ -10,8 +10,8 @@
 #include <rill/flat_map.h>
 #include <rill/gather.h>
 #include <rill/generate.h>
-#include <rill/histogram.h>
 #include <rill/group.h>
+#include <rill/histogram.h>
 #include <rill/kernel.h>
 #include <rill/loop.h>
 #include <rill/moments.h>
@@ -30,5 +30,6 @@
 #include <rill/system.h>
 #include <rill/terminal.h>
 #include <rill/types.h>
+#include <rill/view.h>
 
 #endif

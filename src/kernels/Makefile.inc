@@ -32,3 +32,4 @@ libcore_la_SOURCES += \
     %D%/sort/words.h
 libcore_la_SOURCES += %D%/forms/key_masks.h
 libcore_la_SOURCES += %D%/small_sum.c %D%/small_sum.h
+libcore_la_SOURCES += %D%/strided_copy.c %D%/strided_copy.h

@@ -24,3 +24,4 @@ libcore_la_SOURCES += %D%/emit.c %D%/emit.h %D%/gatherer.c %D%/gatherer.h %D%/ma
 libcore_la_SOURCES += %D%/gather.c %D%/gather.h %D%/gather_by_leaf.c
 libcore_la_SOURCES += %D%/fold.c %D%/map_concurrent.c %D%/window.c
 libcore_la_SOURCES += %D%/keep.c
+libcore_la_SOURCES += %D%/enumerate.c

@@ -37,11 +37,11 @@ typedef struct rill_selecting_sink {
 rill_status rill_selecting_begin(rill_sink *sink);
 void rill_selecting_close(rill_sink *sink);
 
-#define RILL_SELECTING_OPS(stage_name, accept_fn)                                                  \
-    {                                                                                              \
-        .name = (stage_name), .clears = RILL_FLAGS_SIZE, .sink_size = sizeof(rill_selecting_sink), \
-        .begin = rill_selecting_begin, .accept = (accept_fn), .close = rill_selecting_close        \
-    }
+/* clang-format off */
+#define RILL_SELECTING_OPS(stage_name, accept_fn) \
+    {.name = (stage_name), .clears = RILL_FLAGS_SIZE, .sink_size = sizeof(rill_selecting_sink), \
+     .begin = rill_selecting_begin, .accept = (accept_fn), .close = rill_selecting_close}
+/* clang-format on */
 
 /* Applies the sink's mask, and counts what that drops. */
 void rill_selecting_apply(rill_sink *sink, rill_batch *batch);

@@ -14,3 +14,4 @@ libcore_la_SOURCES += %D%/chain_step.c %D%/spool.c %D%/spool.h
 libcore_la_SOURCES += %D%/characteristics.h
 libcore_la_SOURCES += %D%/hash_index.c %D%/hash_index.h %D%/hash_keys.c
 libcore_la_SOURCES += %D%/scratch.c %D%/scratch.h
+libcore_la_SOURCES += %D%/pair.h

@@ -50,6 +50,10 @@ RILL_STEP(onward, const char *, text) { return text + 1; }
 RILL_STEP_WITH(shift, point, p, double, c) { p.x += *c; return p; }
 RILL_SUPPLIER(nothing, const char *) { return ""; }
 RILL_SUPPLIER_WITH(ticket, int32_t, struct tagged, c) { return ++*c->hits; }
+RILL_CELL(diagonal, bool, 2, i, at) { return at[0] == at[1]; }
+RILL_CELL_WITH(cell_word, const char *, 3, i, at, const char *const *, words) { return (*words)[i]; }
+RILL_PAIR(labelled, const char *, label, point, where);
+RILL_ENUMERATED(numbered, labelled);
 /* clang-format on */
 
 /* Some warnings come only from code that is generated, and only used kernels are. */
@@ -60,3 +64,8 @@ const void *emitting[] = {both, tails, rising, lag, last_point, last_word};
 const void *comparators[] = {by_initial, by_x};
 const void *sample_sources[] = {onward, shift, nothing, ticket};
 const void *keys_and_streams[] = {initial, moved, up_to, coordinates};
+const void *cells[] = {diagonal, cell_word};
+rill_stream heights(const point *points, size_t n);
+rill_stream heights(const point *points, size_t n) {
+    return RILL_OF_FIELD(points, n, point, y);
+}

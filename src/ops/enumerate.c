@@ -1,0 +1,50 @@
+#include "base/type.h"
+#include "kernels/strided_copy.h"
+#include "pipeline/pair.h"
+#include "pipeline/pipeline.h"
+
+#include <rill/view.h>
+
+#include <string.h>
+
+typedef struct enumerate_sink {
+    rill_sink base;
+    char *out; /* its padding is zeroed once and never written */
+} enumerate_sink;
+
+static rill_status begin(rill_sink *sink) {
+    const rill_type pair = sink->stage->output;
+    enumerate_sink *const e = (enumerate_sink *)sink;
+    e->out = rill_arena_zeroed(&sink->worker->arena, sink->capacity * pair.size, pair.align);
+    return e->out ? RILL_OK : RILL_ERR_NO_MEMORY;
+}
+
+static rill_status accept(rill_sink *sink, rill_batch *batch) {
+    const rill_type value = sink->stage->input;
+    const size_t stride = sink->stage->output.size;
+    const rill_batch in = *batch;
+    char *const out = ((enumerate_sink *)sink)->out;
+    for (size_t i = 0; i < in.count; i++)
+        memcpy(out + i * stride, &(uint64_t){rill_batch_position(&in, i)}, sizeof(uint64_t));
+    rill_copy_strided(out + rill_pair_offset(RILL_TYPE(uint64_t), value), stride, in.data,
+                      (ptrdiff_t)value.size, value.size, in.count);
+    batch->data = out;
+    return RILL_OK;
+}
+
+static const rill_stage_ops ops = {.name = "enumerate",
+                                   .traits = RILL_STAGE_PURE_MAP | RILL_STAGE_READS_POSITIONS,
+                                   .clears = RILL_FLAGS_VALUES,
+                                   .sink_size = sizeof(enumerate_sink),
+                                   .begin = begin,
+                                   .accept = accept};
+
+rill_stream *rill_enumerate(rill_stream *s) {
+    rill_stage *const stage = rill_append(s, &ops, sizeof *stage);
+    if (!stage) return s;
+    const rill_type pair = rill_pair_type(RILL_TYPE(uint64_t), stage->input);
+    const rill_status status = rill_type_check(pair);
+    if (status) return rill_stream_mark(s, rill_stage_failed(stage, status));
+    rill_pipeline_of(s)->type = stage->output = pair;
+    return s;
+}

@@ -1,0 +1,54 @@
+/* A kernel's result for each cell of a box. One call covers many rows, however short they are. */
+#include "base/error.h"
+#include "pipeline/kernel.h"
+#include "sources/box.h"
+
+enum { PATCHES_PER_CALL = 32 };
+
+typedef struct box_cells {
+    rill_box_source base;
+    rill_kernel kernel;
+} box_cells;
+
+static rill_status advance(rill_reader *reader, size_t most, rill_batch *batch) {
+    rill_box_reader *const r = (rill_box_reader *)reader;
+    const rill_kernel *const k = &((const box_cells *)reader->source)->kernel;
+    rill_box_begin_batch(r, batch);
+    char *const out = rill_buffered_yield(reader, most, batch);
+    for (size_t done = 0; done < most;) {
+        rill_patch patches[PATCHES_PER_CALL];
+        char *const to = out + done * k->output.size;
+        size_t n = 0;
+        for (; n < PATCHES_PER_CALL && done < most; n++) {
+            rill_box_next_patch(r, most - done, &patches[n]);
+            rill_box_number(r, &patches[n], done, batch);
+            done += patches[n].rows * patches[n].length;
+        }
+        const rill_status status = ((rill_cell_fn *)k->batch)(k->context, patches, n, to);
+        if (status) return rill_fail_within(status, "%s", reader->source->ops->name);
+    }
+    rill_box_look_ahead(r, batch);
+    return RILL_OK;
+}
+
+static const rill_source_ops ops = {.name = "tabulate_box",
+                                    .reader_size = sizeof(rill_box_reader),
+                                    .open = rill_box_open,
+                                    .advance = advance,
+                                    .layout = rill_box_layout};
+
+rill_stream rill_tabulate_box(const rill_box *box, const rill_cell *f, const void *ctx) {
+    rill_kernel kernel;
+    rill_status status = rill_kernel_adopt(&kernel, f, ctx, RILL_TAKES_AND_MAKES);
+    if (!status) status = rill_box_check(box, 1);
+    if (!status && kernel.input.size != box->rank * sizeof(size_t))
+        status = rill_fail(RILL_ERR_TYPE, "%s takes %zu coordinates but the box has rank %zu",
+                           kernel.name, kernel.input.size / sizeof(size_t), box->rank);
+    if (status) return rill_stream_failed(rill_fail_within(status, "%s", ops.name));
+    box_cells *const s = rill_box_source_new(sizeof *s, &ops, kernel.output, box);
+    if (s) {
+        s->kernel = kernel;
+        s->base.base.signature = rill_kernel_signature(&kernel);
+    }
+    return rill_stream_from((rill_source *)s);
+}

@@ -1,0 +1,30 @@
+/* A zip owns the pipelines of its two sides. If element i of each can be made from index i alone,
+ * it is indexed too. Otherwise it pulls both in step. */
+#ifndef RILL_SOURCES_ZIP_H
+#define RILL_SOURCES_ZIP_H
+
+#include "exec/plan.h"
+#include "sources/buffered.h"
+
+enum { RILL_ZIP_SIDES = 2 };
+
+typedef struct rill_zip_source {
+    rill_source base;
+    rill_pipeline *sides[RILL_ZIP_SIDES];
+    /* Once an indexed zip is prepared. */
+    rill_run *run; /* holds the plans */
+    rill_plan plans[RILL_ZIP_SIDES];
+} rill_zip_source;
+
+extern const rill_source_ops rill_zip_indexed_ops;
+extern const rill_source_ops rill_zip_pulled_ops;
+
+void rill_zip_destroy(rill_source *source);
+
+/* Gives a rill_buffered_reader its buffer, whose padding is zeroed here and never written. */
+rill_status rill_zip_open_buffer(rill_reader *reader);
+
+/* Copies a batch of one side into the buffer's pairs, from pair `first` on. */
+void rill_zip_place(rill_reader *reader, size_t side, size_t first, const rill_batch *batch);
+
+#endif

@@ -1,0 +1,4 @@
+check_PROGRAMS += %D%/views
+TESTS += %D%/views
+%C%_views_LDADD = tests/libharness.la
+%C%_views_SOURCES = %D%/boxes.c %D%/steps.c %D%/strides.c %D%/zip.c
