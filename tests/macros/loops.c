@@ -33,8 +33,10 @@ RILL_MAPPER_WITH(shift, double, double, x, limits, c) { return x > 0 ? x - c->lo
 RILL_INDEXED_WITH(product, double, i, arrays, c) { return c->x[i] * c->y[i]; }
 RILL_PREDICATE_WITH(within_f32, float, x, narrow, c) { return x >= c->low && x <= c->high; }
 RILL_PREDICATE_WITH(outside, double, x, pair, c) { return x < (*c)[0] || x > (*c)[1]; }
+RILL_CELL_WITH(cell_product, double, 3, i, at, arrays, c) { return c->x[i] * c->y[at[2]] + c->y[at[1]]; }
 /* clang-format on */
 
 /* Unused kernels would leave no code to look at. */
 const void *loops[] = {above_half, small,   large, within,  square,     through_helper,
                        widen,      checked, shift, product, within_f32, outside};
+const void *cell_loops[] = {cell_product};
