@@ -41,6 +41,7 @@ include tests/gather/Makefile.inc
 include tests/sources/Makefile.inc
 include tests/numa/Makefile.inc
 include tests/distinct/Makefile.inc
+include tests/groups/Makefile.inc
 include tests/numeric/Makefile.inc
 include tests/sort/Makefile.inc
 include tests/views/Makefile.inc

@@ -29,6 +29,12 @@ bench_defines += -DHAVE_HIGHWAY
 endif
 EXTRA_DIST += %D%/peers/tbb_sort.cpp %D%/peers/vqsort.cpp
 
+bench_topics += %D%/group.c %D%/group.h
+if HAVE_TBB
+bench_peers += %D%/peers/tbb_group.cpp
+endif
+EXTRA_DIST += %D%/peers/tbb_group.cpp
+
 EXTRA_DIST += %D%/peers/tbb_distinct.cpp
 EXTRA_PROGRAMS += %D%/bench
 benchmarks_bench_SOURCES = \
