@@ -43,6 +43,7 @@ include tests/numa/Makefile.inc
 include tests/distinct/Makefile.inc
 include tests/groups/Makefile.inc
 include tests/numeric/Makefile.inc
+include tests/binned/Makefile.inc
 include tests/sort/Makefile.inc
 include tests/views/Makefile.inc
 include tests/io/Makefile.inc

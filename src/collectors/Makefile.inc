@@ -6,3 +6,5 @@ libcore_la_SOURCES += %D%/scatter.h %D%/group/direct.c %D%/group/direct.h %D%/gr
 libcore_la_SOURCES += %D%/group/keys.c %D%/group/keys.h %D%/group/maps.c %D%/group/partitioning.c
 libcore_la_SOURCES += %D%/group/result.c %D%/group/result.h %D%/group/split.c %D%/group/split.h
 libcore_la_SOURCES += %D%/group/table.c %D%/group/table.h
+libcore_la_SOURCES += %D%/bank.c %D%/bank.h %D%/bins.c %D%/bins.h %D%/histogram.c
+libcore_la_SOURCES += %D%/key_counts.c %D%/pairs.c %D%/sum_each.c

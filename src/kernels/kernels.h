@@ -42,6 +42,15 @@ typedef struct rill_buckets {
     uint32_t shift;
 } rill_buckets;
 
+/* Evenly spaced bins. The place of x is (x - low) * scale + 0.5, kept from 0 to `above`, or
+ * above + 1 for a NaN. Its slot is probably the integer nearest to that. */
+typedef struct rill_ruler {
+    double low;
+    double scale;
+    double above;
+    double sure; /* certainly so, if it is no further from it than this */
+} rill_ruler;
+
 /* A mask has a byte an element, which is not zero for those kept. Masks and outputs must have 64
  * bytes of slack. */
 typedef struct rill_kernel_table {
@@ -74,6 +83,14 @@ typedef struct rill_kernel_table {
     /* Returns the sum of integers, and adds their squares to `squares` unless that is null. */
     rill_int128 (*sum_integers)(const void *in, rill_kind kind, size_t n, rill_wide *squares,
                                 rill_ahead *ahead);
+
+    /* Converts numbers of any kind but f64. */
+    void (*to_doubles)(const void *in, rill_kind kind, size_t n, double *out);
+    /* Writes the probable slots, and returns true only if all are certain. */
+    bool (*guess_slots)(const rill_ruler *ruler, const double *x, size_t n, uint64_t *slots,
+                        rill_ahead *ahead);
+    /* Parts n pairs into two columns, in an order that is the same for both. */
+    void (*unzip)(const double *pairs, size_t n, double *x, double *y, rill_ahead *ahead);
 
     /* The extreme keys (see key.h) of one or more numbers. */
     rill_bounds (*key_bounds)(const void *in, rill_kind kind, size_t n, rill_ahead *ahead);

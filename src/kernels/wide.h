@@ -44,4 +44,16 @@ double rill_wide_quotient(const rill_wide *w, uint64_t divisor);
 double rill_wide_comoment(const rill_wide *xy, const rill_wide *x, const rill_wide *y, uint64_t n,
                           uint64_t m);
 
+/* a / b. It is NaN if b is 0 or not finite. */
+double rill_wide_ratio(const rill_wide *a, const rill_wide *b);
+
+/* The sums over n pairs of their members, squares and products. */
+typedef struct rill_wide_pairs {
+    const rill_wide *x, *y, *xx, *yy, *xy;
+    uint64_t n;
+} rill_wide_pairs;
+
+/* NaN if any term was not finite, or either variance is 0. */
+double rill_wide_correlation(const rill_wide_pairs *sums);
+
 #endif

@@ -4,8 +4,8 @@
 #include <math.h>
 #include <string.h>
 
-/* Room for the product of two accumulators, and for carries. */
-#define MAX_WORDS (RILL_WIDE_LIMBS + 8)
+/* Room for the product of four accumulators, and for carries. */
+#define MAX_WORDS (2 * RILL_WIDE_LIMBS + 32)
 
 /* The sum of word[i] * 2^(64 (scale + i)), with a sign. The top word is not 0. */
 typedef struct big {
@@ -150,24 +150,117 @@ double rill_wide_quotient(const rill_wide *w, uint64_t divisor) {
     return round_quotient(&b, divisor, 1);
 }
 
-double rill_wide_comoment(const rill_wide *xy, const rill_wide *x, const rill_wide *y, uint64_t n,
-                          uint64_t m) {
-    if (xy->special | x->special | y->special) return NAN;
-    big a;
+/* n * xy - x * y */
+static void comoment(big *out, const rill_wide *xy, const rill_wide *x, const rill_wide *y,
+                     uint64_t n) {
     big b;
     big crossed;
     big scaled;
-    from_wide(&a, x);
+    from_wide(out, x);
     from_wide(&b, y);
-    multiply(&crossed, &a, &b);
+    multiply(&crossed, out, &b);
 
-    from_wide(&a, xy);
+    from_wide(out, xy);
     b.negative = false;
     b.scale = 0;
     b.length = 1;
     b.word[0] = n;
-    multiply(&scaled, &a, &b);
+    multiply(&scaled, out, &b);
 
-    subtract(&a, &scaled, &crossed);
-    return round_quotient(&a, n, m);
+    subtract(out, &scaled, &crossed);
+}
+
+double rill_wide_comoment(const rill_wide *xy, const rill_wide *x, const rill_wide *y, uint64_t n,
+                          uint64_t m) {
+    if (xy->special | x->special | y->special) return NAN;
+    big b;
+    comoment(&b, xy, x, y, n);
+    return round_quotient(&b, n, m);
+}
+
+/* The top 64 bits of b, which is not 0, and the exponent of the lowest of them. */
+static uint64_t leading(const big *b, int32_t *exponent) {
+    const int32_t place = b->scale + b->length - 1;
+    const int32_t shift = __builtin_clzll(word_at(b, place));
+    const rill_uint128 top = (rill_uint128)word_at(b, place) << 64 | word_at(b, place - 1);
+    *exponent = 64 * place - shift;
+    return (uint64_t)(top << shift >> 64);
+}
+
+/* The sign of factor * 2^exponent * |b| - |a|, where those two are of about one size. */
+static int compare_scaled(rill_uint128 factor, int32_t exponent, const big *b, const big *a) {
+    const int32_t shift = exponent & 63;
+    big small;
+    big product;
+    small.negative = b->negative != a->negative;
+    small.scale = (exponent - shift) / 64;
+    small.length = 3;
+    small.word[0] = (uint64_t)factor << shift;
+    small.word[1] = (uint64_t)(factor >> (64 - shift));
+    small.word[2] = (uint64_t)(factor >> 64 >> (64 - shift));
+    multiply(&product, &small, b);
+    subtract(&small, &product, a);
+    if (small.length == 0) return 0;
+    return small.negative == a->negative ? 1 : -1;
+}
+
+/* The double nearest to |a / b|, or to its square root. Neither is 0. The leading bits give an
+ * estimate of 56 bits or more, and exact comparisons then find the true one near it. */
+static double round_ratio(const big *a, const big *b, bool root) {
+    enum { BITS = 57, REACH = 256 };
+    int32_t a_exponent;
+    int32_t b_exponent;
+    double ratio = (double)leading(a, &a_exponent) / (double)leading(b, &b_exponent);
+    int32_t exponent = a_exponent - b_exponent;
+    if (root) {
+        const int32_t odd = exponent & 1;
+        ratio = sqrt(ratio * (1 + odd));
+        exponent = (exponent - odd) / 2;
+    }
+    exponent -= BITS;
+    uint64_t found = (uint64_t)(ratio * (double)((uint64_t)1 << BITS)) - REACH;
+    bool exact = false;
+    for (uint64_t step = REACH; step && !exact; step /= 2) {
+        const rill_uint128 tried = found + step;
+        const int sign = root ? compare_scaled(tried * tried, 2 * exponent, b, a)
+                              : compare_scaled(tried, exponent, b, a);
+        if (sign <= 0) found += step;
+        exact = sign == 0;
+    }
+    const int32_t shift = __builtin_clzll(found);
+    const uint64_t bits = nearest(found << shift, exponent - shift, !exact);
+    double result;
+    memcpy(&result, &bits, sizeof result);
+    return result;
+}
+
+double rill_wide_ratio(const rill_wide *a, const rill_wide *b) {
+    big top;
+    big bottom;
+    from_wide(&top, a);
+    from_wide(&bottom, b);
+    if (b->special || bottom.length == 0) return NAN;
+    if (a->special) {
+        const double special = rill_wide_round(a);
+        return bottom.negative && !isnan(special) ? -special : special;
+    }
+    if (top.length == 0) return 0.0;
+    const double size = round_ratio(&top, &bottom, false);
+    return top.negative == bottom.negative ? size : -size;
+}
+
+double rill_wide_correlation(const rill_wide_pairs *sums) {
+    if (sums->x->special | sums->y->special) return NAN;
+    big a;
+    big b;
+    big spreads;
+    comoment(&a, sums->xx, sums->x, sums->x, sums->n);
+    comoment(&b, sums->yy, sums->y, sums->y, sums->n);
+    multiply(&spreads, &a, &b);
+    if (spreads.length == 0) return NAN;
+    comoment(&a, sums->xy, sums->x, sums->y, sums->n);
+    if (a.length == 0) return 0.0;
+    multiply(&b, &a, &a);
+    const double size = round_ratio(&b, &spreads, true);
+    return a.negative ? -size : size;
 }

@@ -1,3 +1,5 @@
+#include "sources/range.h"
+
 #include "sources/buffered.h"
 
 #include <rill/source.h>
@@ -24,6 +26,11 @@ static const rill_source_ops ops = {.name = "range",
                                     .reader_size = sizeof(rill_buffered_reader),
                                     .open = rill_buffered_open,
                                     .advance = advance};
+
+bool rill_range_start(const rill_source *source, int64_t *from) {
+    if (source->ops == &ops) *from = (int64_t)((const range *)source)->from;
+    return source->ops == &ops;
+}
 
 static rill_stream counting_from(int64_t from, uint64_t count) {
     range *const r = rill_source_new(sizeof *r, &ops, RILL_TYPE(int64_t),

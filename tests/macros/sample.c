@@ -54,6 +54,8 @@ RILL_CELL(diagonal, bool, 2, i, at) { return at[0] == at[1]; }
 RILL_CELL_WITH(cell_word, const char *, 3, i, at, const char *const *, words) { return (*words)[i]; }
 RILL_PAIR(labelled, const char *, label, point, where);
 RILL_ENUMERATED(numbered, labelled);
+RILL_LOOP(indexes, rill_total, s, a, b) { for (size_t i = a; i < b; i++) rill_total_add(s, (double)i); }
+RILL_LOOP_WITH(letters, int, s, begin, end, const char *, c) { while (begin < end) *s += (*c)[begin++]; }
 /* clang-format on */
 
 /* Some warnings come only from code that is generated, and only used kernels are. */
@@ -69,3 +71,4 @@ rill_stream heights(const point *points, size_t n);
 rill_stream heights(const point *points, size_t n) {
     return RILL_OF_FIELD(points, n, point, y);
 }
+const void *hand_written[] = {indexes, letters};

@@ -1,4 +1,5 @@
 /* All the kernels, in the form that the including file describes. */
+#include "kernels/forms/binning.h"
 #include "kernels/forms/bounds.h"
 #include "kernels/forms/float_sums.h"
 #include "kernels/forms/hashing.h"
@@ -18,6 +19,9 @@ const rill_kernel_table FORM_TABLE = {
     .add_direct = add_direct,
     .split_products = split_products,
     .sum_integers = sum_integers,
+    .to_doubles = to_doubles,
+    .guess_slots = guess_slots,
+    .unzip = unzip,
     .key_bounds = key_bounds,
     .find_key = find_key,
     .mix_words = mix_words,

@@ -1,0 +1,111 @@
+/* Histograms, exact moments and hand-written loops, on arrays too large for any cache. */
+#include "benchmarks/histogram.h"
+
+#include <stdlib.h>
+
+static double digest_counts(const uint64_t *counts) {
+    uint64_t digest = 0;
+    for (uint64_t i = 0; i < HISTOGRAM_BINS; i++) digest += counts[i] * (i * i + 1);
+    return (double)digest;
+}
+
+#if BENCH_PLAIN || BENCH_TUNED
+
+/* It knows that every value is inside the bins, and that their edges are exact. */
+static double array_reduction(const vectors *v) {
+    const double *x = v->x;
+    const size_t n = v->n;
+    uint64_t counts[HISTOGRAM_BINS] = {0};
+#pragma omp parallel for reduction(+ : counts[:HISTOGRAM_BINS])
+    for (size_t i = 0; i < n; i++) counts[(int)(x[i] * HISTOGRAM_BINS)]++;
+    return digest_counts(counts);
+}
+
+#endif
+#if BENCH_PLAIN
+
+double plain_histogram(void *data) {
+    return array_reduction(data);
+}
+
+#endif
+#if BENCH_TUNED
+
+double tuned_histogram(void *data) {
+    return array_reduction(data);
+}
+
+#endif
+#if BENCH_RILL
+
+static double stream_histogram(void *data) {
+    const vectors *v = data;
+    rill_histogram h;
+    rill_stream s = rill_of_f64(v->x, v->n);
+    bench_ok(rill_to_histogram(rill_parallel(&s), rill_uniform_bins(HISTOGRAM_BINS, 0, 1), &h));
+    const double digest = digest_counts(h.counts);
+    rill_histogram_free(&h);
+    return digest;
+}
+
+static double stream_summary(void *data) {
+    const vectors *v = data;
+    rill_summary summary;
+    rill_stream s = rill_of_f64(v->x, v->n);
+    bench_ok(rill_summarize(rill_parallel(&s), &summary));
+    return summary.sum;
+}
+
+static double stream_sum_each(void *data) {
+    const vectors *v = data;
+    double sums[4];
+    rill_stream s = rill_of(v->x, v->n / 4, (rill_type){RILL_RECORD, sizeof *sums, sizeof sums});
+    bench_ok(rill_sum_each(rill_parallel(&s), sums, 4));
+    return sums[0] + sums[1] + sums[2] + sums[3];
+}
+
+RILL_LOOP_WITH(add_each, rill_total, total, begin, end, vectors, v) {
+    for (size_t i = begin; i < end; i++) rill_total_add(total, v->x[i]);
+}
+
+RILL_COMBINER(merge, rill_total, left, right) {
+    rill_total_merge(left, right);
+}
+
+static double loop_sum(void *data) {
+    const vectors *v = data;
+    rill_total total;
+    rill_stream s = rill_range(0, (int64_t)v->n);
+    rill_follow(rill_parallel(&s), v->x, sizeof *v->x);
+    bench_ok(rill_collect_range(&s, add_each, merge, v, &total, sizeof total));
+    return rill_total_round(&total);
+}
+
+static void *create(size_t n) {
+    vectors *v = bench_alloc(sizeof *v);
+    *v = (vectors){.n = n, .x = bench_uniform(n, 1)};
+    return v;
+}
+
+static void destroy(void *data) {
+    free(((vectors *)data)->x);
+    free(data);
+}
+
+#define LARGE .elements = 1 << 26, .create = create, .destroy = destroy
+
+BENCH_CASE(histogram, .name = "histogram/256", LARGE,
+           .variants = {{"rill", .run = stream_histogram},
+                        {"plain", plain_histogram, .at_most = 1.1},
+                        {"tuned", tuned_histogram, .at_most = 1.1}})
+
+BENCH_CASE(summary, .name = "moments/summary", LARGE, .tolerance = 1e-10,
+           .variants = {{"rill", .run = stream_summary}, {"tuned", tuned_sum, .at_most = 3}})
+
+BENCH_CASE(sum_each, .name = "moments/sum-each", LARGE, .tolerance = 1e-10,
+           .variants = {{"rill", .run = stream_sum_each}, {"tuned", .run = tuned_sum}})
+
+BENCH_CASE(loop, .name = "moments/loop", LARGE, .tolerance = 1e-10,
+           .variants = {{"rill", .run = loop_sum}, {"plain", .run = plain_sum}})
+
+#endif

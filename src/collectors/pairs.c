@@ -1,0 +1,97 @@
+/* Dot products, weighted means and covariances. Each keeps the first few of one list of sums. */
+#include "collectors/bank.h"
+#include "collectors/numeric.h"
+
+#include <rill/moments.h>
+
+#include <math.h>
+
+enum { XY, Y, X, XX, YY, ALL };
+
+static rill_status bind(rill_collector *c) {
+    const bool all = ((const rill_banker *)c)->sums == ALL;
+    rill_banker_bind(c, all ? RILL_TYPE(rill_pair_summary) : RILL_TYPE(double));
+    return rill_type_expect(c->name, RILL_TYPE(rill_pair), c->input);
+}
+
+static rill_status accumulate(const rill_collector *c, void *state, const rill_batch *batch,
+                              rill_worker *worker) {
+    _Alignas(RILL_CACHE_LINE) double x[RILL_BANK_BLOCK];
+    _Alignas(RILL_CACHE_LINE) double y[RILL_BANK_BLOCK];
+    const double *const first[ALL] = {[XY] = x, [Y] = y, [X] = x, [XX] = x, [YY] = y};
+    const double *const second[ALL] = {[XY] = y, [XX] = x, [YY] = y};
+    const size_t sums = ((const rill_banker *)c)->sums;
+    size_t passes = rill_divide_up(batch->count, RILL_BANK_BLOCK) * (sums + 1);
+    rill_status status = RILL_OK;
+    ((rill_bank *)state)->count += batch->count;
+    for (size_t at = 0; at < batch->count && !status; at += RILL_BANK_BLOCK) {
+        const size_t n = rill_least(batch->count - at, RILL_BANK_BLOCK);
+        rill_ahead share = rill_ahead_share(&worker->ahead, passes--);
+        rill_kernels()->unzip((const double *)batch->data + 2 * at, n, x, y, &share);
+        for (size_t i = 0; i < sums && i < ALL && !status; i++) {
+            share = rill_ahead_share(&worker->ahead, passes--);
+            status = rill_bank_add(c, state, i, first[i], second[i], n, &share);
+        }
+    }
+    return status;
+}
+
+static rill_status finish_dot(const rill_collector *c, void *state, void *result) {
+    rill_wide products;
+    rill_bank_read(c, state, XY, &products);
+    *(double *)result = rill_wide_round(&products);
+    return RILL_OK;
+}
+
+static rill_status finish_mean(const rill_collector *c, void *state, void *result) {
+    if (((const rill_bank *)state)->count == 0) return rill_fail_empty();
+    rill_wide products;
+    rill_wide weights;
+    rill_bank_read(c, state, XY, &products);
+    rill_bank_read(c, state, Y, &weights);
+    *(double *)result = rill_wide_ratio(&products, &weights);
+    return RILL_OK;
+}
+
+static double spread(const rill_wide *ab, const rill_wide *a, const rill_wide *b, uint64_t n,
+                     uint64_t lost) {
+    return n > lost ? rill_wide_comoment(ab, a, b, n, n - lost) : NAN;
+}
+
+static rill_status finish_summary(const rill_collector *c, void *state, void *result) {
+    const uint64_t n = ((const rill_bank *)state)->count;
+    rill_wide w[ALL];
+    for (size_t i = 0; i < ALL; i++) rill_bank_read(c, state, i, w + i);
+    const rill_wide_pairs sums = {w + X, w + Y, w + XX, w + YY, w + XY, n};
+    *(rill_pair_summary *)result =
+        (rill_pair_summary){.count = n,
+                            .mean_x = n ? rill_wide_quotient(sums.x, n) : NAN,
+                            .mean_y = n ? rill_wide_quotient(sums.y, n) : NAN,
+                            .variance_x = spread(sums.xx, sums.x, sums.x, n, 0),
+                            .variance_y = spread(sums.yy, sums.y, sums.y, n, 0),
+                            .covariance = spread(sums.xy, sums.x, sums.y, n, 0),
+                            .sample_variance_x = spread(sums.xx, sums.x, sums.x, n, 1),
+                            .sample_variance_y = spread(sums.yy, sums.y, sums.y, n, 1),
+                            .sample_covariance = spread(sums.xy, sums.x, sums.y, n, 1),
+                            .correlation = rill_wide_correlation(&sums)};
+    return RILL_OK;
+}
+
+#define PAIR_OPS                                                          \
+    .bind = bind, .accumulate = accumulate, .combine = rill_bank_combine, \
+    .destroy = rill_bank_destroy
+
+rill_collector *rill_summing_products(void) {
+    static const rill_collector_ops ops = {"summing_products", PAIR_OPS, .finish = finish_dot};
+    return rill_banker_new(&ops, XY + 1);
+}
+
+rill_collector *rill_weighted_averaging(void) {
+    static const rill_collector_ops ops = {"weighted_averaging", PAIR_OPS, .finish = finish_mean};
+    return rill_banker_new(&ops, Y + 1);
+}
+
+rill_collector *rill_summarizing_pairs(void) {
+    static const rill_collector_ops ops = {"summarizing_pairs", PAIR_OPS, .finish = finish_summary};
+    return rill_banker_new(&ops, ALL);
+}

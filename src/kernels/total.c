@@ -1,0 +1,79 @@
+/* The public exact accumulator: a rill_exact behind a few terms that wait to be added together. */
+#include "base/fpenv.h"
+#include "kernels/exact.h"
+
+#include <rill/loop.h>
+
+#include <string.h>
+
+_Static_assert(sizeof(rill_exact) <= sizeof((rill_total *)NULL)->rest_, "a total has room");
+_Static_assert(offsetof(rill_total, rest_) % _Alignof(rill_exact) == 0, "and is aligned");
+
+/* Fewer terms are not worth a vector kernel and its floating-point environment. */
+enum { FEW = 8 };
+
+static rill_exact *exact_of(rill_total *total) {
+    return (rill_exact *)(void *)total->rest_;
+}
+
+void rill_total_add_array(rill_total *total, const double *x, size_t n) {
+    rill_exact *const sum = exact_of(total);
+    if (n < FEW) {
+        for (size_t i = 0; i < n; i++) rill_wide_add_double(&sum->total, x[i]);
+        return;
+    }
+    rill_fpenv saved;
+    rill_fpenv_enter(&saved);
+    for (size_t i = 0; i < n; i += RILL_KERNEL_MAX) {
+        const size_t count = rill_least(n - i, RILL_KERNEL_MAX);
+        rill_ahead ahead;
+        rill_ahead_reset(&ahead);
+        if (n >= RILL_KERNEL_MAX) rill_ahead_note(&ahead, (uintptr_t)(x + i), count * sizeof *x);
+        rill_exact_add(sum, x + i, RILL_F64, count, &ahead);
+    }
+    rill_fpenv_leave(&saved);
+}
+
+void rill_total_add_products(rill_total *total, const double *x, const double *y, size_t n) {
+    /* A smaller step spreads the prefetching over all of the arithmetic. */
+    enum { STEP = RILL_KERNEL_MAX / 2 };
+    if (n < FEW) {
+        for (size_t i = 0; i < n; i++) rill_total_add_product(total, x[i], y[i]);
+        return;
+    }
+    rill_fpenv saved;
+    rill_fpenv_enter(&saved);
+    for (size_t i = 0; i < n; i += STEP) {
+        const size_t count = rill_least(n - i, STEP);
+        rill_ahead ahead;
+        rill_ahead_reset(&ahead);
+        if (n >= STEP) {
+            rill_ahead_note(&ahead, (uintptr_t)(x + i), count * sizeof *x);
+            rill_ahead_note(&ahead, (uintptr_t)(y + i), count * sizeof *y);
+        }
+        rill_exact_add_products(exact_of(total), x + i, y + i, count, &ahead);
+    }
+    rill_fpenv_leave(&saved);
+}
+
+void rill_total_add_product(rill_total *total, double x, double y) {
+    rill_wide_add_product(&exact_of(total)->total, x, y);
+}
+
+/* A copy, so that reading a total never changes it. */
+static void settle(rill_total *copy, const rill_total *total) {
+    memcpy(copy->rest_, total->rest_, sizeof(rill_exact));
+    rill_total_add_array(copy, total->held_, total->count_);
+}
+
+void rill_total_merge(rill_total *total, const rill_total *other) {
+    rill_total settled;
+    settle(&settled, other);
+    rill_wide_merge(&exact_of(total)->total, &exact_of(&settled)->total);
+}
+
+double rill_total_round(const rill_total *total) {
+    rill_total settled;
+    settle(&settled, total);
+    return rill_wide_round(&exact_of(&settled)->total);
+}
