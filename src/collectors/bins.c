@@ -110,14 +110,19 @@ static void search(const rill_edges *e, const double *x, size_t n, uint64_t *slo
 }
 
 void rill_edges_locate(const rill_edges *e, const double *x, size_t n,
-                       uint64_t slots[RILL_SLOTS_AT_ONCE], rill_ahead *ahead) {
+                       uint64_t slots[RILL_SLOTS_AT_ONCE], uint64_t *counts, rill_ahead *ahead) {
     if (!e->even) {
         search(e, x, n, slots);
+        for (size_t i = 0; counts && i < n; i++) counts[slots[i]]++;
         return;
     }
-    if (rill_kernels()->guess_slots(&e->ruler, x, n, slots, ahead)) return;
+    if (rill_kernels()->guess_slots(&e->ruler, x, n, slots, counts, ahead)) return;
     for (size_t i = 0; i < n; i++) {
-        const double *const floor = e->floors + slots[i];
-        slots[i] += (uint64_t)(x[i] >= floor[1]) - (x[i] < floor[0]);
+        const uint64_t guess = slots[i];
+        const uint64_t slot = guess + (x[i] >= e->floors[guess + 1]) - (x[i] < e->floors[guess]);
+        slots[i] = slot;
+        if (!counts) continue;
+        counts[guess]--;
+        counts[slot]++;
     }
 }

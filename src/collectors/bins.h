@@ -7,7 +7,7 @@
 
 #include <rill/histogram.h>
 
-enum { RILL_OUTER_SLOTS = 3, RILL_SLOTS_AT_ONCE = 256 };
+enum { RILL_OUTER_SLOTS = 3, RILL_SLOTS_AT_ONCE = 512 };
 
 typedef struct rill_edges {
     size_t bins;
@@ -21,8 +21,9 @@ typedef struct rill_edges {
 rill_status rill_edges_make(rill_edges *e, rill_bins bins);
 void rill_edges_free(rill_edges *e);
 
-/* Finds the slots of n <= RILL_SLOTS_AT_ONCE values, in the default floating-point environment. */
+/* Finds the slots of n <= RILL_SLOTS_AT_ONCE values, in the default floating-point environment.
+ * Unless `counts` is null, it also adds 1 to the count of each. */
 void rill_edges_locate(const rill_edges *e, const double *x, size_t n,
-                       uint64_t slots[RILL_SLOTS_AT_ONCE], rill_ahead *ahead);
+                       uint64_t slots[RILL_SLOTS_AT_ONCE], uint64_t *counts, rill_ahead *ahead);
 
 #endif

@@ -48,7 +48,7 @@ static rill_status supply(const rill_collector *c, void *state) {
 
 /* Finds the slots of the batch's next block, from `at` on, and returns its length. */
 static size_t locate(const rill_collector *c, const rill_batch *batch, size_t at, uint64_t *slots,
-                     rill_worker *worker) {
+                     uint64_t *counts, rill_worker *worker) {
     _Alignas(RILL_CACHE_LINE) double converted[RILL_SLOTS_AT_ONCE];
     const size_t left = batch->count - at;
     const size_t n = rill_least(left, RILL_SLOTS_AT_ONCE);
@@ -58,7 +58,7 @@ static size_t locate(const rill_collector *c, const rill_batch *batch, size_t at
         x = converted;
     }
     rill_ahead share = rill_ahead_share(&worker->ahead, rill_divide_up(left, RILL_SLOTS_AT_ONCE));
-    rill_edges_locate(edges_of(c), x, n, slots, &share);
+    rill_edges_locate(edges_of(c), x, n, slots, counts, &share);
     return n;
 }
 
@@ -66,10 +66,8 @@ static rill_status accumulate(const rill_collector *c, void *state, const rill_b
                               rill_worker *worker) {
     _Alignas(RILL_CACHE_LINE) uint64_t slots[RILL_SLOTS_AT_ONCE];
     uint64_t *const counts = ((tallies *)state)->counts;
-    for (size_t at = 0; at < batch->count; at += RILL_SLOTS_AT_ONCE) {
-        const size_t n = locate(c, batch, at, slots, worker);
-        _Pragma("GCC unroll 8") for (size_t i = 0; i < n; i++) counts[slots[i]]++;
-    }
+    for (size_t at = 0; at < batch->count; at += RILL_SLOTS_AT_ONCE)
+        (void)locate(c, batch, at, slots, counts, worker);
     return RILL_OK;
 }
 
@@ -77,7 +75,7 @@ static rill_status scatter(const rill_collector *c, void *states, size_t stride,
                            const uint32_t *ids, const rill_batch *batch, rill_worker *worker) {
     _Alignas(RILL_CACHE_LINE) uint64_t slots[RILL_SLOTS_AT_ONCE];
     for (size_t at = 0; at < batch->count; at += RILL_SLOTS_AT_ONCE) {
-        const size_t n = locate(c, batch, at, slots, worker);
+        const size_t n = locate(c, batch, at, slots, NULL, worker);
         for (size_t i = 0; i < n; i++)
             ((tallies *)((char *)states + ids[at + i] * stride))->counts[slots[i]]++;
     }
@@ -99,11 +97,8 @@ static rill_status accumulate_weighted(const rill_collector *c, void *state,
         rill_ahead share =
             rill_ahead_share(&worker->ahead, rill_divide_up(left, RILL_SLOTS_AT_ONCE));
         rill_kernels()->unzip((const double *)batch->data + 2 * at, n, x, weights, &share);
-        rill_edges_locate(edges_of(c), x, n, slots, &share);
-        for (size_t i = 0; i < n; i++) {
-            ids[i] = (uint32_t)slots[i];
-            t->counts[slots[i]]++;
-        }
+        rill_edges_locate(edges_of(c), x, n, slots, t->counts, &share);
+        for (size_t i = 0; i < n; i++) ids[i] = (uint32_t)slots[i];
         status = rill_small_scatter(sums, weights, RILL_F64, n, &share);
     }
     return status;

@@ -86,9 +86,10 @@ typedef struct rill_kernel_table {
 
     /* Converts numbers of any kind but f64. */
     void (*to_doubles)(const void *in, rill_kind kind, size_t n, double *out);
-    /* Writes the probable slots, and returns true only if all are certain. */
+    /* Writes the probable slots, and counts each unless `counts` is null. Returns true only if all
+     * are certain. */
     bool (*guess_slots)(const rill_ruler *ruler, const double *x, size_t n, uint64_t *slots,
-                        rill_ahead *ahead);
+                        uint64_t *counts, rill_ahead *ahead);
     /* Parts n pairs into two columns, in an order that is the same for both. */
     void (*unzip)(const double *pairs, size_t n, double *x, double *y, rill_ahead *ahead);
 

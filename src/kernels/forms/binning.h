@@ -63,21 +63,28 @@ INLINE u64v guess(const rill_ruler *r, f64v x, uint64_t *slots) {
     return (u64v)(r->sure - distance);
 }
 
+/* Counting runs a few lines behind guessing, so that scalar work, vector work and prefetching all
+ * overlap, and no load waits for a store. */
 KERNEL bool guess_slots(const rill_ruler *ruler, const double *x, size_t n, uint64_t *slots,
-                        rill_ahead *ahead) {
+                        uint64_t *counts, rill_ahead *ahead) {
     const rill_ruler r = *ruler;
     const size_t step = LINE / sizeof *x;
+    const size_t lag = 4 * step;
     fetcher f = claim(ahead, n / step, 0, x);
     u64v doubt = {0};
     size_t i = 0;
     for (; i + step <= n; i += step) {
         fetch(&f);
-        UNROLLED for (size_t k = i; k < i + step; k += LANES) {
-            doubt |= guess(&r, (f64v)load(x + k), slots + k);
+        UNROLLED for (size_t k = 0; k < step; k += LANES) {
+            doubt |= guess(&r, (f64v)load(x + i + k), slots + i + k);
         }
+        if (!counts || i < lag) continue;
+        UNROLLED for (size_t k = 0; k < step; k++) counts[slots[i - lag + k]]++;
     }
+    const size_t counted = i < lag ? 0 : i - lag;
     for (; i < n; i += LANES)
         doubt |= guess(&r, (f64v)load_part(x + i, (n - i) * sizeof *x), slots + i);
+    for (i = counted; counts && i < n; i++) counts[slots[i]]++;
     return !any_bit(doubt >> 63);
 }
 
