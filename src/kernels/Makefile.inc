@@ -31,6 +31,6 @@ libcore_la_SOURCES += \
     %D%/sort/table.h \
     %D%/sort/words.h
 libcore_la_SOURCES += %D%/forms/key_masks.h
-libcore_la_SOURCES += %D%/small_sum.c %D%/small_sum.h
+libcore_la_SOURCES += %D%/small_sum.c %D%/small_sum.h %D%/forms/parts.h
 libcore_la_SOURCES += %D%/strided_copy.c %D%/strided_copy.h
 libcore_la_SOURCES += %D%/forms/binning.h %D%/total.c

@@ -80,6 +80,9 @@ typedef struct rill_kernel_table {
     /* Makes high[i] + low[i] equal x[i] * y[i], or returns false if a product is out of range. */
     bool (*split_products)(const double *x, const double *y, size_t n, double *high, double *low,
                            rill_ahead *ahead);
+    /* Makes mantissas[i] * 2^exponents[i] equal in[i] if that is normal. Otherwise the exponent is
+     * about 2^30. */
+    void (*take_apart)(const double *in, size_t n, int64_t *mantissas, int64_t *exponents);
     /* Returns the sum of integers, and adds their squares to `squares` unless that is null. */
     rill_int128 (*sum_integers)(const void *in, rill_kind kind, size_t n, rill_wide *squares,
                                 rill_ahead *ahead);

@@ -1,6 +1,7 @@
 #include "kernels/small_sum.h"
 
 #include "base/memory.h"
+#include "kernels/kernels.h"
 
 #include <math.h>
 
@@ -12,7 +13,8 @@ enum {
      * room for smaller terms as for a larger total. */
     USUAL = 92,
     MOST_MOVES = 32, /* after which an outlier is taken to be pinning the window */
-    AHEAD_EVERY = 4  /* terms for each line prefetched */
+    AT_ONCE = 256,
+    AHEAD_EVERY = 4 /* terms for each line prefetched */
 };
 
 /* value * 2^exponent */
@@ -78,12 +80,20 @@ static __attribute__((noinline)) rill_status add_moving(rill_small_sum *s, term 
     return RILL_OK;
 }
 
+/* A load is cheaper than a shift by a variable, without BMI2. */
+#define FOUR_POWERS(n) 1LL << (n), 2LL << (n), 4LL << (n), 8LL << (n)
+#define TWENTY_POWERS(n)                                                               \
+    FOUR_POWERS(n), FOUR_POWERS((n) + 4), FOUR_POWERS((n) + 8), FOUR_POWERS((n) + 12), \
+        FOUR_POWERS((n) + 16)
+static const int64_t powers[] = {TWENTY_POWERS(0), TWENTY_POWERS(20), TWENTY_POWERS(40),
+                                 1LL << 60,        1LL << 61,         1LL << 62};
+
 static inline bool add_in_place(rill_small_sum *s, int64_t mantissa, int32_t exponent) {
     const uint32_t shift = (uint32_t)(exponent + BIAS) - s->scale;
     rill_int128 total;
-    if (__builtin_expect(shift > 62, 0)) return false;
-    const int64_t power = (int64_t)1 << shift;
-    if (__builtin_add_overflow(s->window, (rill_int128)mantissa * power, &total)) return false;
+    if (__builtin_expect(shift >= RILL_LENGTH(powers), 0)) return false;
+    if (__builtin_add_overflow(s->window, (rill_int128)mantissa * powers[shift], &total))
+        return false;
     s->window = total;
     return true;
 }
@@ -117,57 +127,74 @@ static inline int32_t biased_exponent(int64_t bits) {
     return (int32_t)(bits >> 52 & 0x7ff);
 }
 
-static inline int64_t with_sign(int64_t magnitude, int64_t bits) {
-    return (magnitude ^ bits >> 63) - (bits >> 63);
+/* A finite double is this times 2^unit_of(bits), apart from its sign. */
+static inline int64_t magnitude(int64_t bits) {
+    return (bits & FRACTION) | (biased_exponent(bits) ? FRACTION + 1 : 0);
 }
 
-/* Zeros, subnormals, infinities and NaNs. */
-static __attribute__((noinline)) rill_status add_unusual(rill_small_sum *s, int64_t bits) {
-    if (!biased_exponent(bits))
-        return bits & FRACTION ? add(s, with_sign(bits & FRACTION, bits), -1074) : RILL_OK;
+static inline int32_t unit_of(int64_t bits) {
+    return greater(biased_exponent(bits), 1) - 1075;
+}
+
+static inline int64_t with_sign(int64_t size, int64_t bits) {
+    return (size ^ bits >> 63) - (bits >> 63);
+}
+
+static __attribute__((noinline)) rill_status add_float(rill_small_sum *s, int64_t bits) {
+    const int32_t biased = biased_exponent(bits);
+    if (biased != 0x7ff) return add(s, with_sign(magnitude(bits), bits), unit_of(bits));
     const uint16_t infinity = bits < 0 ? RILL_WIDE_MINUS_INF : RILL_WIDE_PLUS_INF;
     s->special = (uint16_t)(s->special | (bits & FRACTION ? RILL_WIDE_NAN : infinity));
     return RILL_OK;
 }
 
-static inline __attribute__((always_inline)) rill_status add_float(rill_small_sum *s,
-                                                                   int64_t bits) {
-    const int32_t biased = biased_exponent(bits);
-    if (__builtin_expect((uint32_t)biased - 1 >= 0x7fe, 0)) return add_unusual(s, bits);
-    return add(s, with_sign((bits & FRACTION) | (FRACTION + 1), bits), biased - 1075);
-}
-
-static inline __attribute__((always_inline)) rill_status
-scatter_floats(rill_small_targets to, const void *in, rill_kind kind, size_t n, rill_ahead *ahead) {
-    const rill_ahead share = rill_ahead_share(ahead, 1);
-    uintptr_t line = share.arrays ? share.at[0] : 0;
-    const uintptr_t end = share.arrays ? line + share.bytes[0] : 0;
+/* Adds at most AT_ONCE terms. The exponent that marks one as unusual fits no window. */
+static rill_status scatter_doubles(rill_small_targets to, const double *in, size_t n,
+                                   rill_ahead ahead) {
+    _Alignas(RILL_CACHE_LINE) int64_t mantissas[AT_ONCE];
+    _Alignas(RILL_CACHE_LINE) int64_t exponents[AT_ONCE];
+    uintptr_t line = ahead.arrays ? ahead.at[0] : 0;
+    const uintptr_t end = ahead.arrays ? line + ahead.bytes[0] : 0;
     rill_status status = RILL_OK;
     size_t i = 0;
+    rill_kernels()->take_apart(in, n, mantissas, exponents);
     for (; i + AHEAD_EVERY <= n; i += AHEAD_EVERY, line += RILL_CACHE_LINE) {
-        if (line < end) __builtin_prefetch((const void *)line, 0, 2);
+        if (line < end) __builtin_prefetch((const void *)line);
 #pragma GCC unroll 4
-        for (size_t j = 0; j < AHEAD_EVERY; j++)
-            if ((status = add_float(target(to, i + j), bits_at(in, kind, i + j)))) return status;
+        for (size_t j = 0; j < AHEAD_EVERY; j++) {
+            rill_small_sum *const s = target(to, i + j);
+            if (__builtin_expect(add_in_place(s, mantissas[i + j], (int32_t)exponents[i + j]), 1))
+                continue;
+            if ((status = add_float(s, bits_at(in, RILL_F64, i + j)))) return status;
+        }
     }
-    for (; i < n && !status; i++) status = add_float(target(to, i), bits_at(in, kind, i));
+    for (; i < n && !status; i++) status = add_float(target(to, i), bits_at(in, RILL_F64, i));
     return status;
 }
 
 rill_status rill_small_scatter(rill_small_targets to, const void *in, rill_kind kind, size_t n,
                                rill_ahead *ahead) {
-    if (kind == RILL_F64) return scatter_floats(to, in, RILL_F64, n, ahead);
-    if (kind == RILL_F32) return scatter_floats(to, in, RILL_F32, n, ahead);
-    for (size_t i = 0; i < n; i++) add_integer(target(to, i), rill_integer_at(in, kind, i), 0);
-    return RILL_OK;
+    if (rill_is_integer(kind)) {
+        for (size_t i = 0; i < n; i++) add_integer(target(to, i), rill_integer_at(in, kind, i), 0);
+        return RILL_OK;
+    }
+    rill_status status = RILL_OK;
+    for (size_t at = 0; at < n && !status; at += AT_ONCE) {
+        double widened[AT_ONCE];
+        const size_t count = rill_least(n - at, AT_ONCE);
+        for (size_t i = 0; kind == RILL_F32 && i < count; i++)
+            widened[i] = ((const float *)in)[at + i];
+        status = scatter_doubles((rill_small_targets){to.first, to.stride, to.ids + at},
+                                 kind == RILL_F32 ? widened : (const double *)in + at, count,
+                                 rill_ahead_share(ahead, rill_divide_up(n - at, AT_ONCE)));
+    }
+    return status;
 }
 
 static rill_status add_float_square(rill_small_sum pair[2], int64_t bits) {
-    const int32_t biased = biased_exponent(bits);
-    if (biased == 0x7ff) return RILL_OK;
-    const int64_t mantissa = (bits & FRACTION) | (biased ? FRACTION + 1 : 0);
-    const rill_int128 square = (rill_int128)mantissa * mantissa;
-    const int32_t exponent = 2 * (greater(biased, 1) - 1075);
+    if (biased_exponent(bits) == 0x7ff) return RILL_OK;
+    const rill_int128 square = (rill_int128)magnitude(bits) * magnitude(bits);
+    const int32_t exponent = 2 * unit_of(bits);
     const rill_status status = add(&pair[0], (int64_t)(square >> 53), exponent + 53);
     return status ? status : add(&pair[1], (int64_t)(square & (2 * FRACTION + 1)), exponent);
 }

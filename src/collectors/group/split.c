@@ -24,13 +24,12 @@ typedef struct parts {
     uint16_t picks[RILL_BATCH_MAX];
 } parts;
 
+/* `p` arrives zeroed. */
 static void sort_by_id(parts *p, const uint32_t *ids, size_t n) {
     uint16_t firsts[2 * RILL_BATCH_MAX]; /* a hash table of 1 + the index where an id first is */
     uint16_t part_of[RILL_BATCH_MAX];
     const uint32_t bits = rill_floor_log2(2 * n - 1) + 1;
     memset(firsts, 0, sizeof *firsts << bits);
-    memset(p->ends, 0, n * sizeof *p->ends);
-    p->count = 0;
     for (size_t i = 0; i < n; i++) {
         uint32_t at = ids[i] * 0x9e3779b9U >> (32 - bits);
         while (firsts[at] && ids[firsts[at] - 1] != ids[i]) at = (at + 1) & ((1U << bits) - 1);
@@ -53,7 +52,7 @@ rill_status rill_split(const rill_collector *c, const rill_batch *batch, const u
                        rill_worker *worker, rill_part_fn *take, void *context) {
     const size_t n = batch->count;
     const size_t size = c->input.size;
-    parts p;
+    parts p = {0};
     uint64_t offsets[RILL_BATCH_MAX];
     rill_scratch *const scratch = rill_scratch_borrow(worker, n, c->input);
     if (!scratch) return RILL_ERR_NO_MEMORY;

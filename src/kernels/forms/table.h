@@ -5,6 +5,7 @@
 #include "kernels/forms/hashing.h"
 #include "kernels/forms/integer_sums.h"
 #include "kernels/forms/key_masks.h"
+#include "kernels/forms/parts.h"
 #include "kernels/forms/products.h"
 #include "kernels/forms/select.h"
 
@@ -18,6 +19,7 @@ const rill_kernel_table FORM_TABLE = {
     .add_sliced = add_sliced,
     .add_direct = add_direct,
     .split_products = split_products,
+    .take_apart = take_apart,
     .sum_integers = sum_integers,
     .to_doubles = to_doubles,
     .guess_slots = guess_slots,
