@@ -35,6 +35,7 @@ if HAVE_TBB
 bench_peers += %D%/peers/tbb_group.cpp
 endif
 EXTRA_DIST += %D%/peers/tbb_group.cpp
+bench_topics += %D%/ep.c %D%/ep.h
 
 EXTRA_DIST += %D%/peers/tbb_distinct.cpp
 EXTRA_PROGRAMS += %D%/bench

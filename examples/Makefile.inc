@@ -2,3 +2,17 @@ EXTRA_PROGRAMS += %D%/field
 examples_field_SOURCES = %D%/field.c
 examples_field_LDADD = librill.la -lm
 CLEANFILES += %D%/field field.npy
+
+# Each of these checks its own result.
+checked_examples = \
+    %D%/conserved \
+    %D%/nas_ep \
+    %D%/pair_counts \
+    %D%/species
+check_PROGRAMS += $(checked_examples)
+TESTS += $(checked_examples)
+%C%_conserved_LDADD = librill.la -lm
+%C%_nas_ep_LDADD = librill.la -lm
+%C%_pair_counts_LDADD = librill.la -lm
+%C%_species_LDADD = librill.la -lm
+EXTRA_DIST += %D%/time_step.c %D%/word_count.c
