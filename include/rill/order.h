@@ -68,7 +68,7 @@ RILL_API rill_status rill_bottom_k_by_key(rill_stream *s, size_t k, const rill_k
 RILL_API rill_collector *rill_ranking_top(size_t k, const rill_key *key, const void *ctx);
 RILL_API rill_collector *rill_ranking_bottom(size_t k, const rill_key *key, const void *ctx);
 
-#define RILL_MAX_QUANTILES ((size_t)1 << 20)
+#define RILL_MAX_QUANTILES ((size_t)1 << 16)
 
 /* Sets out[i] to the quantile at[i] of a stream of numbers, for `count` fractions from 0 to 1 in
  * any order. The rule is NumPy's default: of n sorted elements, take place at[i] * (n - 1), and
@@ -80,7 +80,7 @@ RILL_API rill_collector *rill_ranking_bottom(size_t k, const rill_key *key, cons
  * An array, a range or a file is read a few times, in memory that does not grow with its length, as
  * long as none of the caller's kernels would run again. Progress is reported for each reading. If
  * the readings are seen to disagree, the result is RILL_ERR_IO. Any other stream is read once, and
- * needs 8 to 16 bytes an element. */
+ * all of its elements are kept. */
 RILL_API rill_status rill_quantiles(rill_stream *s, const double *at, size_t count, double *out);
 
 /* The quantile 0.5. */

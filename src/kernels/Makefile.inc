@@ -34,3 +34,4 @@ libcore_la_SOURCES += %D%/forms/key_masks.h
 libcore_la_SOURCES += %D%/small_sum.c %D%/small_sum.h %D%/forms/parts.h
 libcore_la_SOURCES += %D%/strided_copy.c %D%/strided_copy.h
 libcore_la_SOURCES += %D%/forms/binning.h %D%/total.c
+libcore_la_SOURCES += %D%/forms/sift.h %D%/sort/quickselect.h

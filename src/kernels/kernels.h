@@ -27,6 +27,12 @@ typedef struct rill_bounds {
     int64_t greatest;
 } rill_bounds;
 
+typedef struct rill_sifted {
+    size_t below;
+    size_t inside;
+    bool nan;
+} rill_sifted;
+
 /* Scrambles a 64-bit word, or a vector of them, one to one. The shifts bring high bits down,
  * without which strided keys would cluster. */
 #define RILL_MIX(x)                                                                                \
@@ -100,6 +106,11 @@ typedef struct rill_kernel_table {
     rill_bounds (*key_bounds)(const void *in, rill_kind kind, size_t n, rill_ahead *ahead);
     /* The first index from `from` on of a number with the key, or n. */
     size_t (*find_key)(const void *in, rill_kind kind, size_t from, size_t n, int64_t key);
+    /* Copies the keys within `range` to `out`, which has room for n, and counts those below it. */
+    rill_sifted (*sift)(const void *in, rill_kind kind, size_t n, rill_bounds range, int64_t *out,
+                        rill_ahead *ahead);
+    /* Writes the indexes of the words up to `bound`, with room for n, and returns their number. */
+    size_t (*list_at_most)(const int64_t *words, size_t n, int64_t bound, uint16_t *indexes);
 
     /* Sets out[i] to the mix of word i plus the seed, for any n. */
     void (*mix_words)(const void *in, size_t n, uint64_t seed, uint64_t *out);

@@ -8,6 +8,7 @@
 #include "kernels/forms/parts.h"
 #include "kernels/forms/products.h"
 #include "kernels/forms/select.h"
+#include "kernels/forms/sift.h"
 
 const rill_kernel_table FORM_TABLE = {
     .count_kept = count_kept,
@@ -26,6 +27,8 @@ const rill_kernel_table FORM_TABLE = {
     .unzip = unzip,
     .key_bounds = key_bounds,
     .find_key = find_key,
+    .sift = sift,
+    .list_at_most = list_at_most,
     .mix_words = mix_words,
     .probe = probe,
 };

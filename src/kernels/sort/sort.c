@@ -16,3 +16,8 @@ const rill_sort_kernels *rill_active_sort_kernels(void) {
 void rill_sort_words(int64_t *words, size_t n) {
     if (n > 1) rill_active_sort_kernels()->sort(words, n, 2 * rill_floor_log2(n));
 }
+
+void rill_select_words(int64_t *words, size_t n, const int64_t *places, size_t count) {
+    if (n > 1)
+        rill_active_sort_kernels()->select(words, 0, n, places, count, 2 * rill_floor_log2(n));
+}

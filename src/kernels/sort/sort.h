@@ -23,6 +23,9 @@ typedef struct rill_sort_kernels {
     void (*from_words)(const int64_t *words, rill_kind kind, int64_t flip, size_t n, void *out);
     /* A quicksort that turns to heapsort after `depth` levels. */
     void (*sort)(int64_t *words, size_t n, uint32_t depth);
+    /* The same between two indexes, as far as is needed to settle some ascending places. */
+    void (*select)(int64_t *words, size_t begin, size_t end, const int64_t *places, size_t count,
+                   uint32_t depth);
     void (*classify)(const rill_splitters *by, const int64_t *words, size_t n, uint16_t *buckets);
 } rill_sort_kernels;
 
@@ -33,5 +36,9 @@ const rill_sort_kernels *rill_active_sort_kernels(void);
 
 /* Sorts in place, in O(n log n) time whatever the input. */
 void rill_sort_words(int64_t *words, size_t n);
+
+/* Puts in each of `count` ascending places the word that a sort would, in O(n log n) time at worst
+ * and in linear time as a rule. */
+void rill_select_words(int64_t *words, size_t n, const int64_t *places, size_t count);
 
 #endif

@@ -1,10 +1,11 @@
 /* The sorting kernels, in the form that the including file describes. */
-#include "kernels/sort/quicksort.h"
+#include "kernels/sort/quickselect.h"
 #include "kernels/sort/words.h"
 
 const rill_sort_kernels FORM_TABLE = {
     .to_words = to_words,
     .from_words = from_words,
     .sort = quicksort,
+    .select = quickselect,
     .classify = classify,
 };

@@ -1,0 +1,181 @@
+#include "terminals/quantiles/narrow.h"
+
+#include "base/memory.h"
+#include "kernels/sort/sort.h"
+#include "terminals/quantiles/bracket.h"
+
+size_t rill_narrowing_room = (size_t)1 << 22;
+
+/* Where one rank is known to be. The ranges of two ranks are the same or disjoint. */
+typedef struct lead {
+    rill_bounds keys; /* it is settled once these are equal */
+    uint64_t inside;
+    int64_t place; /* among the kept keys, or -1 */
+} lead;
+
+typedef struct narrowing {
+    rill_census census;
+    rill_kind kind;
+    rill_ranks ranks;
+    lead *leads; /* one a rank */
+} narrowing;
+
+/* A walk through a census, from the least keys to the greatest. */
+typedef struct walk {
+    size_t range;
+    uint64_t below; /* keys up to the end of the previous range */
+    uint64_t kept;  /* how many of those were kept */
+    size_t bin;
+    uint64_t binned; /* keys in the earlier bins of this range */
+} walk;
+
+static bool settled(const lead *l) {
+    return l->keys.least == l->keys.greatest;
+}
+
+static rill_status fail_changed(const narrowing *n) {
+    return rill_fail(RILL_ERR_IO, "%s: the data changed while they were being read",
+                     n->census.name);
+}
+
+static void walk_to(const rill_census *c, walk *w, uint64_t rank) {
+    while (w->range < c->range_count) {
+        const rill_range_count *const count = &c->counts.ranges[w->range];
+        if (rank < w->below + count->before + count->inside) return;
+        *w = (walk){.range = w->range + 1,
+                    .below = w->below + count->before + count->inside,
+                    .kept = w->kept + (c->ranges[w->range].keep ? count->inside : 0)};
+    }
+}
+
+static lead lead_in_gap(const narrowing *n, const walk *w) {
+    const rill_census *const c = &n->census;
+    lead l = {rill_all_keys(n->kind), c->counts.total - w->below, -1};
+    if (w->range) l.keys.least = c->ranges[w->range - 1].keys.greatest + 1;
+    if (w->range < c->range_count) {
+        l.keys.greatest = c->ranges[w->range].keys.least - 1;
+        l.inside = c->counts.ranges[w->range].before;
+    }
+    return l;
+}
+
+/* `rank` counts from the start of the walk's range. */
+static lead lead_in_range(const rill_census *c, walk *w, uint64_t rank) {
+    const rill_key_range *const range = &c->ranges[w->range];
+    const uint64_t *const bins = c->counts.bins + (w->range << c->bin_bits);
+    while (w->binned + bins[w->bin] <= rank) w->binned += bins[w->bin++];
+    const rill_int128 first = range->keys.least + ((rill_int128)w->bin << range->shift);
+    const rill_int128 last = first + ((rill_int128)1 << range->shift) - 1;
+    lead l = {c->counts.ranges[w->range].seen, bins[w->bin], -1};
+    if (first > l.keys.least) l.keys.least = (int64_t)first;
+    if (last < l.keys.greatest) l.keys.greatest = (int64_t)last;
+    if (range->keep && c->kept_count <= c->room && !settled(&l))
+        l.place = (int64_t)(w->kept + rank);
+    return l;
+}
+
+/* Settles the leads that have a place. The ranks' keys serve as room for the list of places. */
+static void select_kept(narrowing *n) {
+    size_t count = 0;
+    for (size_t i = 0; i < n->ranks.count; i++)
+        if (n->leads[i].place >= 0) n->ranks.keys[count++] = n->leads[i].place;
+    if (!count) return;
+    rill_select_words(n->census.kept, n->census.kept_count, n->ranks.keys, count);
+    for (lead *l = n->leads; l < n->leads + n->ranks.count; l++) {
+        if (l->place < 0) continue;
+        const int64_t key = n->census.kept[l->place];
+        *l = (lead){{key, key}, 1, -1};
+    }
+}
+
+/* Only a guess can miss its rank, unless the data have changed. */
+static rill_status follow_leads(narrowing *n, bool guessed) {
+    const rill_census *const c = &n->census;
+    walk w = {0};
+    for (size_t i = 0; i < n->ranks.count; i++) {
+        lead *const l = &n->leads[i];
+        if (settled(l)) continue;
+        const uint64_t rank = (uint64_t)n->ranks.places[i];
+        walk_to(c, &w, rank);
+        const uint64_t start = w.below + c->counts.ranges[w.range].before;
+        const bool hit = w.range < c->range_count && rank >= start;
+        if (!guessed && (!hit || c->ranges[w.range].keys.least != l->keys.least))
+            return fail_changed(n);
+        *l = hit ? lead_in_range(c, &w, rank - start) : lead_in_gap(n, &w);
+    }
+    select_kept(n);
+    return RILL_OK;
+}
+
+/* Lists the ranges of the leads that are not settled, and keeps as many as there is room for. */
+static void list_ranges(narrowing *n) {
+    rill_census *const c = &n->census;
+    uint64_t room = c->room;
+    c->range_count = 0;
+    for (const lead *l = n->leads; l < n->leads + n->ranks.count; l++) {
+        if (settled(l)) continue;
+        if (c->range_count && c->ranges[c->range_count - 1].keys.least == l->keys.least) continue;
+        const bool keep = l->inside <= room;
+        if (keep) room -= l->inside;
+        c->ranges[c->range_count++] = (rill_key_range){l->keys, keep, .expected = l->inside};
+    }
+}
+
+/* Each key is in one range or gap. Counts that say otherwise come from data changed in mid-batch. */
+static bool adds_up(const rill_census *c) {
+    uint64_t left = c->counts.total;
+    for (const rill_range_count *r = c->counts.ranges; r < c->counts.ranges + c->range_count; r++) {
+        if (r->before > left || r->inside > left - r->before) return false;
+        left -= r->before + r->inside;
+    }
+    return true;
+}
+
+static bool as_expected(const narrowing *n) {
+    const rill_census *const c = &n->census;
+    for (size_t i = 0; i < c->range_count; i++)
+        if (c->counts.ranges[i].inside != c->ranges[i].expected) return false;
+    return !c->counts.nan && c->counts.total == n->ranks.total && adds_up(c);
+}
+
+/* Goes on from the first census until every key is known. */
+static rill_status find_keys(narrowing *n, rill_run *run, const rill_segment *segment) {
+    if (!adds_up(&n->census)) return fail_changed(n);
+    n->leads = rill_malloc(n->ranks.count, sizeof *n->leads);
+    if (!n->leads) return RILL_ERR_NO_MEMORY;
+    for (size_t i = 0; i < n->ranks.count; i++)
+        n->leads[i] = (lead){rill_all_keys(n->kind), n->ranks.total, -1};
+    rill_status status = follow_leads(n, true);
+    while (!status) {
+        list_ranges(n);
+        if (!n->census.range_count) break;
+        status = rill_census_take(&n->census, run, segment);
+        if (!status) status = as_expected(n) ? follow_leads(n, false) : fail_changed(n);
+    }
+    for (size_t i = 0; i < n->ranks.count; i++) n->ranks.keys[i] = n->leads[i].keys.least;
+    return status;
+}
+
+rill_status rill_narrow(rill_run *run, const rill_segment *segment, const char *name,
+                        rill_fractions fractions, double *out) {
+    narrowing n = {.census = {.name = name, .room = rill_narrowing_room},
+                   .kind = rill_segment_type(segment).kind};
+    rill_census *const c = &n.census;
+    c->ranges = rill_malloc(rill_most(2 * fractions.count, RILL_FEW_RANGES), sizeof *c->ranges);
+    c->kept = rill_malloc(c->room, sizeof *c->kept);
+    rill_status status =
+        c->ranges && c->kept ? rill_bracket(c, run, segment, fractions) : RILL_ERR_NO_MEMORY;
+    if (!status) status = rill_census_take(c, run, segment);
+    const bool nan = c->counts.nan;
+    if (!status && !nan) {
+        status = rill_ranks_of(fractions, c->counts.total, &n.ranks);
+        status = status ? rill_fail_within(status, "%s", name) : find_keys(&n, run, segment);
+    }
+    if (!status) rill_interpolate(fractions, nan ? NULL : &n.ranks, n.kind, out);
+    rill_findings_free(&c->counts);
+    rill_ranks_free(&n.ranks);
+    free(n.leads);
+    free(c->kept);
+    free(c->ranges);
+    return status;
+}

@@ -1,0 +1,19 @@
+/* Exact quantiles in bounded memory, for a segment that can be read again and again.
+ *
+ * Each wanted rank has a range of keys that is known to hold it. A census of those ranges either
+ * keeps all the keys of one, among which the rank is then selected, or tells which of its bins is
+ * the next range. So every reading narrows every range, whatever the data and their order. The
+ * first ranges are guesses, which usually make one reading enough. */
+#ifndef RILL_TERMINALS_QUANTILES_NARROW_H
+#define RILL_TERMINALS_QUANTILES_NARROW_H
+
+#include "collectors/quantiles.h"
+#include "exec/drive.h"
+
+/* The most keys that a reading keeps. Only tests change it. */
+extern size_t rill_narrowing_room;
+
+rill_status rill_narrow(rill_run *run, const rill_segment *segment, const char *name,
+                        rill_fractions fractions, double *out);
+
+#endif
