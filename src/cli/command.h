@@ -18,6 +18,9 @@ typedef struct cli_command {
 } cli_command;
 
 extern const cli_command cli_stats;
+extern const cli_command cli_hist;
+extern const cli_command cli_quantile;
+extern const cli_command cli_top;
 extern const cli_command cli_topo;
 
 #endif

@@ -6,9 +6,7 @@
 #include <string.h>
 
 static const cli_command *const commands[] = {
-    &cli_stats,
-    &cli_topo,
-    NULL,
+    &cli_stats, &cli_hist, &cli_quantile, &cli_top, &cli_topo, NULL,
 };
 
 static int print_help(void) {

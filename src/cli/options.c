@@ -3,11 +3,27 @@
 #include "cli/output.h"
 
 #include <getopt.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Above every character, so that getopt's codes for long and short options differ. */
-enum { FIELD = 256, DTYPE, THREADS, JSON, SHOW_HELP, SHOW_VERSION };
+enum {
+    FIELD = 256,
+    DTYPE,
+    SLICE,
+    WHERE,
+    BINS,
+    RANGE,
+    AT,
+    COUNT,
+    SMALLEST,
+    THREADS,
+    JSON,
+    SHOW_HELP,
+    SHOW_VERSION
+};
 
 static const struct known_option {
     const char *name;
@@ -16,6 +32,17 @@ static const struct known_option {
     int code;
     unsigned group; /* 0 if every command takes it */
 } known[] = {
+    {"bins", "N", "use N bins (default: 10)", BINS, CLI_OPTIONS_HIST},
+    {"range", "LO:HI", "span this range (default: that of the finite values)", RANGE,
+     CLI_OPTIONS_HIST},
+    {"at", "Q,Q,...", "fractions from 0 to 1 (default: 0.25,0.5,0.75)", AT, CLI_OPTIONS_QUANTILE},
+    {"count", "K", "print K values (default: 10)", COUNT, CLI_OPTIONS_TOP},
+    {"smallest", NULL, "print the smallest instead, from the smallest up", SMALLEST,
+     CLI_OPTIONS_TOP},
+    {"slice", "SPEC", "read this part of each file, as in NumPy: '0, ..., 2:-2'", SLICE,
+     CLI_OPTIONS_FILES},
+    {"where", "LO:HI", "use only values from LO to HI; either may be left out", WHERE,
+     CLI_OPTIONS_FILES},
     {"field", "NAME", "read this field of a structured array (a.b if nested)", FIELD,
      CLI_OPTIONS_FILES},
     {"dtype", "TYPE", "read raw files of this type: f64, int32, '>i2', ...", DTYPE,
@@ -44,28 +71,72 @@ void cli_print_help(const cli_command *command) {
     }
 }
 
-static int parse_threads(const cli_command *command, const char *text, int *out) {
+static int parse_count(const cli_command *command, const char *name, size_t most, size_t *out) {
     char *end;
-    const long n = strtol(text, &end, 10);
-    if (*end || n < 1 || n > RILL_MAX_THREADS)
-        return cli_wrong_call(command, "--threads takes a number from 1 to %d, not '%s'",
-                              RILL_MAX_THREADS, text);
-    *out = (int)n;
+    const long long n = strtoll(optarg, &end, 10);
+    if (*end || n < 1 || (unsigned long long)n > most)
+        return cli_wrong_call(command, "--%s takes a number from 1 to %zu, not '%s'", name, most,
+                              optarg);
+    *out = (size_t)n;
     return CLI_SUCCESS;
 }
 
-/* A second value would silently replace the first. */
-static int set_once(const cli_command *command, const char *name, const char **out) {
-    if (*out) return cli_wrong_call(command, "--%s can be given only once", name);
+static int parse_threads(const cli_command *command, int *out) {
+    size_t n = 0;
+    const int status = parse_count(command, "threads", RILL_MAX_THREADS, &n);
+    *out = (int)n;
+    return status;
+}
+
+static int parse_interval(const cli_command *command, const char *name, cli_interval *out) {
+    const char *fault = cli_interval_parse(optarg, out);
+    return fault ? cli_wrong_call(command, "--%s %s, not '%s'", name, fault, optarg) : CLI_SUCCESS;
+}
+
+static int parse_range(const cli_command *command, cli_interval *out) {
+    const int status = parse_interval(command, "range", out);
+    if (status != CLI_SUCCESS || (out->low < INFINITY && out->high > -INFINITY)) return status;
+    return cli_wrong_call(command, "--range needs finite values within it, unlike '%s'", optarg);
+}
+
+static int parse_slice(const cli_command *command, const char **out) {
+    rill_slice slice;
     *out = optarg;
+    if (rill_slice_parse(optarg, &slice) == RILL_OK) return CLI_SUCCESS;
+    return cli_wrong_call(command, "--slice: %s", rill_last_error());
+}
+
+/* A second value would silently replace the first. A later --threads may, as it changes no result.
+ */
+static int check_once(const cli_command *command, int code, bool seen[KNOWN_COUNT]) {
+    for (size_t i = 0; i < KNOWN_COUNT; i++) {
+        if (known[i].code != code || !known[i].value || code == THREADS) continue;
+        if (seen[i]) return cli_wrong_call(command, "--%s can be given only once", known[i].name);
+        seen[i] = true;
+    }
     return CLI_SUCCESS;
+}
+
+/* To NumPy these two names mean 8 bytes, and any file of those also reads as 8-bit values. */
+static void warn_if_ambiguous(const char *dtype) {
+    if (!dtype || (strcmp(dtype, "i8") != 0 && strcmp(dtype, "u8") != 0)) return;
+    const char *name = dtype[0] == 'u' ? "uint" : "int";
+    (void)fprintf(stderr, "rill: reading %s as %s8; for NumPy's '%s', write %s64\n", dtype, name,
+                  dtype, name);
 }
 
 static int apply(const cli_command *command, int code, const char *word, cli_options *out) {
     switch (code) {
-    case FIELD: return set_once(command, "field", &out->file.field);
-    case DTYPE: return set_once(command, "dtype", &out->file.dtype);
-    case THREADS: return parse_threads(command, optarg, &out->threads);
+    case FIELD: out->file.field = optarg; return CLI_SUCCESS;
+    case DTYPE: out->file.dtype = optarg; return CLI_SUCCESS;
+    case SLICE: return parse_slice(command, &out->file.slice);
+    case WHERE: out->filtered = true; return parse_interval(command, "where", &out->where);
+    case BINS: return parse_count(command, "bins", RILL_MAX_BINS, &out->bins);
+    case RANGE: return parse_range(command, &out->range);
+    case AT: out->at = optarg; return CLI_SUCCESS;
+    case COUNT: return parse_count(command, "count", INT64_MAX, &out->count);
+    case SMALLEST: out->smallest = true; return CLI_SUCCESS;
+    case THREADS: return parse_threads(command, &out->threads);
     case JSON: out->json = true; return CLI_SUCCESS;
     case 'h':
     case SHOW_HELP: out->help = true; return CLI_SUCCESS;
@@ -86,9 +157,16 @@ int cli_parse(const cli_command *command, int argc, char **argv, cli_options *ou
             table[n++] =
                 (struct option){o->name, o->value ? required_argument : no_argument, NULL, o->code};
 
-    *out = (cli_options){.file.struct_size = sizeof out->file};
+    *out = (cli_options){.range = {.low = -INFINITY, .high = INFINITY},
+                         .command = command,
+                         .file.struct_size = sizeof out->file,
+                         .bins = 10,
+                         .count = 10,
+                         .at = "0.25,0.5,0.75"};
+    bool seen[KNOWN_COUNT] = {0};
     for (int code; (code = getopt_long(argc, argv, ":h", table, NULL)) != -1;) {
-        const int status = apply(command, code, argv[optind - 1], out);
+        int status = check_once(command, code, seen);
+        if (status == CLI_SUCCESS) status = apply(command, code, argv[optind - 1], out);
         if (status != CLI_SUCCESS) return status;
     }
     out->operands = (const char *const *)argv + optind;
@@ -98,5 +176,6 @@ int cli_parse(const cli_command *command, int argc, char **argv, cli_options *ou
         return cli_wrong_call(command, "%s needs at least one file", command->name);
     if (!command->operands && out->operand_count > 0)
         return cli_wrong_call(command, "unexpected argument '%s'", out->operands[0]);
+    warn_if_ambiguous(out->file.dtype);
     return CLI_SUCCESS;
 }

@@ -3,16 +3,31 @@
 #define RILL_CLI_OPTIONS_H
 
 #include "cli/command.h"
+#include "cli/interval.h"
 
-#include <rill.h>
-
-enum { CLI_OPTIONS_JSON = 1 << 0, CLI_OPTIONS_THREADS = 1 << 1, CLI_OPTIONS_FILES = 1 << 2 };
+enum {
+    CLI_OPTIONS_JSON = 1 << 0,
+    CLI_OPTIONS_THREADS = 1 << 1,
+    CLI_OPTIONS_FILES = 1 << 2,
+    CLI_OPTIONS_HIST = 1 << 3,
+    CLI_OPTIONS_QUANTILE = 1 << 4,
+    CLI_OPTIONS_TOP = 1 << 5,
+    CLI_OPTIONS_AGGREGATION = CLI_OPTIONS_FILES | CLI_OPTIONS_THREADS | CLI_OPTIONS_JSON
+};
 
 struct cli_options {
+    cli_interval where; /* if `filtered` */
+    cli_interval range;
+    const cli_command *command;
     const char *const *operands;
     size_t operand_count;
     rill_file_options file;
+    size_t bins;
+    size_t count;
+    const char *at;
     int threads; /* 0 for all */
+    bool filtered;
+    bool smallest;
     bool json;
     bool help;
     bool version;

@@ -49,13 +49,49 @@ cli_value cli_if(bool defined, cli_value value) {
     return defined ? value : (cli_value){.form = CLI_UNDEFINED};
 }
 
-static void print_json(const cli_row *rows, size_t n) {
+static cli_value signed_value(int64_t x) {
+    return cli_integer((rill_i128){.low = (uint64_t)x, .high = x < 0 ? -1 : 0});
+}
+
+cli_value cli_element(const cli_column *column, size_t i) {
+    const void *values = column->values;
+    switch (values ? column->kind : RILL_RECORD) {
+    case RILL_I8: return signed_value(((const int8_t *)values)[i]);
+    case RILL_I16: return signed_value(((const int16_t *)values)[i]);
+    case RILL_I32: return signed_value(((const int32_t *)values)[i]);
+    case RILL_I64: return signed_value(((const int64_t *)values)[i]);
+    case RILL_U8: return cli_count(((const uint8_t *)values)[i]);
+    case RILL_U16: return cli_count(((const uint16_t *)values)[i]);
+    case RILL_U32: return cli_count(((const uint32_t *)values)[i]);
+    case RILL_U64: return cli_count(((const uint64_t *)values)[i]);
+    case RILL_F32: return cli_real(((const float *)values)[i]);
+    case RILL_F64: return cli_real(((const double *)values)[i]);
+    default: return (cli_value){.form = CLI_UNDEFINED};
+    }
+}
+
+const char *cli_text(const cli_value *value) {
+    return value->form == CLI_UNDEFINED ? "undefined" : value->text;
+}
+
+static void print_json_value(cli_value value) {
+    const char *quote = value.form == CLI_NOT_FINITE ? "\"" : "";
+    (void)printf("%s%s%s", quote, value.form == CLI_UNDEFINED ? "null" : value.text, quote);
+}
+
+void cli_print_json(const cli_column *lists, size_t list_count, const cli_row *rows, size_t n) {
     (void)putchar('{');
+    for (size_t k = 0; k < list_count; k++) {
+        (void)printf("%s\"%s\": [", k ? ", " : "", lists[k].name);
+        for (size_t i = 0; i < lists[k].count; i++) {
+            if (i) (void)fputs(", ", stdout);
+            print_json_value(cli_element(&lists[k], i));
+        }
+        (void)putchar(']');
+    }
     for (size_t i = 0; i < n; i++) {
-        const cli_value *value = &rows[i].value;
-        const char *quote = value->form == CLI_NOT_FINITE ? "\"" : "";
-        (void)printf("%s\"%s\": %s%s%s", i ? ", " : "", rows[i].key, quote,
-                     value->form == CLI_UNDEFINED ? "null" : value->text, quote);
+        (void)printf("%s\"%s\": ", i || list_count ? ", " : "", rows[i].key);
+        print_json_value(rows[i].value);
     }
     (void)puts("}");
 }
@@ -65,12 +101,14 @@ static void print_table(const cli_row *rows, size_t n) {
     for (size_t i = 0; i < n; i++)
         if (strlen(rows[i].key) > width) width = strlen(rows[i].key);
     for (size_t i = 0; i < n; i++)
-        (void)printf("%-*s  %s\n", (int)width, rows[i].key,
-                     rows[i].value.form == CLI_UNDEFINED ? "undefined" : rows[i].value.text);
+        (void)printf("%-*s  %s\n", (int)width, rows[i].key, cli_text(&rows[i].value));
 }
 
 void cli_print_rows(const cli_row *rows, size_t n, bool json) {
-    (json ? print_json : print_table)(rows, n);
+    if (json)
+        cli_print_json(NULL, 0, rows, n);
+    else
+        print_table(rows, n);
 }
 
 int cli_wrong_call(const cli_command *command, const char *format, ...) {

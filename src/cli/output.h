@@ -2,6 +2,7 @@
 #ifndef RILL_CLI_OUTPUT_H
 #define RILL_CLI_OUTPUT_H
 
+#include "cli/columns.h"
 #include "cli/command.h"
 
 #include <rill.h>
@@ -19,6 +20,11 @@ cli_value cli_count(uint64_t n);
 /* The value if `defined`, and otherwise an undefined one. */
 cli_value cli_if(bool defined, cli_value value);
 
+cli_value cli_element(const cli_column *column, size_t i);
+
+/* As a table shows it. */
+const char *cli_text(const cli_value *value);
+
 typedef struct cli_row {
     const char *key; /* needs no escaping in JSON */
     cli_value value;
@@ -26,6 +32,9 @@ typedef struct cli_row {
 
 /* As an aligned table, or as one JSON object on one line. */
 void cli_print_rows(const cli_row *rows, size_t n, bool json);
+
+/* One object on one line: the lists, and then the rows. */
+void cli_print_json(const cli_column *lists, size_t list_count, const cli_row *rows, size_t n);
 
 /* Both explain on standard error and return the exit status. `command` may be null. */
 int cli_wrong_call(const cli_command *command, const char *format, ...)

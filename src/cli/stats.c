@@ -25,9 +25,10 @@ static void print_summary(const rill_summary *s, uint64_t missing, bool json) {
 static int run(const cli_options *options) {
     cli_input input;
     rill_summary summary;
-    cli_input_open(&input, options);
-    const int status = cli_input_finish(&input, rill_summarize(&input.values, &summary));
-    if (status == CLI_SUCCESS) print_summary(&summary, input.size - summary.count, options->json);
+    uint64_t missing = 0;
+    cli_input_open(&input, options, &missing);
+    const int status = cli_input_collect(&input, rill_summarizing(), &summary, sizeof summary);
+    if (status == CLI_SUCCESS) print_summary(&summary, missing, options->json);
     return status;
 }
 
@@ -37,8 +38,8 @@ const cli_command cli_stats = {
     .description = "Prints the count, sum, mean, variance and extremes of .npy or raw files.\n"
                    "Each is exact, rounded once, and the same on any number of threads.\n"
                    "Several files count as one array. NaNs are left out and counted as missing.\n"
-                   "Positions are flat C-order indexes, from 0.\n",
+                   "Positions are flat C-order indexes into the whole files, from 0.\n",
     .operands = "FILE...",
-    .options = CLI_OPTIONS_FILES | CLI_OPTIONS_THREADS | CLI_OPTIONS_JSON,
+    .options = CLI_OPTIONS_AGGREGATION,
     .run = run,
 };

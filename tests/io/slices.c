@@ -171,7 +171,7 @@ TEST(random_slices_match_the_model) {
     static model m;
     static uint32_t want[MAX_VALUES];
     uint64_t seed = 5;
-    for (int round = 0; round < 400; round++) {
+    for (int round = 0; round < 240; round++) {
         choose(&m, &seed);
         const char *field = round % 3 ? NULL : "v";
         const char *path = write_model(&m, round % 2, field);

@@ -57,6 +57,79 @@ expect 0 '"count": 0, "missing": 2,' stats --json --dtype=float64 ones.bin
 "$rill" stats --dtype i8 ones.bin >out 2>err
 grep -q 'write int64' err || fail 'no note on i8'
 
+# answers WORDS ARGUMENT...: as JSON, on any number of threads
+answers() {
+    answer=$1
+    shift
+    for threads in 1 2 3 8; do expect 0 "$answer" "$@" --json --threads $threads; done
+}
+
+answers '{"edges": [1.0, 3.0, 5.0, 7.0], "counts": [1, 1, 2], "below": 0, "above": 0, "missing": 0}' hist --bins 3 ints.npy
+answers '{"edges": [-2.0, 1.0, 4.0], "counts": [1, 3], "below": 0, "above": 3, "missing": 1}' hist --bins 2 --range -2:4 ints.npy odd.npy
+answers '{"edges": [3.0, 7.0], "counts": [3], "below": 1,' hist --bins 1 --range 3: ints.npy
+answers '{"edges": [0.5, 1.0, 1.5], "counts": [0, 1], "below": 0, "above": 1, "missing": 1}' hist --bins 2 --where 0: odd.npy
+answers '0.9, 1.0], "counts": [0, 0, 0, 0, 0, 0, 0, 0, 0, 0],' hist none.npy
+answers '{"quantiles": [0.25, 0.5, 0.75], "values": [2.5, 4.0, 5.5]}' quantile ints.npy
+answers '{"quantiles": [1.0, 0.0], "values": ["inf", 1.0]}' quantile --at '1, 0' --where 0: odd.npy
+answers '"values": [null, null, null]}' quantile none.npy
+answers '{"values": [7, 7, 5], "positions": [2, 6, 3]}' top --count 3 ints.npy ints.npy
+answers '{"values": ["inf", 1.0, -5.960464477539063e-08], "positions": [2, 1, 3]}' top odd.npy
+answers '{"values": [1, 5], "positions": [1, 3]}' top --smallest --slice '[::-1, -1]' ints.npy
+answers '{"values": [], "positions": []}' top none.npy
+answers '"count": 1, "missing": 1, "sum": 1.0,' stats --where ' 0 : 2 ' odd.npy
+answers '"count": 2, "missing": 0,' stats --slice -3:-1 odd.npy
+answers '"min": 5, "max": 7, "argmin": 3, "argmax": 2}' stats --slice 1 ints.npy ints.npy
+answers '"count": 2, "missing": 0, "sum": 8,' stats --where 1.000000000000000000000001:6.5 ints.npy
+for nothing in 3.2:3.8 1e30: :-1e30 inf:; do
+    answers '"count": 0, "missing": 0,' stats --where $nothing ints.npy
+done
+answers '"values": [18446744073709551615, 18446744073709551615]' top --dtype u64 --where 18446744073709551615: ones.bin
+answers '"count": 0,' stats --dtype u64 --where -5:18446744073709551614 ones.bin
+printf '\200\0\0\0\0\0\0\0\200\0\0\0\0\0\0\1' >lowest.bin
+answers '{"values": [-9223372036854775807], "positions": [1]}' top --dtype '>i8' --where -9223372036854775807: lowest.bin
+answers '{"values": [-9223372036854775808], "positions": [0]}' top --dtype '>i8' --where :-9223372036854775808 lowest.bin
+
+# Long enough to be shared among threads: 97, 98, 99, 10, and so on.
+yes abc | head -c 20000000 >long.bin
+answers '"count": 10000000, "missing": 0, "sum": 985000000,' stats --dtype uint8 --where 98: long.bin
+answers '"counts": [5000000, 15000000],' hist --dtype uint8 --bins 2 long.bin
+answers '"values": [75.25, 97.5, 98.25]' quantile --dtype uint8 long.bin
+answers '{"values": [99, 99], "positions": [10, 22]}' top --dtype uint8 --count 2 --slice ::-3 long.bin
+
+"$rill" hist --bins 2 --range 2:12 ints.npy >out
+printf '%s\n' 'from    to  count' ' 2.0   7.0      2' ' 7.0  12.0      1' '' 'below    1' 'above    0' 'missing  0' |
+    cmp -s - out || fail 'the columns of hist'
+expect 0 '    7         2' top ints.npy
+expect 0 '     0.5  undefined' quantile none.npy
+if script -qec true /dev/null >/dev/null 2>&1 </dev/null; then
+    RILL=$rill script -qec "stty cols 40; \"\$RILL\" hist --bins 2 --range 2:12 ints.npy" /dev/null >out </dev/null
+    grep -q ' 2  #\{20\}[^#]' out || fail 'the longest bar'
+    grep -q ' 1  #\{10\}[^#]' out || fail 'half a bar'
+else
+    echo 'skipped the bars: script cannot make a terminal'
+fi
+
+for wrong in 5 '' 2:1 1:2:3 a:b nan: 1,5:2 1-5; do
+    expect 2 '--where takes LO:HI' top --where "$wrong" ints.npy
+    expect 2 '--range takes LO:HI' hist --range "$wrong" ints.npy
+done
+for wrong in 50 -0.1 nan '' '0.5,' '0.1 0.2' 50%; do
+    expect 2 '--at takes fractions' quantile --at "$wrong" ints.npy
+done
+for wrong in 0 -1 2.5 ''; do
+    expect 2 '--bins takes a number' hist --bins "$wrong" ints.npy
+    expect 2 '--count takes a number' top --count "$wrong" ints.npy
+done
+expect 2 '--range needs finite' hist --range inf: ints.npy
+expect 2 'change --bins or --range' hist --range 1:1.0000000000000002 ints.npy
+expect 2 '--where can be given only once' stats --where 1: --where :5 ints.npy
+expect 2 "--slice: the slice '::0' has a step of 0" stats --slice ::0 ints.npy
+expect 2 "ints.npy: the slice's index 2 is outside axis 1" hist --slice :,2 ints.npy
+expect 2 "unknown option '--bins'" stats --bins 3 ints.npy
+for command in hist quantile top; do
+    expect 1 'absent: cannot be opened' $command --where 1:2 absent
+done
+
 head -c 130 ints.npy >short.npy
 echo '1,2,3' >text.csv
 mkdir folder
