@@ -8,11 +8,14 @@ checked_examples = \
     %D%/conserved \
     %D%/nas_ep \
     %D%/pair_counts \
-    %D%/species
+    %D%/species \
+    %D%/time_step \
+    %D%/word_count
 check_PROGRAMS += $(checked_examples)
 TESTS += $(checked_examples)
 %C%_conserved_LDADD = librill.la -lm
 %C%_nas_ep_LDADD = librill.la -lm
 %C%_pair_counts_LDADD = librill.la -lm
 %C%_species_LDADD = librill.la -lm
-EXTRA_DIST += %D%/time_step.c %D%/word_count.c
+%C%_time_step_LDADD = librill.la -lm
+%C%_word_count_LDADD = librill.la -lm

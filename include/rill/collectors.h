@@ -11,7 +11,7 @@
 RILL_BEGIN_DECLS
 
 /* The elements in order, as a rill_array. For a whole stream rill_to_array is faster. */
-RILL_API rill_collector *rill_listing(void);
+RILL_API rill_collector *rill_to_list(void);
 
 /* Takes `const char *` elements, none null, and gives a `char *` to release with free(): the
  * prefix, the elements in order with the separator between them, and the suffix. Null stands for

@@ -37,9 +37,9 @@ static rill_status collect_many(int threads, int64_t n, many *out) {
     rill_collector *parts[] = {
         rill_mapping(last_digit, NULL, rill_maximizing()),
         rill_mapping(halve, NULL, rill_summing()),
-        rill_collecting_and_then(rill_filtering(ends_in_seven, NULL, rill_listing()), length_of,
+        rill_collecting_and_then(rill_filtering(ends_in_seven, NULL, rill_to_list()), length_of,
                                  NULL),
-        rill_listing(), rill_filtering(ends_in_seven, NULL, rill_teeing(2, inner))};
+        rill_to_list(), rill_filtering(ends_in_seven, NULL, rill_teeing(2, inner))};
     rill_stream s = rill_range(0, n);
     return rill_collect(rill_grain(on_threads(&s, threads), (uint64_t)n / 7 + 1),
                         rill_teeing(5, parts), out, sizeof *out);
@@ -78,7 +78,7 @@ TEST(one_failing_branch_fails_them_all) {
         rill_array list;
         double mean;
     } out = {.mean = -1};
-    rill_collector *parts[] = {rill_listing(),
+    rill_collector *parts[] = {rill_to_list(),
                                rill_filtering(ends_in_seven, NULL, rill_averaging())};
     rill_stream s = rill_range(0, 5);
     CHECK_FAILS(rill_collect(&s, rill_teeing(2, parts), &out, sizeof out), RILL_ERR_EMPTY,

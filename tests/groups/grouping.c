@@ -59,7 +59,7 @@ static rill_status run(size_t n, int threads, rill_collector *c, rill_groups *ou
 }
 
 static rill_collector *indexes(void) {
-    return rill_mapping(index_of, NULL, rill_listing());
+    return rill_mapping(index_of, NULL, rill_to_list());
 }
 
 static bool has_model_keys(const rill_groups *g) {

@@ -84,7 +84,7 @@ static rill_collector *build(const tree *t) {
     case AVERAGING: return rill_averaging();
     case SUMMARIZING: return rill_summarizing();
     case REDUCING: return rill_reducing(composing, NULL, &w->a);
-    case LISTING: return rill_listing();
+    case LISTING: return rill_to_list();
     case SET: return rill_to_set();
     case TO_MAP: return rill_to_map(keyed, NULL, composing, w);
     case MIN_BY: return rill_min_by(by_its_key, w);

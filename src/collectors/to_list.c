@@ -50,8 +50,8 @@ static void release(const rill_collector *c, void *result) {
     rill_array_free(result);
 }
 
-rill_collector *rill_listing(void) {
-    static const rill_collector_ops ops = {.name = "listing",
+rill_collector *rill_to_list(void) {
+    static const rill_collector_ops ops = {.name = "to_list",
                                            .bind = bind,
                                            .supply = supply,
                                            .accumulate = accumulate,
