@@ -45,6 +45,7 @@ include tests/groups/Makefile.inc
 include tests/numeric/Makefile.inc
 include tests/binned/Makefile.inc
 include tests/sort/Makefile.inc
+include tests/order/Makefile.inc
 include tests/views/Makefile.inc
 include tests/io/Makefile.inc
 include tests/macros/Makefile.inc

@@ -20,6 +20,7 @@ EXTRA_DIST += %D%/peers/find.cpp
 EXTRA_DIST += %D%/peers/parallel_stl.cpp %D%/peers/tbb.cpp %D%/harness/.clang-tidy
 
 bench_topics += %D%/histogram.c %D%/histogram.h
+bench_topics += %D%/order.c
 bench_topics += %D%/sort.c %D%/sort.h
 if HAVE_TBB
 bench_peers += %D%/peers/tbb_sort.cpp

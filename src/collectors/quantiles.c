@@ -23,7 +23,10 @@ static place place_of(double fraction, uint64_t total) {
 
 rill_status rill_ranks_of(rill_fractions fractions, uint64_t total, rill_ranks *out) {
     *out = (rill_ranks){.total = total};
-    if (!total) return rill_fail_empty();
+    if (!total) {
+        (void)rill_fail_empty();
+        return RILL_ERR_EMPTY;
+    }
     const size_t most = 2 * fractions.count;
     int64_t *const places = rill_calloc(most, 2 * sizeof *places);
     if (!places) return RILL_ERR_NO_MEMORY;

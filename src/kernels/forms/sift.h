@@ -85,9 +85,8 @@ INLINE rill_sifted sift_of(const char *in, rill_kind kind, size_t n, rill_bounds
     return s;
 }
 
-KERNEL __attribute__((flatten)) rill_sifted sift(const void *in, rill_kind kind, size_t n,
-                                                 rill_bounds range, int64_t *out,
-                                                 rill_ahead *ahead) {
+KERNEL __attribute__((flatten)) rill_sifted
+sift(const void *in, rill_kind kind, size_t n, rill_bounds range, int64_t *out, rill_ahead *ahead) {
     switch (kind) {
     case RILL_I8: return sift_of(in, RILL_I8, n, range, out, ahead);
     case RILL_I16: return sift_of(in, RILL_I16, n, range, out, ahead);

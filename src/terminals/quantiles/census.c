@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/type.h"
 #include "kernels/sort/sort.h"
+#include "ops/select.h"
 
 #include <string.h>
 
@@ -190,6 +191,15 @@ static void cut_bins(rill_census *census) {
     }
 }
 
+/* The caller's counts of dropped elements must tell of one reading, not of them all. */
+static void forget_dropped(const rill_segment *segment) {
+    for (size_t i = 0; i < segment->stage_count; i++) {
+        if (segment->stages[i]->ops->close != rill_selecting_close) continue;
+        uint64_t *const dropped = ((const rill_selecting_stage *)segment->stages[i])->dropped;
+        if (dropped) *dropped = 0;
+    }
+}
+
 rill_status rill_census_take(rill_census *census, rill_run *run, const rill_segment *segment) {
     static const rill_collector_ops ops = {.name = "census",
                                            .supply = supply,
@@ -207,5 +217,6 @@ rill_status rill_census_take(rill_census *census, rill_run *run, const rill_segm
     rill_findings_free(&census->counts);
     census->kept_count = 0;
     cut_bins(census);
+    forget_dropped(segment);
     return rill_drive(run, segment, &c.base, &census->counts);
 }

@@ -40,7 +40,7 @@ typedef struct rill_census {
     /* The results. If kept_count is above `room`, then `kept` means nothing. */
     uint32_t bin_bits;
     rill_findings counts;
-    _Alignas(RILL_CACHE_LINE) _Atomic uint64_t kept_count;
+    _Atomic uint64_t kept_count;
 } rill_census;
 
 /* Replaces the results, which must start zeroed. */

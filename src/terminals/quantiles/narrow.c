@@ -121,7 +121,8 @@ static void list_ranges(narrowing *n) {
     }
 }
 
-/* Each key is in one range or gap. Counts that say otherwise come from data changed in mid-batch. */
+/* Each key is in one range or gap. Counts that say otherwise come from data changed in mid-batch.
+ */
 static bool adds_up(const rill_census *c) {
     uint64_t left = c->counts.total;
     for (const rill_range_count *r = c->counts.ranges; r < c->counts.ranges + c->range_count; r++) {
