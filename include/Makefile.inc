@@ -25,3 +25,4 @@ pkginclude_HEADERS += %D%/rill/collectors.h
 pkginclude_HEADERS += %D%/rill/group.h
 pkginclude_HEADERS += %D%/rill/slice.h
 pkginclude_HEADERS += %D%/rill/view.h
+pkginclude_HEADERS += %D%/rill/partial.h

@@ -19,6 +19,7 @@
 #include <rill/numa.h>
 #include <rill/numeric.h>
 #include <rill/order.h>
+#include <rill/partial.h>
 #include <rill/scan.h>
 #include <rill/slice.h>
 #include <rill/sort.h>

@@ -229,6 +229,19 @@ rill_status rill_small_merge(rill_small_sum *s, const rill_small_sum *other) {
     return RILL_OK;
 }
 
+rill_status rill_small_add_limbs(rill_small_sum *s, const int64_t *limbs, uint32_t n,
+                                 int32_t exponent) {
+    /* The window takes only what a sum of doubles can be, which is all that it can round. */
+    const bool fits = n <= 4 && exponent >= -1056 && exponent <= 960;
+    rill_status status = RILL_OK;
+    for (uint32_t i = 0; fits && i < n && !status; i++)
+        status = add_moving(s, (term){limbs[i], exponent + (int32_t)i * RILL_WIDE_DIGIT});
+    if (fits || !n) return status;
+    if (!can_spill(s)) return RILL_ERR_NO_MEMORY;
+    rill_wide_add_limbs(s->spilled, limbs, n, exponent);
+    return RILL_OK;
+}
+
 void rill_small_widen(const rill_small_sum *s, rill_wide *w) {
     w->special |= s->special;
     if (s->spilled) rill_wide_merge(w, s->spilled);

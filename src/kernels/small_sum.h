@@ -40,6 +40,10 @@ rill_status rill_small_scatter_squares(rill_small_targets to, const void *in, ri
 
 rill_status rill_small_merge(rill_small_sum *s, const rill_small_sum *other);
 
+/* As rill_wide_add_limbs, for limbs of one sign and under 2^32. Not for a sum of integers. */
+rill_status rill_small_add_limbs(rill_small_sum *s, const int64_t *limbs, uint32_t n,
+                                 int32_t exponent);
+
 /* Adds the sum to `w`. */
 void rill_small_widen(const rill_small_sum *s, rill_wide *w);
 

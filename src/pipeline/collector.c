@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "pipeline/codec.h"
 
 #include <stdatomic.h>
 #include <string.h>
@@ -61,7 +62,9 @@ rill_collector *rill_collector_named(rill_collector *c, const char *name) {
 rill_status rill_collector_bind(rill_collector *c, rill_type input) {
     if (!c) return rill_fail(RILL_ERR_ARGUMENT, "the collector is null");
     if (c != &no_memory) c->input = input;
-    return c->ops->bind(c);
+    const rill_status status = c->ops->bind(c);
+    if (!status && !c->unsavable && !c->ops->save) c->unsavable = c->name;
+    return status;
 }
 
 rill_status rill_collector_bind_child(rill_collector *parent, rill_collector *child,
@@ -76,6 +79,7 @@ rill_status rill_collector_bind_child(rill_collector *parent, rill_collector *ch
     if (status == RILL_ERR_LIMIT) return status; /* a hundred names would bury the cause */
     if (status) return rill_fail_within(status, "%s", parent->name);
     if (child->merging > parent->merging) parent->merging = child->merging;
+    if (!parent->unsavable) parent->unsavable = child->unsavable;
     parent->positions |= child->positions;
     parent->sees_order |= child->sees_order;
     parent->signature += child->signature;
@@ -128,4 +132,24 @@ rill_status rill_counts_combine(const rill_collector *c, void *left, void *right
 rill_status rill_state_is_result(const rill_collector *c, void *state, void *result) {
     if (c->result.size) memcpy(result, state, c->result.size);
     return RILL_OK;
+}
+
+/* Four bytes, as a million groups may each have one. */
+static uint32_t mark_of(const rill_collector *c) {
+    uint32_t mark = (uint32_t)c->input.size << 4 | (uint32_t)c->input.kind;
+    for (const char *letter = c->ops->name; *letter; letter++) mark = mark * 31 + (uint8_t)*letter;
+    return mark;
+}
+
+void rill_state_save(const rill_collector *c, void *state, rill_encoder *out) {
+    const uint32_t mark = mark_of(c);
+    rill_put_elements(out, &mark, 1, RILL_TYPE(uint32_t));
+    if (!out->status) c->ops->save(c, state, out);
+}
+
+void rill_state_load(const rill_collector *c, void *state, rill_decoder *in) {
+    uint32_t mark = 0;
+    rill_get_elements(in, &mark, 1, RILL_TYPE(uint32_t));
+    if (rill_decoder_require(in, mark == mark_of(c), "was made by another collector"))
+        c->ops->load(c, state, in);
 }

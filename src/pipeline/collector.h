@@ -6,6 +6,9 @@
 
 #include <rill/collector.h>
 
+struct rill_decoder;
+struct rill_encoder;
+
 /* How many states a run keeps, from the cheapest rule to the strictest. */
 typedef enum rill_merging {
     RILL_MERGE_SHARED,    /* one, which all workers use at once */
@@ -42,6 +45,11 @@ typedef struct rill_collector_ops {
     rill_status (*finish)(const rill_collector *c, void *state, void *result);
     /* Optional. */
     void (*destroy)(const rill_collector *c, void *state);
+    /* Optional, as a pair; see codec.h. `save` writes the collector's parameters and the state.
+     * `load` checks those parameters, and adds what was saved to a supplied state as later
+     * elements. Its bytes come from users' files. Both leave any failure in their last argument. */
+    void (*save)(const rill_collector *c, void *state, struct rill_encoder *out);
+    void (*load)(const rill_collector *c, void *state, struct rill_decoder *in);
     /* Optional. Frees what a finished result owns. */
     void (*release)(const rill_collector *c, void *result);
     /* Optional. Frees what the collector itself owns, whether or not it was bound. */
@@ -57,7 +65,8 @@ struct rill_collector {
     uint32_t depth;   /* likewise: how many collectors it is inside */
     _Atomic uint32_t other_owners;
     rill_collector *next_to_free;
-    rill_type state; /* only its size and alignment count */
+    const char *unsavable; /* once bound: the name of a collector in it that has no `save` */
+    rill_type state;       /* only its size and alignment count */
     rill_type result;
     rill_merging merging;
     rill_stopping stopping;
@@ -92,6 +101,12 @@ rill_status rill_collector_bind(rill_collector *c, rill_type input);
  * has `many` states if the parent has, or if it was already marked so. */
 rill_status rill_collector_bind_child(rill_collector *parent, rill_collector *child,
                                       rill_type input);
+
+/* Save and load a state behind a mark made of its `ops` name, which so is part of the saved format,
+ * and its input type. A parent calls these for its
+ * children. */
+void rill_state_save(const rill_collector *c, void *state, struct rill_encoder *out);
+void rill_state_load(const rill_collector *c, void *state, struct rill_decoder *in);
 
 /* Gives a bound collector one more owner, who calls rill_collector_free. Returns it. */
 rill_collector *rill_collector_retain(const rill_collector *c);

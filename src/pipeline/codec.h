@@ -1,0 +1,57 @@
+/* Portable bytes for saved states; docs/part-format.md describes them. Both sides keep their first
+ * failure and do nothing after it, so callers check once. A failed decoder yields zeros. */
+#ifndef RILL_PIPELINE_CODEC_H
+#define RILL_PIPELINE_CODEC_H
+
+#include "kernels/small_sum.h"
+#include "kernels/wide.h"
+
+/* It starts zeroed. Free `bytes` afterwards. */
+typedef struct rill_encoder {
+    uint8_t *bytes;
+    size_t size;
+    size_t capacity;
+    rill_status status;
+} rill_encoder;
+
+typedef struct rill_decoder {
+    const uint8_t *next;
+    size_t left;
+    rill_status status;
+} rill_decoder;
+
+/* Room for n more bytes, or null. */
+uint8_t *rill_put_room(rill_encoder *e, size_t n);
+
+void rill_put_u64(rill_encoder *e, uint64_t value);
+void rill_put_f64(rill_encoder *e, double value);
+void rill_put_i128(rill_encoder *e, rill_int128 value);
+void rill_put_text(rill_encoder *e, const char *text);
+void rill_put_elements(rill_encoder *e, const void *elements, size_t n, rill_type type);
+void rill_put_wide(rill_encoder *e, const rill_wide *sum);
+void rill_put_small(rill_encoder *e, const rill_small_sum *sum); /* as the same wide sum */
+
+/* The next n bytes, or null. */
+const uint8_t *rill_get_bytes(rill_decoder *d, uint64_t n);
+
+uint64_t rill_get_u64(rill_decoder *d);
+double rill_get_f64(rill_decoder *d);
+rill_int128 rill_get_i128(rill_decoder *d);
+void rill_get_elements(rill_decoder *d, void *elements, size_t n, rill_type type);
+
+/* A number of items that each take at least `item_bytes` >= 1 of what is left. */
+uint64_t rill_get_count(rill_decoder *d, size_t item_bytes);
+
+/* Text without a NUL, inside the decoder's bytes and not terminated. Null after a failure. */
+const char *rill_get_text(rill_decoder *d, size_t *length);
+
+/* These add what was saved, and fail if that overflows. */
+void rill_get_add_count(rill_decoder *d, uint64_t *count);
+void rill_get_add_i128(rill_decoder *d, rill_int128 *sum);
+void rill_get_add_wide(rill_decoder *d, rill_wide *sum);
+void rill_get_add_small(rill_decoder *d, rill_small_sum *sum); /* not for a sum of integers */
+
+/* Unless `ok`, fails with RILL_ERR_FORMAT and the cause. Returns whether the decoder is sound. */
+bool rill_decoder_require(rill_decoder *d, bool ok, const char *cause);
+
+#endif
