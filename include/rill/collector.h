@@ -51,6 +51,11 @@ typedef struct rill_collector_def {
      * result, or after a later failure. Without a `finish`, `destroy` does that. The context must
      * then last as long as the result. */
     void (*release)(const void *ctx, void *result);
+    /* Optional, as a set, for <rill/partial.h>. `save` writes saved_size bytes, and `load` fills a
+     * state that has just been supplied from those bytes, which it should check. */
+    size_t (*saved_size)(const void *ctx, const void *state);
+    rill_status (*save)(const void *ctx, const void *state, void *bytes);
+    rill_status (*load)(const void *ctx, void *state, const void *bytes, size_t size);
 } rill_collector_def;
 
 /* Copies `def` and its descriptors, and borrows `ctx`. */

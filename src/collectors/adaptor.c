@@ -1,5 +1,7 @@
 #include "collectors/adaptor.h"
 
+#include "pipeline/codec.h"
+
 static const rill_collector *child_of(const rill_collector *c) {
     return ((const rill_adaptor *)c)->child;
 }
@@ -22,6 +24,14 @@ static void destroy(const rill_collector *c, void *state) {
 
 static void release(const rill_collector *c, void *result) {
     rill_result_release(child_of(c), result);
+}
+
+static void save(const rill_collector *c, void *state, rill_encoder *out) {
+    rill_state_save(child_of(c), state, out);
+}
+
+static void load(const rill_collector *c, void *state, rill_decoder *in) {
+    rill_state_load(child_of(c), state, in);
 }
 
 static void dispose(rill_collector *c) {
@@ -58,6 +68,8 @@ rill_status rill_adaptor_bind(rill_collector *c, rill_type type) {
     a->ops.supply = own->supply ? supply : NULL;
     a->ops.destroy = own->destroy ? destroy : NULL;
     a->ops.combine = combine;
+    a->ops.save = save;
+    a->ops.load = load;
     if (!own->scatter) a->ops.scatter = NULL;
     if (!a->ops.finish) {
         a->ops.finish = finish;

@@ -1,3 +1,4 @@
+#include "pipeline/codec.h"
 #include "pipeline/collector.h"
 
 static rill_status bind(rill_collector *c) {
@@ -24,12 +25,24 @@ static rill_status scatter(const rill_collector *c, void *states, size_t stride,
     return RILL_OK;
 }
 
+static void save(const rill_collector *c, void *state, rill_encoder *out) {
+    (void)c;
+    rill_put_u64(out, *(uint64_t *)state);
+}
+
+static void load(const rill_collector *c, void *state, rill_decoder *in) {
+    (void)c;
+    rill_get_add_count(in, state);
+}
+
 rill_collector *rill_counting(void) {
     static const rill_collector_ops ops = {.name = "counting",
                                            .bind = bind,
                                            .accumulate = accumulate,
                                            .scatter = scatter,
                                            .combine = rill_counts_combine,
+                                           .save = save,
+                                           .load = load,
                                            .finish = rill_state_is_result};
     return rill_collector_plain(&ops);
 }

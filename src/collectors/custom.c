@@ -2,6 +2,8 @@
  * has been handed over as the result. */
 #include "base/error.h"
 #include "base/type.h"
+#include "exec/join.h"
+#include "pipeline/codec.h"
 #include "pipeline/collector.h"
 #include "pipeline/kernel.h"
 
@@ -31,6 +33,8 @@ static rill_status bind(rill_collector *c) {
     c->merging = traits & RILL_CONCURRENT  ? RILL_MERGE_SHARED
                  : traits & RILL_UNORDERED ? RILL_MERGE_ANY_ORDER
                                            : RILL_MERGE_BY_LEAF;
+    if (!u->def.saved_size || !u->def.save || !u->def.load)
+        c->unsavable = "a collector without saved_size, save and load";
     c->sees_order = !(traits & RILL_UNORDERED);
     c->positions = traits & RILL_POSITIONS;
     c->signature = rill_kernel_signature(&u->accumulator);
@@ -77,11 +81,32 @@ static void release(const rill_collector *c, void *result) {
     if (drop) drop(u->accumulator.context, result);
 }
 
+static void save(const rill_collector *c, void *state, rill_encoder *out) {
+    const custom *const u = (const custom *)c;
+    const size_t size = u->def.saved_size(u->accumulator.context, state);
+    rill_put_u64(out, size);
+    uint8_t *const room = rill_put_room(out, size);
+    if (room) out->status = u->def.save(u->accumulator.context, state, room);
+}
+
+static void load(const rill_collector *c, void *state, rill_decoder *in) {
+    const custom *const u = (const custom *)c;
+    const size_t size = rill_get_count(in, 1);
+    const uint8_t *const bytes = rill_get_bytes(in, size);
+    void *saved = NULL;
+    if (bytes) in->status = rill_state_new(c, &saved);
+    if (!in->status) in->status = u->def.load(u->accumulator.context, saved, bytes, size);
+    if (!in->status) in->status = combine(c, state, saved);
+    rill_state_free(c, saved);
+}
+
 static const rill_collector_ops ops = {.name = "collect",
                                        .bind = bind,
                                        .supply = supply,
                                        .accumulate = accumulate,
                                        .combine = combine,
+                                       .save = save,
+                                       .load = load,
                                        .finish = finish,
                                        .destroy = destroy,
                                        .release = release};

@@ -62,6 +62,19 @@ void rill_extremes_scatter(void *first, size_t stride, const uint32_t *ids, cons
     }
 }
 
+void rill_extremes_save(const rill_extremes *e, rill_encoder *out) {
+    const uint64_t words[] = {e->any, (uint64_t)e->least.key, e->least.position,
+                              (uint64_t)e->greatest.key, e->greatest.position};
+    rill_put_elements(out, words, e->any ? RILL_LENGTH(words) : 1, RILL_TYPE(uint64_t));
+}
+
+void rill_extremes_load(rill_extremes *e, rill_decoder *in) {
+    uint64_t w[4];
+    if (!rill_get_u64(in)) return;
+    rill_get_elements(in, w, RILL_LENGTH(w), RILL_TYPE(uint64_t));
+    rill_extremes_merge(e, &(rill_extremes){true, {(int64_t)w[0], w[1]}, {(int64_t)w[2], w[3]}});
+}
+
 void rill_extreme_store(rill_extreme extreme, rill_kind kind, void *out) {
     if (!rill_key_is_nan(extreme.key, kind))
         rill_key_store(extreme.key, kind, out);
@@ -95,6 +108,16 @@ static rill_status combine(const rill_collector *c, void *left, void *right) {
     return RILL_OK;
 }
 
+static void save(const rill_collector *c, void *state, rill_encoder *out) {
+    (void)c;
+    rill_extremes_save(state, out);
+}
+
+static void load(const rill_collector *c, void *state, rill_decoder *in) {
+    (void)c;
+    rill_extremes_load(state, in);
+}
+
 static rill_status finish_least(const rill_collector *c, void *state, void *result) {
     const rill_extremes *const e = state;
     if (!e->any) return rill_fail_empty();
@@ -108,6 +131,8 @@ rill_collector *rill_minimizing(void) {
                                            .accumulate = accumulate,
                                            .scatter = scatter,
                                            .combine = combine,
+                                           .save = save,
+                                           .load = load,
                                            .finish = finish_least};
     return rill_collector_plain(&ops);
 }
@@ -125,6 +150,8 @@ rill_collector *rill_maximizing(void) {
                                            .accumulate = accumulate,
                                            .scatter = scatter,
                                            .combine = combine,
+                                           .save = save,
+                                           .load = load,
                                            .finish = finish_greatest};
     return rill_collector_plain(&ops);
 }

@@ -3,6 +3,7 @@
 #define RILL_COLLECTORS_EXTREMES_H
 
 #include "kernels/ahead.h"
+#include "pipeline/codec.h"
 
 #include <rill/types.h>
 
@@ -29,6 +30,10 @@ void rill_extremes_scatter(void *first, size_t stride, const uint32_t *ids, cons
                            rill_kind kind);
 
 void rill_extremes_merge(rill_extremes *e, const rill_extremes *other);
+
+/* The latter merges what the former saved. */
+void rill_extremes_save(const rill_extremes *e, rill_encoder *out);
+void rill_extremes_load(rill_extremes *e, rill_decoder *in);
 
 /* Writes the extreme in its own type. */
 void rill_extreme_store(rill_extreme extreme, rill_kind kind, void *out);

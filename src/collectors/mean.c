@@ -45,10 +45,26 @@ static void destroy_small(const rill_collector *c, void *state) {
     rill_small_free(&((small_average *)state)->sum);
 }
 
+static void save_small(const rill_collector *c, void *state, rill_encoder *out) {
+    (void)c;
+    const small_average *const a = state;
+    rill_put_u64(out, a->count);
+    rill_put_small(out, &a->sum);
+}
+
+static void load_small(const rill_collector *c, void *state, rill_decoder *in) {
+    (void)c;
+    small_average *const a = state;
+    rill_get_add_count(in, &a->count);
+    rill_get_add_small(in, &a->sum);
+}
+
 static const rill_collector_ops small_ops = {.name = "averaging",
                                              .accumulate = rill_accumulate_by_scatter,
                                              .scatter = scatter_small,
                                              .combine = combine_small,
+                                             .save = save_small,
+                                             .load = load_small,
                                              .finish = finish_small,
                                              .destroy = destroy_small};
 
@@ -83,11 +99,27 @@ static rill_status finish(const rill_collector *c, void *state, void *result) {
     return RILL_OK;
 }
 
+static void save(const rill_collector *c, void *state, rill_encoder *out) {
+    (void)c;
+    const average *const a = state;
+    rill_put_u64(out, a->count);
+    rill_put_wide(out, &a->sum.total);
+}
+
+static void load(const rill_collector *c, void *state, rill_decoder *in) {
+    (void)c;
+    average *const a = state;
+    rill_get_add_count(in, &a->count);
+    rill_get_add_wide(in, &a->sum.total);
+}
+
 rill_collector *rill_averaging(void) {
     static const rill_collector_ops ops = {.name = "averaging",
                                            .bind = bind,
                                            .accumulate = accumulate,
                                            .combine = combine,
+                                           .save = save,
+                                           .load = load,
                                            .finish = finish};
     return rill_collector_plain(&ops);
 }

@@ -4,6 +4,7 @@
 
 #include "base/type.h"
 #include "kernels/exact.h"
+#include "pipeline/codec.h"
 #include "pipeline/collector.h"
 
 #include <rill/numeric.h>

@@ -1,6 +1,7 @@
 /* A state is an element and then a flag that says whether there is one yet. Starting each leaf from
  * its first element means that the operator needs no identity, and that the seed counts once. */
 #include "base/type.h"
+#include "pipeline/codec.h"
 #include "pipeline/collector.h"
 #include "pipeline/kernel.h"
 
@@ -17,7 +18,7 @@ static bool *filled(const rill_collector *c, void *state) {
     return (bool *)state + c->input.size;
 }
 
-/* Where `finish` keeps the seed, aligned. */
+/* Room for one more element, aligned. */
 static void *spare(const rill_collector *c, void *state) {
     return (char *)state + c->input.size + c->input.align;
 }
@@ -25,7 +26,7 @@ static void *spare(const rill_collector *c, void *state) {
 static rill_status bind(rill_collector *c) {
     const reducing *const r = (const reducing *)c;
     c->result = c->state = c->input;
-    c->state.size += c->input.align + (r->seeded ? c->input.size : 0);
+    c->state.size += c->input.align + c->input.size;
     c->merging = RILL_MERGE_BY_LEAF;
     c->signature = rill_kernel_signature(&r->kernel);
     return rill_type_expect(c->name, r->kernel.input, c->input);
@@ -67,11 +68,24 @@ static rill_status finish(const rill_collector *c, void *state, void *result) {
     return RILL_OK;
 }
 
+static void save(const rill_collector *c, void *state, rill_encoder *out) {
+    rill_put_u64(out, *filled(c, state));
+    rill_put_elements(out, state, *filled(c, state), c->input);
+}
+
+static void load(const rill_collector *c, void *state, rill_decoder *in) {
+    if (!rill_get_u64(in)) return;
+    rill_get_elements(in, spare(c, state), 1, c->input);
+    if (!in->status) in->status = fold(c, state, spare(c, state), 1);
+}
+
 rill_collector *rill_reducing(const rill_reducer *op, const void *ctx, const void *seed) {
     static const rill_collector_ops ops = {.name = "reducing",
                                            .bind = bind,
                                            .accumulate = accumulate,
                                            .combine = combine,
+                                           .save = save,
+                                           .load = load,
                                            .finish = finish};
     rill_kernel kernel;
     const rill_status status = rill_kernel_adopt(&kernel, op, ctx, RILL_TAKES);

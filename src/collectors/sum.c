@@ -25,10 +25,22 @@ static void destroy_small(const rill_collector *c, void *state) {
     rill_small_free(state);
 }
 
+static void save_small(const rill_collector *c, void *state, rill_encoder *out) {
+    (void)c;
+    rill_put_small(out, state);
+}
+
+static void load_small(const rill_collector *c, void *state, rill_decoder *in) {
+    (void)c;
+    rill_get_add_small(in, state);
+}
+
 static const rill_collector_ops small_ops = {.name = "summing",
                                              .accumulate = rill_accumulate_by_scatter,
                                              .scatter = scatter_small,
                                              .combine = combine_small,
+                                             .save = save_small,
+                                             .load = load_small,
                                              .finish = finish_small,
                                              .destroy = destroy_small};
 
@@ -56,11 +68,23 @@ static rill_status finish_rounded(const rill_collector *c, void *state, void *re
     return RILL_OK;
 }
 
+static void save_rounded(const rill_collector *c, void *state, rill_encoder *out) {
+    (void)c;
+    rill_put_wide(out, &((rill_exact *)state)->total);
+}
+
+static void load_rounded(const rill_collector *c, void *state, rill_decoder *in) {
+    (void)c;
+    rill_get_add_wide(in, &((rill_exact *)state)->total);
+}
+
 rill_collector *rill_summing(void) {
     static const rill_collector_ops ops = {.name = "summing",
                                            .bind = bind_rounded,
                                            .accumulate = accumulate_rounded,
                                            .combine = combine_rounded,
+                                           .save = save_rounded,
+                                           .load = load_rounded,
                                            .finish = finish_rounded};
     return rill_collector_plain(&ops);
 }
@@ -108,6 +132,16 @@ static rill_status combine_integer(const rill_collector *c, void *left, void *ri
     return RILL_OK;
 }
 
+static void save_integer(const rill_collector *c, void *state, rill_encoder *out) {
+    (void)c;
+    rill_put_i128(out, *(rill_int128 *)state);
+}
+
+static void load_integer(const rill_collector *c, void *state, rill_decoder *in) {
+    (void)c;
+    rill_get_add_i128(in, state);
+}
+
 static rill_status finish_64(const rill_collector *c, void *state, void *result) {
     const rill_int128 total = *(rill_int128 *)state;
     if (c->result.kind == RILL_I64 ? total != (int64_t)total : total != (uint64_t)total) {
@@ -132,6 +166,8 @@ rill_collector *rill_summing_i64(void) {
                                            .accumulate = accumulate_integer,
                                            .scatter = scatter_integer,
                                            .combine = combine_integer,
+                                           .save = save_integer,
+                                           .load = load_integer,
                                            .finish = finish_64};
     return rill_collector_plain(&ops);
 }
@@ -142,6 +178,8 @@ rill_collector *rill_summing_u64(void) {
                                            .accumulate = accumulate_integer,
                                            .scatter = scatter_integer,
                                            .combine = combine_integer,
+                                           .save = save_integer,
+                                           .load = load_integer,
                                            .finish = finish_64};
     return rill_collector_plain(&ops);
 }
@@ -152,6 +190,8 @@ rill_collector *rill_summing_i128(void) {
                                            .accumulate = accumulate_integer,
                                            .scatter = scatter_integer,
                                            .combine = combine_integer,
+                                           .save = save_integer,
+                                           .load = load_integer,
                                            .finish = finish_128};
     return rill_collector_plain(&ops);
 }

@@ -103,6 +103,28 @@ static rill_status finish(const rill_collector *c, void *state, void *result) {
     return RILL_OK;
 }
 
+static void save(const rill_collector *c, void *state, rill_encoder *out) {
+    const moments *const m = state;
+    rill_put_u64(out, m->count);
+    rill_extremes_save(&m->extremes, out);
+    if (rill_is_integer(c->input.kind))
+        rill_put_i128(out, m->integer_sum);
+    else
+        rill_put_wide(out, &m->sum.total);
+    rill_put_wide(out, &m->squares.total);
+}
+
+static void load(const rill_collector *c, void *state, rill_decoder *in) {
+    moments *const m = state;
+    rill_get_add_count(in, &m->count);
+    rill_extremes_load(&m->extremes, in);
+    if (rill_is_integer(c->input.kind))
+        rill_get_add_i128(in, &m->integer_sum);
+    else
+        rill_get_add_wide(in, &m->sum.total);
+    rill_get_add_wide(in, &m->squares.total);
+}
+
 /* The state when there is one for each group. It becomes the other only to finish. */
 typedef struct small_moments {
     rill_small_sum sum;
@@ -138,15 +160,36 @@ static rill_status combine_small(const rill_collector *c, void *left, void *righ
     return status;
 }
 
-static rill_status finish_small(const rill_collector *c, void *state, void *result) {
-    const small_moments *const small = state;
-    moments m = {.count = small->count, .extremes = small->extremes};
+static void widen(const rill_collector *c, const small_moments *small, moments *m) {
+    *m = (moments){.count = small->count, .extremes = small->extremes};
     if (rill_is_integer(c->input.kind))
-        m.integer_sum = small->sum.window;
+        m->integer_sum = small->sum.window;
     else
-        rill_small_widen(&small->sum, &m.sum.total);
-    for (size_t i = 0; i < 2; i++) rill_small_widen(&small->squares[i], &m.squares.total);
+        rill_small_widen(&small->sum, &m->sum.total);
+    for (size_t i = 0; i < 2; i++) rill_small_widen(&small->squares[i], &m->squares.total);
+}
+
+static rill_status finish_small(const rill_collector *c, void *state, void *result) {
+    moments m;
+    widen(c, state, &m);
     return finish(c, &m, result);
+}
+
+static void save_small(const rill_collector *c, void *state, rill_encoder *out) {
+    moments m;
+    widen(c, state, &m);
+    save(c, &m, out);
+}
+
+static void load_small(const rill_collector *c, void *state, rill_decoder *in) {
+    small_moments *const m = state;
+    rill_get_add_count(in, &m->count);
+    rill_extremes_load(&m->extremes, in);
+    if (rill_is_integer(c->input.kind))
+        rill_get_add_i128(in, &m->sum.window);
+    else
+        rill_get_add_small(in, &m->sum);
+    rill_get_add_small(in, m->squares);
 }
 
 static void destroy_small(const rill_collector *c, void *state) {
@@ -160,6 +203,8 @@ static const rill_collector_ops small_ops = {.name = "summarizing",
                                              .accumulate = rill_accumulate_by_scatter,
                                              .scatter = scatter_small,
                                              .combine = combine_small,
+                                             .save = save_small,
+                                             .load = load_small,
                                              .finish = finish_small,
                                              .destroy = destroy_small};
 
@@ -175,6 +220,8 @@ rill_collector *rill_summarizing(void) {
                                            .bind = bind,
                                            .accumulate = accumulate,
                                            .combine = combine,
+                                           .save = save,
+                                           .load = load,
                                            .finish = finish};
     return rill_collector_plain(&ops);
 }

@@ -2,6 +2,7 @@
 #include "base/arith.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "pipeline/codec.h"
 #include "pipeline/collector.h"
 
 #include <rill/collectors.h>
@@ -122,6 +123,20 @@ static void release(const rill_collector *c, void *result) {
     release_first((const tee *)c, ((const tee *)c)->count, result);
 }
 
+static void save(const rill_collector *c, void *state, rill_encoder *out) {
+    const tee *const t = (const tee *)c;
+    rill_put_u64(out, t->count);
+    for (const branch *b = t->branches; b < t->branches + t->count; b++)
+        rill_state_save(b->c, (char *)state + b->state_offset, out);
+}
+
+static void load(const rill_collector *c, void *state, rill_decoder *in) {
+    const tee *const t = (const tee *)c;
+    (void)rill_decoder_require(in, rill_get_u64(in) == t->count, "was made by another collector");
+    for (const branch *b = t->branches; b < t->branches + t->count; b++)
+        rill_state_load(b->c, (char *)state + b->state_offset, in);
+}
+
 static void dispose(rill_collector *c) {
     const tee *const t = (const tee *)c;
     for (size_t i = 0; i < t->count; i++) rill_collector_free(t->branches[i].c);
@@ -134,6 +149,8 @@ rill_collector *rill_teeing(size_t n, rill_collector *const *collectors) {
                                            .accumulate = accumulate,
                                            .scatter = scatter,
                                            .combine = combine,
+                                           .save = save,
+                                           .load = load,
                                            .finish = finish,
                                            .destroy = destroy,
                                            .release = release,

@@ -12,3 +12,5 @@ libcore_la_SOURCES += \
     %D%/reader.c %D%/reader.h \
     %D%/signature.c %D%/signature.h \
     %D%/slice.c
+libcore_la_SOURCES += %D%/part_format.c %D%/part_format.h %D%/part_merge.c %D%/part_save.c
+libcore_la_SOURCES += %D%/partial.c %D%/partial.h

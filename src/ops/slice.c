@@ -1,7 +1,11 @@
-/* skip and limit. The planner slices the source instead wherever it can. */
+/* skip, limit and shard. The planner slices the source instead wherever it can. */
 #include "base/arith.h"
 #include "pipeline/pipeline.h"
 #include "pipeline/spool.h"
+
+#include <rill/partial.h>
+
+#include <inttypes.h>
 
 typedef struct slice_sink {
     rill_sink base;
@@ -55,4 +59,38 @@ rill_stream *rill_limit(rill_stream *s, uint64_t n) {
                                        .begin = begin,
                                        .accept = accept};
     return slice(s, &ops, 0, n);
+}
+
+static bool source_can_be_sliced(const rill_pipeline *p) {
+    for (size_t i = 0; i < p->stage_count; i++)
+        if (p->stages[i]->traits &
+            (RILL_STAGE_STATEFUL | RILL_STAGE_NEEDS_ALL | RILL_STAGE_RENUMBERS))
+            return false;
+    return (p->source->flags & RILL_FLAG_INDEXED) && (p->source->flags & RILL_FLAG_SUBSIZED);
+}
+
+rill_stream *rill_shard(rill_stream *s, uint64_t k, uint64_t n) {
+    static const rill_stage_ops ops = {.name = "shard",
+                                       .traits = RILL_STAGE_STATEFUL | RILL_STAGE_SLICES,
+                                       .sink_size = sizeof(slice_sink),
+                                       .begin = begin,
+                                       .accept = accept};
+    rill_pipeline *const p = rill_pipeline_of(s);
+    if (!p) return s;
+    const bool of_source = source_can_be_sliced(p);
+    const char *const fault = k >= n           ? "does not exist: shards count from 0"
+                              : p->shard.count ? "is of a stream that is already a shard"
+                              : !of_source && !(p->flags & RILL_FLAG_SIZED)
+                                  ? "needs a source or a stream of known size"
+                                  : NULL;
+    if (fault)
+        return rill_stream_mark(
+            s, rill_fail(RILL_ERR_ARGUMENT, "shard %" PRIu64 "/%" PRIu64 " %s", k, n, fault));
+    const uint64_t whole = of_source ? p->source->extent : p->size;
+    const uint64_t begin_at = (uint64_t)((rill_uint128)whole * k / n);
+    const uint64_t end_at = (uint64_t)((rill_uint128)whole * (k + 1) / n);
+    p->shard = (rill_shard_info){k, n, whole};
+    if (rill_pipeline_of(slice(s, &ops, begin_at, end_at - begin_at)) && of_source)
+        p->stages[p->stage_count - 1]->traits |= RILL_STAGE_SLICES_SOURCE;
+    return s;
 }

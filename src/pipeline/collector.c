@@ -153,3 +153,12 @@ void rill_state_load(const rill_collector *c, void *state, rill_decoder *in) {
     if (rill_decoder_require(in, mark == mark_of(c), "was made by another collector"))
         c->ops->load(c, state, in);
 }
+
+rill_status rill_collector_check_result(const rill_collector *c, const void *out, size_t size) {
+    if (!out && c->result.size)
+        return rill_fail(RILL_ERR_ARGUMENT, "%s: the place for the result is null", c->name);
+    if (size != c->result.size)
+        return rill_fail(RILL_ERR_TYPE, "%s gives %zu bytes (%s) but the result has room for %zu",
+                         c->name, c->result.size, rill_kind_name(c->result.kind), size);
+    return RILL_OK;
+}

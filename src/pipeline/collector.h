@@ -97,6 +97,9 @@ rill_collector *rill_collector_named(rill_collector *c, const char *name);
 /* Sets `input` and calls `bind`. Fails on null. */
 rill_status rill_collector_bind(rill_collector *c, rill_type input);
 
+/* Fails unless the caller's `out`, of `size` bytes, fits a bound collector's result. */
+rill_status rill_collector_check_result(const rill_collector *c, const void *out, size_t size);
+
 /* Binds a collector that `parent` feeds, and makes the parent's needs cover the child's. The child
  * has `many` states if the parent has, or if it was already marked so. */
 rill_status rill_collector_bind_child(rill_collector *parent, rill_collector *child,

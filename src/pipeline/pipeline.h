@@ -10,6 +10,12 @@ typedef struct rill_closer {
     void *context;
 } rill_closer;
 
+typedef struct rill_shard_info {
+    uint64_t index;
+    uint64_t count; /* 0 if there is no rill_shard */
+    uint64_t whole; /* the size of what was sharded */
+} rill_shard_info;
+
 typedef struct rill_pipeline {
     rill_source *source;
     rill_stage **stages;
@@ -19,6 +25,7 @@ typedef struct rill_pipeline {
     rill_flags flags;
     uint64_t size; /* if RILL_FLAG_SIZED */
     rill_settings settings;
+    rill_shard_info shard;
     rill_failure failure;
     rill_closer *closers;
     size_t closer_count;

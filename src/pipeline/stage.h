@@ -53,7 +53,9 @@ enum {
     /* It passes over `skip` elements and keeps `limit`, which an indexed source can do for it. */
     RILL_STAGE_SLICES = 1 << 11,
     /* Its only state is whether it is done, so each part of its input can have its own sink. */
-    RILL_STAGE_KEEPS_PREFIX = 1 << 12
+    RILL_STAGE_KEEPS_PREFIX = 1 << 12,
+    /* It slices the indexes of the source, whatever stages lie between. */
+    RILL_STAGE_SLICES_SOURCE = 1 << 15
 };
 
 /* A sink's output stays valid until its next call, and its input until it has no more to give. */

@@ -142,9 +142,14 @@ static void box_destroy(const void *ctx, void *state) {
 }
 
 static rill_status box_sum(int threads, uint32_t traits, weak_spot spot, void *out) {
-    const rill_collector_def def = {sizeof def,         traits,      box_add,
-                                    box_merge,          box_supply,  box_finish,
-                                    RILL_TYPE(int64_t), box_destroy, NULL};
+    const rill_collector_def def = {.struct_size = sizeof def,
+                                    .characteristics = traits,
+                                    .accumulator = box_add,
+                                    .combiner = box_merge,
+                                    .supply = box_supply,
+                                    .finish = box_finish,
+                                    .result = RILL_TYPE(int64_t),
+                                    .destroy = box_destroy};
     supplied = destroyed = 0;
     rill_stream s = rill_range(0, 1000);
     return rill_collect(rill_grain(on_threads(&s, threads), 10), rill_collector_of(&def, &spot),

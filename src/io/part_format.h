@@ -1,0 +1,32 @@
+/* The envelope of a saved state, as docs/part-format.md describes it. */
+#ifndef RILL_IO_PART_FORMAT_H
+#define RILL_IO_PART_FORMAT_H
+
+#include "pipeline/codec.h"
+#include "pipeline/pipeline.h"
+
+#include <rill/partial.h>
+
+enum { RILL_PART_PREFIX = 24 }; /* bytes: the magic, the version and the length */
+
+typedef struct rill_part_head {
+    rill_shard_info shard;
+    rill_type type;
+    uint64_t tallies[RILL_TALLY_COUNT];
+    const char *label; /* not terminated */
+    size_t label_length;
+} rill_part_head;
+
+/* The state is written between these two. */
+void rill_part_begin(rill_encoder *e, const rill_part_head *head);
+void rill_part_end(rill_encoder *e);
+
+/* Checks the first bytes of a part against its whole size, before the rest is read. Messages here
+ * and below continue a sentence that starts with the part's name. */
+rill_status rill_part_check_prefix(const uint8_t *bytes, size_t available, uint64_t size);
+
+/* Checks a whole part, and leaves `state` on its state. The label points into the bytes. */
+rill_status rill_part_open(const uint8_t *bytes, size_t size, rill_part_head *head,
+                           rill_decoder *state);
+
+#endif

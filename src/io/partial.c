@@ -1,0 +1,172 @@
+#include "io/partial.h"
+
+#include "base/fpenv.h"
+#include "base/memory.h"
+#include "base/type.h"
+#include "exec/evaluate.h"
+#include "exec/join.h"
+#include "pipeline/array.h"
+
+#include <string.h>
+
+void rill_partial_free(rill_partial *partial) {
+    if (!partial) return;
+    rill_state_free(partial->collector, partial->state);
+    rill_collector_free(partial->collector);
+    free(partial);
+}
+
+rill_status rill_partial_new(rill_collector *c, rill_type input, rill_partial **out) {
+    rill_status status = rill_collector_bind(c, input);
+    if (!status && c->unsavable)
+        status = rill_fail(RILL_ERR_ARGUMENT, "the state of %s cannot be saved", c->unsavable);
+    rill_partial *const partial = status ? NULL : rill_calloc(1, sizeof *partial);
+    if (!partial) {
+        rill_collector_free(c);
+        return status ? status : RILL_ERR_NO_MEMORY;
+    }
+    partial->collector = c;
+    partial->shard.count = 1;
+    status = rill_state_new(c, &partial->state);
+    if (status)
+        rill_partial_free(partial);
+    else
+        *out = partial;
+    return status;
+}
+
+static rill_status load(rill_partial *partial, rill_decoder *state) {
+    rill_fpenv saved;
+    rill_fpenv_enter(&saved);
+    rill_state_load(partial->collector, partial->state, state);
+    rill_fpenv_leave(&saved);
+    (void)rill_decoder_require(state, !state->left, "is damaged: bytes follow its state");
+    return state->status;
+}
+
+static rill_status save_instead(const rill_collector *c, void *state, void *encoder) {
+    rill_state_save(c, state, encoder);
+    return ((rill_encoder *)encoder)->status;
+}
+
+/* A running state may lean on its worker's arena, so it leaves the run as bytes. */
+static rill_status run_into(rill_partial *partial, rill_pipeline *pipeline) {
+    rill_collector *const c = partial->collector;
+    const rill_collector_ops *const own = c->ops;
+    rill_collector_ops saving = *own;
+    rill_encoder e = {0};
+    saving.finish = save_instead;
+    c->ops = &saving;
+    rill_status status = rill_evaluate(pipeline, c, &e);
+    c->ops = own;
+    if (!status) status = load(partial, &(rill_decoder){e.bytes, e.size, RILL_OK});
+    if (pipeline->shard.count) partial->shard = pipeline->shard;
+    free(e.bytes);
+    return status;
+}
+
+rill_status rill_collect_partial(rill_stream *s, rill_collector *c, rill_partial **out) {
+    rill_pipeline *pipeline;
+    rill_partial *partial = NULL;
+    rill_status status = rill_pipeline_take(s, &pipeline);
+    if (!status && !out)
+        status = rill_fail(RILL_ERR_ARGUMENT, "the place for the partial result is null");
+    if (status)
+        rill_collector_free(c);
+    else
+        status = rill_partial_new(c, pipeline->type, &partial);
+    if (partial) status = run_into(partial, pipeline);
+    rill_pipeline_free(pipeline);
+    if (status || !out)
+        rill_partial_free(partial);
+    else
+        *out = partial;
+    return status;
+}
+
+static bool usable(const rill_partial *partial) {
+    if (partial && partial->state) return true;
+    (void)rill_fail(RILL_ERR_ARGUMENT, "the partial result %s",
+                    partial ? "was spoilt by a failure" : "is null");
+    return false;
+}
+
+rill_status rill_partial_finish(rill_partial *partial, void *out, size_t size) {
+    rill_status status = usable(partial)
+                             ? rill_collector_check_result(partial->collector, out, size)
+                             : RILL_ERR_ARGUMENT;
+    if (!status) {
+        const rill_collector *const c = partial->collector;
+        rill_fpenv saved;
+        rill_fpenv_enter(&saved);
+        rill_error_retire();
+        status = c->ops->finish(c, partial->state, out);
+        rill_fpenv_leave(&saved);
+        if (status) status = rill_fail_within(status, "%s", c->name);
+    }
+    rill_partial_free(partial);
+    return status;
+}
+
+uint64_t *rill_partial_tallies(rill_partial *partial) {
+    return partial ? partial->tallies : NULL;
+}
+
+rill_status rill_partial_write(const rill_partial *partial, const char *label, rill_encoder *e) {
+    if (!usable(partial)) return RILL_ERR_ARGUMENT;
+    rill_part_head head = {.shard = partial->shard,
+                           .type = partial->collector->input,
+                           .label = label,
+                           .label_length = strlen(label)};
+    memcpy(head.tallies, partial->tallies, sizeof head.tallies);
+    rill_part_begin(e, &head);
+    rill_state_save(partial->collector, partial->state, e);
+    rill_part_end(e);
+    return e->status;
+}
+
+rill_status rill_partial_encode(const rill_partial *partial, rill_array *bytes) {
+    if (!bytes) return rill_fail(RILL_ERR_ARGUMENT, "the place for the bytes is null");
+    rill_encoder e = {0};
+    rill_array array;
+    rill_status status = rill_partial_write(partial, "", &e);
+    if (!status) status = rill_array_new(&array, e.size, RILL_TYPE(uint8_t));
+    if (!status && e.bytes) {
+        memcpy(array.data, e.bytes, e.size);
+        *bytes = array;
+    }
+    free(e.bytes);
+    return status;
+}
+
+rill_status rill_partial_add(rill_partial *partial, const rill_part_head *head,
+                             rill_decoder *state) {
+    if (!rill_same_type(head->type, partial->collector->input))
+        return rill_fail(RILL_ERR_FORMAT, "was made from %s, not %s",
+                         rill_describe(head->type).text,
+                         rill_describe(partial->collector->input).text);
+    for (size_t i = 0; i < RILL_TALLY_COUNT; i++) partial->tallies[i] += head->tallies[i];
+    return load(partial, state);
+}
+
+rill_status rill_partial_absorb(rill_partial *partial, const void *bytes, size_t size) {
+    if (!usable(partial)) return RILL_ERR_ARGUMENT;
+    rill_part_head head;
+    rill_decoder state;
+    rill_status status = rill_part_open(bytes, bytes ? size : 0, &head, &state);
+    if (!status) status = rill_partial_add(partial, &head, &state);
+    if (!status) return RILL_OK;
+    if (status == RILL_ERR_FORMAT)
+        (void)rill_fail(status, "the encoded partial result %s", rill_last_error());
+    rill_state_free(partial->collector, partial->state);
+    partial->state = NULL;
+    return status;
+}
+
+rill_status rill_partial_replace(rill_partial *partial, const void *bytes, size_t size) {
+    if (!usable(partial)) return RILL_ERR_ARGUMENT;
+    rill_state_free(partial->collector, partial->state);
+    *partial = (rill_partial){.collector = partial->collector, .shard.count = 1};
+    const rill_status status = rill_state_new(partial->collector, &partial->state);
+    return status ? status : rill_partial_absorb(partial, bytes, size);
+}

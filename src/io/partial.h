@@ -1,0 +1,24 @@
+#ifndef RILL_IO_PARTIAL_H
+#define RILL_IO_PARTIAL_H
+
+#include "io/part_format.h"
+#include "pipeline/collector.h"
+
+struct rill_partial {
+    rill_collector *collector; /* bound */
+    void *state;               /* null once a failure has spoilt it */
+    rill_shard_info shard;
+    uint64_t tallies[RILL_TALLY_COUNT];
+};
+
+/* Takes the collector, binds it, and gives it an empty state. */
+rill_status rill_partial_new(rill_collector *c, rill_type input, rill_partial **out);
+
+/* Writes the whole part into an empty encoder. */
+rill_status rill_partial_write(const rill_partial *partial, const char *label, rill_encoder *e);
+
+/* Adds a part that rill_part_open has checked. Messages are as there. */
+rill_status rill_partial_add(rill_partial *partial, const rill_part_head *head,
+                             rill_decoder *state);
+
+#endif

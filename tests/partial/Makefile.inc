@@ -1,0 +1,6 @@
+check_PROGRAMS += %D%/partial
+TESTS += %D%/partial
+%C%_partial_LDADD = tests/libharness.la
+%C%_partial_CPPFLAGS = $(AM_CPPFLAGS) -DFIXTURES='"$(abs_srcdir)/%D%/fixtures"'
+%C%_partial_SOURCES = %D%/parts.c
+EXTRA_DIST += %D%/fixtures/v1-0.part %D%/fixtures/v1-1.part
