@@ -24,7 +24,8 @@ enum {
      * keeps one state. Without this, each leaf has its own state, and states combine in order over
      * a fixed tree, which gives inexact arithmetic the same bits at any thread count. */
     RILL_UNORDERED = 1 << 0,
-    /* All workers accumulate into one state at once. No combiner is needed. */
+    /* All workers accumulate into one state at once. No combiner is needed, unless it is teed
+     * with a collector that is not concurrent. */
     RILL_CONCURRENT = 1 << 1,
     /* The state is the result: it is copied out, and not destroyed. Implied by a null `finish`. */
     RILL_IDENTITY_FINISH = 1 << 2,

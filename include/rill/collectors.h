@@ -1,6 +1,7 @@
 /* Collectors that keep elements or text, and those that are made of other collectors. A maker owns
  * the collectors that it is given, copies its descriptors and strings, and borrows its contexts.
- * They nest up to RILL_MAX_NESTING deep. */
+ * They nest up to RILL_MAX_NESTING deep, and each grouping takes about 5 KiB of a worker's stack.
+ */
 #ifndef RILL_COLLECTORS_H
 #define RILL_COLLECTORS_H
 
@@ -31,6 +32,9 @@ RILL_API rill_collector *rill_flat_mapping(const rill_multi_mapper *f, const voi
 /* Gives f of c's result. That result is freed afterwards, so f must copy what it keeps of it. */
 RILL_API rill_collector *rill_collecting_and_then(rill_collector *c, const rill_mapper *f,
                                                   const void *ctx);
+
+#define RILL_MAX_BRANCHES \
+    1000000 /* a greater n is taken for a mistake, and the array is not read */
 
 /* Runs n >= 1 collectors in one pass. The result is a struct with a member for each one's result,
  * in order. If any of them fails, all do.

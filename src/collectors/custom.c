@@ -35,6 +35,8 @@ static rill_status bind(rill_collector *c) {
                                            : RILL_MERGE_BY_LEAF;
     if (!u->def.saved_size || !u->def.save || !u->def.load)
         c->unsavable = "a collector without saved_size, save and load";
+    c->pinned = traits & RILL_CONCURRENT;
+    c->cannot_combine = !u->combiner.batch;
     c->sees_order = !(traits & RILL_UNORDERED);
     c->positions = traits & RILL_POSITIONS;
     c->signature = rill_kernel_signature(&u->accumulator);
@@ -56,9 +58,7 @@ static rill_status accumulate(const rill_collector *c, void *state, const rill_b
 
 static rill_status combine(const rill_collector *c, void *left, void *right) {
     const rill_kernel *const k = &((const custom *)c)->combiner;
-    if (!k->batch)
-        return rill_fail(RILL_ERR_ARGUMENT,
-                         "a concurrent collector needs a combiner under one that is not");
+    if (!k->batch) return rill_fail(RILL_ERR_ARGUMENT, "merging parts needs a combiner");
     return ((rill_combiner_fn *)k->batch)(k->context, left, right);
 }
 

@@ -155,11 +155,12 @@ rill_collector *rill_teeing(size_t n, rill_collector *const *collectors) {
                                            .destroy = destroy,
                                            .release = release,
                                            .dispose = dispose};
-    if (!n || !collectors || n > RILL_MAX_STAGES)
-        return rill_collector_named(
-            rill_collector_failed(rill_fail(
-                RILL_ERR_ARGUMENT, "it takes an array of 1 to %d collectors", RILL_MAX_STAGES)),
-            ops.name);
+    if (!n || !collectors || n > RILL_MAX_BRANCHES) {
+        const rill_status status =
+            rill_fail(n > RILL_MAX_BRANCHES ? RILL_ERR_LIMIT : RILL_ERR_ARGUMENT,
+                      "it takes an array of 1 to %d collectors", RILL_MAX_BRANCHES);
+        return rill_collector_named(rill_collector_failed(status), ops.name);
+    }
     tee *const t = rill_collector_new(sizeof *t + n * sizeof(branch), &ops);
     if (!t) {
         for (size_t i = 0; i < n; i++) rill_collector_free(collectors[i]);

@@ -63,6 +63,11 @@ rill_status rill_collector_bind(rill_collector *c, rill_type input) {
     if (!c) return rill_fail(RILL_ERR_ARGUMENT, "the collector is null");
     if (c != &no_memory) c->input = input;
     const rill_status status = c->ops->bind(c);
+    if (!status && c->cannot_combine && c->merging != RILL_MERGE_SHARED)
+        return rill_fail(
+            RILL_ERR_ARGUMENT,
+            "%s: a concurrent collector needs a combiner beside one that is not concurrent",
+            c->name);
     if (!status && !c->unsavable && !c->ops->save) c->unsavable = c->name;
     return status;
 }
@@ -80,6 +85,8 @@ rill_status rill_collector_bind_child(rill_collector *parent, rill_collector *ch
     if (status) return rill_fail_within(status, "%s", parent->name);
     if (child->merging > parent->merging) parent->merging = child->merging;
     if (!parent->unsavable) parent->unsavable = child->unsavable;
+    parent->pinned |= child->pinned;
+    parent->cannot_combine |= child->cannot_combine;
     parent->positions |= child->positions;
     parent->sees_order |= child->sees_order;
     parent->signature += child->signature;

@@ -71,6 +71,8 @@ struct rill_collector {
     rill_merging merging;
     rill_stopping stopping;
     bool in_order;       /* the calling thread must get all the elements, in order */
+    bool pinned;         /* its state holds one that must never move */
+    bool cannot_combine; /* it works only with one shared state */
     bool may_be_endless; /* it is of use without an end */
     bool positions;      /* it reads positions from its batches */
     bool sees_order;     /* whatever its merging, each run must come in encounter order */

@@ -128,3 +128,60 @@ TEST(joining_keeps_the_order_and_empty_words) {
     CHECK_FAILS(rill_collect(&s, rill_joining(NULL, NULL, NULL), &text, sizeof text),
                 RILL_ERR_ARGUMENT, "null");
 }
+
+/* A state that knows where it was made. */
+typedef struct anchored {
+    const void *self;
+    _Atomic int64_t count;
+} anchored;
+
+static rill_status anchor(const void *ctx, void *state) {
+    (void)ctx;
+    ((anchored *)state)->self = state;
+    return RILL_OK;
+}
+RILL_ACCUMULATOR(count_in_place, anchored, a, int64_t, x) {
+    a->count += RILL_REQUIRE(a->self == a);
+}
+RILL_COMBINER(add_anchored, anchored, left, right) {
+    left->count += right->count;
+}
+RILL_KEY(last_three_digits, int64_t, int64_t, x) {
+    return x % 1000;
+}
+
+TEST(a_concurrent_state_never_moves_and_needs_a_combiner_in_a_mixed_tee) {
+    for (int combines = 0; combines < 2; combines++) FOR_THREADS(t) {
+            const rill_collector_def def = {.struct_size = sizeof def,
+                                            .characteristics = RILL_CONCURRENT,
+                                            .supply = anchor,
+                                            .accumulator = count_in_place,
+                                            .combiner = combines ? add_anchored : NULL};
+            rill_collector *parts[] = {rill_collector_of(&def, NULL), rill_counting()};
+            rill_groups groups = {0};
+            rill_stream s = rill_range(0, 5000);
+            const rill_status status =
+                rill_collect(rill_grain(on_threads(&s, t), 50),
+                             rill_grouping_by(last_three_digits, NULL, rill_teeing(2, parts)),
+                             &groups, sizeof groups);
+            if (combines)
+                CHECK(status == RILL_OK && ((anchored *)groups.values)->count == 5);
+            else
+                CHECK_FAILS(status, RILL_ERR_ARGUMENT, "needs a combiner");
+            rill_groups_free(&groups);
+        }
+}
+
+ISOLATED_TEST(deep_groupings) {
+    rill_groups groups = {0};
+    rill_collector *c = rill_counting();
+    for (int i = 0; i < RILL_MAX_NESTING; i++) c = rill_grouping_by(NULL, NULL, c);
+    rill_stream s = rill_range(0, 64);
+    CHECK_OK(rill_collect(rill_grain(rill_threads(&s, 4), 1), c, &groups, sizeof groups));
+    CHECK_INT(groups.count, 64);
+    rill_groups_free(&groups);
+}
+
+TEST(the_deepest_groupings_fit_a_small_stack) {
+    CHECK(run_isolated("deep_groupings", "OMP_STACKSIZE=1M", NULL));
+}

@@ -70,8 +70,10 @@ static rill_status add_to_stripe(void *context, uint32_t id, const rill_batch *p
     return status;
 }
 
-static rill_status add_shared(const rill_collector *c, stripe *stripes, const rill_keyed_batch *in,
-                              rill_worker *worker) {
+/* Not inlined, so that only the outermost grouping has its arrays on the stack. */
+static __attribute__((noinline)) rill_status add_shared(const rill_collector *c, stripe *stripes,
+                                                        const rill_keyed_batch *in,
+                                                        rill_worker *worker) {
     const rill_group_form *const form = form_of(c);
     const size_t n = in->batch->count;
     uint64_t hashes[RILL_BATCH_MAX];

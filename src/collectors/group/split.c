@@ -22,13 +22,16 @@ typedef struct parts {
     size_t count;
     uint16_t ends[RILL_BATCH_MAX];
     uint16_t picks[RILL_BATCH_MAX];
+    uint64_t offsets[RILL_BATCH_MAX]; /* of the picked elements, if positions are wanted */
 } parts;
 
-/* `p` arrives zeroed. */
-static void sort_by_id(parts *p, const uint32_t *ids, size_t n) {
+/* Not inlined, so that its tables are off the stack before a nested grouping runs. */
+static __attribute__((noinline)) void sort_by_id(parts *p, const uint32_t *ids, size_t n) {
     uint16_t firsts[2 * RILL_BATCH_MAX]; /* a hash table of 1 + the index where an id first is */
     uint16_t part_of[RILL_BATCH_MAX];
     const uint32_t bits = rill_floor_log2(2 * n - 1) + 1;
+    p->count = 0;
+    memset(p->ends, 0, n * sizeof *p->ends);
     memset(firsts, 0, sizeof *firsts << bits);
     for (size_t i = 0; i < n; i++) {
         uint32_t at = ids[i] * 0x9e3779b9U >> (32 - bits);
@@ -52,30 +55,31 @@ rill_status rill_split(const rill_collector *c, const rill_batch *batch, const u
                        rill_worker *worker, rill_part_fn *take, void *context) {
     const size_t n = batch->count;
     const size_t size = c->input.size;
-    parts p = {0};
-    uint64_t offsets[RILL_BATCH_MAX];
+    rill_scratch *const order = rill_scratch_borrow(worker, 1, RILL_TYPE(parts));
     rill_scratch *const scratch = rill_scratch_borrow(worker, n, c->input);
-    if (!scratch) return RILL_ERR_NO_MEMORY;
+    if (!order || !scratch) return RILL_ERR_NO_MEMORY;
+    parts *const p = order->data;
     char *const sorted = scratch->data;
-    sort_by_id(&p, ids, n);
-    rill_pick(sorted, batch->data, size, p.picks, n);
+    sort_by_id(p, ids, n);
+    rill_pick(sorted, batch->data, size, p->picks, n);
     for (size_t i = 0; c->positions && i < n; i++)
-        offsets[i] = batch->offsets ? batch->offsets[p.picks[i]] : p.picks[i];
+        p->offsets[i] = batch->offsets ? batch->offsets[p->picks[i]] : p->picks[i];
 
     rill_status status = RILL_OK;
-    for (size_t k = 0, start = 0; k < p.count && !status; start = p.ends[k++]) {
-        const rill_batch part = {sorted + start * size, p.ends[k] - start, batch->position,
-                                 c->positions ? offsets + start : NULL};
-        status = take(context, ids[p.picks[start]], &part, p.picks + start);
+    for (size_t k = 0, start = 0; k < p->count && !status; start = p->ends[k++]) {
+        const rill_batch part = {sorted + start * size, p->ends[k] - start, batch->position,
+                                 c->positions ? p->offsets + start : NULL};
+        status = take(context, ids[p->picks[start]], &part, p->picks + start);
     }
     rill_scratch_return(worker, scratch);
+    rill_scratch_return(worker, order);
     return status;
 }
 
 rill_status rill_slots_bind(rill_slots *slots, rill_collector *parent) {
     const rill_status status = rill_collector_bind_child(parent, slots->down, parent->input);
     if (status) return status;
-    slots->boxed = slots->down->merging == RILL_MERGE_SHARED;
+    slots->boxed = slots->down->pinned || slots->down->merging == RILL_MERGE_SHARED;
     const rill_type slot = slots->boxed ? RILL_TYPE(void *) : slots->down->state;
     slots->align = rill_most(slot.align, 1);
     slots->stride = rill_round_up(slot.size, slots->align);

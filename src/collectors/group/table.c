@@ -35,8 +35,9 @@ static char *key_at(const rill_group_form *form, const rill_group_table *t, size
 /* Looks up some of the keys, and sets *n to how many. Those that are new have the next ids, in
  * turn, and the caller must append them. Texts go one at a time, as the index holds only their
  * hashes: one whose hash is another's moves on to the next number. */
-static rill_status look_up(const rill_group_form *form, rill_group_table *t, const void *keys,
-                           size_t *n, uint32_t *ids) {
+static __attribute__((noinline)) rill_status look_up(const rill_group_form *form,
+                                                     rill_group_table *t, const void *keys,
+                                                     size_t *n, uint32_t *ids) {
     uint64_t hashes[RILL_BATCH_MAX];
     uint8_t fresh[RILL_BATCH_MAX];
     if (!t->index.numbered)
