@@ -9,6 +9,10 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#ifndef FIXTURES
+#define FIXTURES "tests/partial/fixtures"
+#endif
+
 /* Spread over the whole exponent range, with both signs, and the same on every machine. */
 RILL_INDEXED(wild, double, i) {
     uint64_t seed = i;
@@ -39,7 +43,7 @@ static rill_collector *everything(void) {
                                rill_reducing(last_of, NULL, NULL),
                                rill_mapping(sign_of, NULL, rill_summing_i64()),
                                rill_counting()};
-    return rill_teeing(sizeof parts / sizeof *parts, parts);
+    return rill_teeing(8, parts);
 }
 
 static rill_stream numbers(size_t n, int threads) {
