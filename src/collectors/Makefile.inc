@@ -10,3 +10,4 @@ libcore_la_SOURCES += %D%/bank.c %D%/bank.h %D%/bins.c %D%/bins.h %D%/histogram.
 libcore_la_SOURCES += %D%/key_counts.c %D%/pairs.c %D%/sum_each.c
 libcore_la_SOURCES += %D%/best_by.c %D%/keyed.h %D%/locating.c %D%/locating.h
 libcore_la_SOURCES += %D%/quantiles.c %D%/quantiles.h %D%/ranking.c
+libcore_la_SOURCES += %D%/group/saving.c

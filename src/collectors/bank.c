@@ -100,3 +100,22 @@ void rill_bank_destroy(const rill_collector *c, void *state) {
         rill_small_free(&compact_at(state, i)->errors);
     }
 }
+
+void rill_bank_save(const rill_collector *c, void *state, rill_encoder *out) {
+    rill_put_u64(out, ((const rill_bank *)state)->count);
+    for (size_t i = 0; i < sums_of(c); i++) {
+        rill_wide sum;
+        rill_bank_read(c, state, i, &sum);
+        rill_put_wide(out, &sum);
+    }
+}
+
+void rill_bank_load(const rill_collector *c, void *state, rill_decoder *in) {
+    rill_get_add_count(in, &((rill_bank *)state)->count);
+    for (size_t i = 0; i < sums_of(c) && !in->status; i++) {
+        if (c->many)
+            rill_get_add_small(in, &compact_at(state, i)->terms);
+        else
+            rill_get_add_wide(in, &full_at(state, i)->total);
+    }
+}

@@ -4,6 +4,7 @@
 #define RILL_COLLECTORS_BANK_H
 
 #include "kernels/wide.h"
+#include "pipeline/codec.h"
 #include "pipeline/collector.h"
 
 /* No call adds more terms. */
@@ -19,11 +20,13 @@ typedef struct rill_banker {
     size_t sums;
 } rill_banker;
 
-/* Never null. Its `combine` and `destroy` are the two below. */
+/* Never null. Its `combine`, `destroy`, `save` and `load` are those below. */
 rill_collector *rill_banker_new(const rill_collector_ops *ops, size_t sums);
 void rill_banker_bind(rill_collector *c, rill_type result);
 rill_status rill_bank_combine(const rill_collector *c, void *left, void *right);
 void rill_bank_destroy(const rill_collector *c, void *state);
+void rill_bank_save(const rill_collector *c, void *state, rill_encoder *out);
+void rill_bank_load(const rill_collector *c, void *state, rill_decoder *in);
 
 /* Adds to one sum each x[i], or each x[i] * y[i] if y is not null. */
 rill_status rill_bank_add(const rill_collector *c, rill_bank *bank, size_t sum, const double *x,

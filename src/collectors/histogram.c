@@ -140,6 +140,28 @@ static rill_status finish(const rill_collector *c, void *state, void *result) {
     return RILL_OK;
 }
 
+static void save(const rill_collector *c, void *state, rill_encoder *out) {
+    const tallies *const t = state;
+    rill_put_u64(out, edges_of(c)->bins);
+    rill_put_elements(out, edges_of(c)->edges, edges_of(c)->bins + 1, RILL_TYPE(double));
+    for (size_t i = 0; i < slots_of(c); i++) {
+        rill_put_u64(out, t->counts[i]);
+        if (t->weights) rill_put_small(out, t->weights + i);
+    }
+}
+
+static void load(const rill_collector *c, void *state, rill_decoder *in) {
+    const tallies *const t = state;
+    bool same = rill_get_u64(in) == edges_of(c)->bins;
+    for (size_t i = 0; same && i <= edges_of(c)->bins; i++)
+        same = rill_get_f64(in) == edges_of(c)->edges[i];
+    (void)rill_decoder_require(in, same, "was made with other bins");
+    for (size_t i = 0; i < slots_of(c) && !in->status; i++) {
+        rill_get_add_count(in, t->counts + i);
+        if (t->weights) rill_get_add_small(in, t->weights + i);
+    }
+}
+
 static void destroy(const rill_collector *c, void *state) {
     const tallies *const t = state;
     for (size_t i = 0; t->weights && i < slots_of(c); i++) rill_small_free(t->weights + i);
@@ -174,9 +196,9 @@ static rill_collector *make(const rill_collector_ops *ops, rill_bins bins, bool 
     return rill_collector_named(rill_collector_failed(status), ops->name);
 }
 
-#define SHARED_OPS                                                                            \
-    .bind = bind, .supply = supply, .combine = combine, .finish = finish, .destroy = destroy, \
-    .release = release, .dispose = dispose
+#define SHARED_OPS                                                                  \
+    .bind = bind, .supply = supply, .combine = combine, .save = save, .load = load, \
+    .finish = finish, .destroy = destroy, .release = release, .dispose = dispose
 
 rill_collector *rill_binning(rill_bins bins) {
     static const rill_collector_ops ops = {

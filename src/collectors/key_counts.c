@@ -74,11 +74,26 @@ static rill_status combine(const rill_collector *c, void *left, void *right) {
     return RILL_OK;
 }
 
+static void save(const rill_collector *c, void *state, rill_encoder *out) {
+    const size_t keys = ((const key_counts *)c)->keys;
+    rill_put_u64(out, keys);
+    rill_put_elements(out, state, keys, RILL_TYPE(uint64_t));
+}
+
+static void load(const rill_collector *c, void *state, rill_decoder *in) {
+    const size_t keys = ((const key_counts *)c)->keys;
+    (void)rill_decoder_require(in, rill_get_u64(in) == keys,
+                               "was made with another number of keys");
+    for (size_t i = 0; i < keys && !in->status; i++) rill_get_add_count(in, (uint64_t *)state + i);
+}
+
 rill_collector *rill_counting_keys(size_t n) {
     static const rill_collector_ops ops = {.name = "counting_keys",
                                            .bind = bind,
                                            .accumulate = accumulate,
                                            .combine = combine,
+                                           .save = save,
+                                           .load = load,
                                            .finish = rill_state_is_result};
     key_counts *const c = rill_collector_new(sizeof *c, &ops);
     if (!c) return rill_collector_no_memory();

@@ -60,4 +60,9 @@ static inline rill_status rill_keyed_numbers(const rill_keyed *k, const rill_bat
     return ((rill_mapper_fn *)k->key.batch)(k->key.context, batch->data, batch->count, room);
 }
 
+/* The parameters that a saved state must share. */
+static inline uint64_t rill_keyed_mark(const rill_keyed *k) {
+    return (uint64_t)k->kind << 2 | (uint64_t)(k->key.batch != NULL) << 1 | k->greatest;
+}
+
 #endif

@@ -100,10 +100,37 @@ static rill_status finish(const rill_collector *c, void *state, void *result) {
     return RILL_OK;
 }
 
+static void save(const rill_collector *c, void *state, rill_encoder *out) {
+    const rill_keyed *const k = (const rill_keyed *)c;
+    const rill_extremes *const e = state;
+    rill_put_u64(out, rill_keyed_mark(k));
+    rill_extremes_save(e, out);
+    rill_put_elements(out, e + 1, k->key.batch && e->any, c->input);
+}
+
+static void load(const rill_collector *c, void *state, rill_decoder *in) {
+    const rill_keyed *const k = (const rill_keyed *)c;
+    rill_extremes *const e = state;
+    const rill_extremes before = *e;
+    rill_extremes saved = {0};
+    if (!rill_decoder_require(in, rill_get_u64(in) == rill_keyed_mark(k),
+                              "was made by another collector"))
+        return;
+    rill_extremes_load(&saved, in);
+    rill_extremes_merge(e, &saved);
+    if (!k->key.batch || !saved.any) return;
+    if (displaced(k, &before, e))
+        rill_get_elements(in, e + 1, 1, c->input);
+    else
+        (void)rill_get_bytes(in, c->input.size);
+}
+
 static const rill_collector_ops ops = {.name = "locating",
                                        .bind = bind,
                                        .accumulate = accumulate,
                                        .combine = combine,
+                                       .save = save,
+                                       .load = load,
                                        .finish = finish};
 
 rill_collector *rill_locating_min(const rill_key *key, const void *ctx) {

@@ -77,9 +77,9 @@ static rill_status finish_summary(const rill_collector *c, void *state, void *re
     return RILL_OK;
 }
 
-#define PAIR_OPS                                                          \
-    .bind = bind, .accumulate = accumulate, .combine = rill_bank_combine, \
-    .destroy = rill_bank_destroy
+#define PAIR_OPS                                                                                  \
+    .bind = bind, .accumulate = accumulate, .combine = rill_bank_combine, .save = rill_bank_save, \
+    .load = rill_bank_load, .destroy = rill_bank_destroy
 
 rill_collector *rill_summing_products(void) {
     static const rill_collector_ops ops = {"summing_products", PAIR_OPS, .finish = finish_dot};

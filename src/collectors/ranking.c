@@ -6,6 +6,7 @@
 #include "kernels/key.h"
 #include "kernels/sort/sort.h"
 #include "ops/sort/ordering.h"
+#include "pipeline/codec.h"
 
 #include <rill/order.h>
 
@@ -205,6 +206,38 @@ static rill_status finish(const rill_collector *c, void *state, void *result) {
     return status;
 }
 
+static void save(const rill_collector *c, void *state, rill_encoder *out) {
+    const ranking *const r = (const ranking *)c;
+    pile *const p = state;
+    out->status = prune(r, p);
+    rill_put_u64(out, rill_keyed_mark(&r->keyed));
+    rill_put_u64(out, r->k);
+    rill_put_u64(out, p->count);
+    for (size_t i = 0; i < p->count; i++) {
+        const merit *const m = candidate(r, p, i);
+        rill_put_u64(out, (uint64_t)m->word);
+        rill_put_u64(out, m->position);
+        rill_put_elements(out, m + 1, 1, c->input);
+    }
+}
+
+static void load(const rill_collector *c, void *state, rill_decoder *in) {
+    const ranking *const r = (const ranking *)c;
+    const bool same = rill_get_u64(in) == rill_keyed_mark(&r->keyed) && rill_get_u64(in) == r->k;
+    const uint64_t count = same ? rill_get_count(in, sizeof(merit) + c->input.size) : 0;
+    if (!rill_decoder_require(in, same && count <= r->k, "was made by another ranking") || !count)
+        return;
+    void *const element = rill_malloc(1, c->input.size);
+    if (!element) in->status = RILL_ERR_NO_MEMORY;
+    for (uint64_t i = 0; element && i < count && !in->status; i++) {
+        merit m = {.word = (int64_t)rill_get_u64(in)};
+        m.position = rill_get_u64(in);
+        rill_get_elements(in, element, 1, c->input);
+        in->status = offer(r, state, m, element);
+    }
+    free(element);
+}
+
 static void destroy(const rill_collector *c, void *state) {
     (void)c;
     free(((pile *)state)->candidates);
@@ -227,6 +260,8 @@ static rill_collector *make(size_t k, const rill_key *key, const void *ctx, bool
                                            .bind = bind,
                                            .accumulate = accumulate,
                                            .combine = combine,
+                                           .save = save,
+                                           .load = load,
                                            .finish = finish,
                                            .destroy = destroy,
                                            .release = release};

@@ -51,6 +51,8 @@ rill_collector *rill_summing_each(size_t n) {
                                            .bind = bind,
                                            .accumulate = accumulate,
                                            .combine = rill_bank_combine,
+                                           .save = rill_bank_save,
+                                           .load = rill_bank_load,
                                            .finish = finish,
                                            .destroy = rill_bank_destroy};
     return rill_banker_new(&ops, n);

@@ -1,4 +1,6 @@
+#include "base/memory.h"
 #include "pipeline/array.h"
+#include "pipeline/codec.h"
 #include "pipeline/collector.h"
 #include "pipeline/spool.h"
 
@@ -40,6 +42,22 @@ static rill_status finish(const rill_collector *c, void *state, void *result) {
     return RILL_OK;
 }
 
+static void save(const rill_collector *c, void *state, rill_encoder *out) {
+    const rill_spool *const spool = state;
+    rill_put_u64(out, spool->count);
+    rill_put_elements(out, spool->data, spool->count, c->input);
+}
+
+static void load(const rill_collector *c, void *state, rill_decoder *in) {
+    const size_t count = rill_get_count(in, c->input.size);
+    if (!count) return;
+    void *const elements = rill_malloc(count, c->input.size);
+    if (elements) rill_get_elements(in, elements, count, c->input);
+    in->status = elements ? rill_spool_add(state, &(rill_batch){.data = elements, .count = count})
+                          : RILL_ERR_NO_MEMORY;
+    free(elements);
+}
+
 static void destroy(const rill_collector *c, void *state) {
     (void)c;
     rill_spool_free(state);
@@ -56,6 +74,8 @@ rill_collector *rill_to_list(void) {
                                            .supply = supply,
                                            .accumulate = accumulate,
                                            .combine = combine,
+                                           .save = save,
+                                           .load = load,
                                            .finish = finish,
                                            .destroy = destroy,
                                            .release = release};

@@ -4,3 +4,5 @@ TESTS += %D%/partial
 %C%_partial_CPPFLAGS = $(AM_CPPFLAGS) -DFIXTURES='"$(abs_srcdir)/%D%/fixtures"'
 %C%_partial_SOURCES = %D%/parts.c
 EXTRA_DIST += %D%/fixtures/v1-0.part %D%/fixtures/v1-1.part
+%C%_partial_SOURCES += %D%/states.c
+EXTRA_DIST += %D%/fixtures/v1-states.part

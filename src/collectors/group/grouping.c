@@ -128,14 +128,29 @@ static rill_status combine(const rill_collector *c, void *left, void *right) {
     return status;
 }
 
-static rill_status finish(const rill_collector *c, void *state, void *result) {
-    rill_group_table *const all = table_at(c, state, 0);
+/* Leaves every group in the first table. */
+static rill_status gather(const rill_collector *c, void *state) {
     for (size_t i = 1; i < table_count(c); i++) {
-        const rill_status status = rill_group_table_merge(form_of(c), all, table_at(c, state, i));
+        const rill_status status =
+            rill_group_table_merge(form_of(c), table_at(c, state, 0), table_at(c, state, i));
         if (status) return status;
         rill_group_table_free(form_of(c), table_at(c, state, i));
     }
-    return rill_groups_make(form_of(c), all, result);
+    return RILL_OK;
+}
+
+static rill_status finish(const rill_collector *c, void *state, void *result) {
+    const rill_status status = gather(c, state);
+    return status ? status : rill_groups_make(form_of(c), table_at(c, state, 0), result);
+}
+
+static void save(const rill_collector *c, void *state, rill_encoder *out) {
+    out->status = gather(c, state);
+    rill_group_table_save(form_of(c), table_at(c, state, 0), out);
+}
+
+static void load(const rill_collector *c, void *state, rill_decoder *in) {
+    rill_group_table_load(form_of(c), table_at(c, state, 0), in);
 }
 
 static void destroy(const rill_collector *c, void *state) {
@@ -184,6 +199,8 @@ static rill_collector *make(const char *name, variety v, const rill_key *key, co
                                            .supply = supply,
                                            .accumulate = accumulate,
                                            .combine = combine,
+                                           .save = save,
+                                           .load = load,
                                            .finish = finish,
                                            .destroy = destroy,
                                            .release = rill_groups_release,

@@ -1,6 +1,7 @@
 /* Sets and maps are groupings, with a downstream that keeps nothing or one element. */
 #include "base/arith.h"
 #include "collectors/scatter.h"
+#include "pipeline/codec.h"
 
 #include <rill/collectors.h>
 #include <rill/group.h>
@@ -25,12 +26,22 @@ static rill_status combine_nothing(const rill_collector *c, void *left, void *ri
     return RILL_OK;
 }
 
+static void save_nothing(const rill_collector *c, void *state, rill_encoder *out) {
+    (void)c, (void)state, (void)out;
+}
+
+static void load_nothing(const rill_collector *c, void *state, rill_decoder *in) {
+    (void)c, (void)state, (void)in;
+}
+
 rill_collector *rill_to_set(void) {
     static const rill_collector_ops ops = {.name = "to_set",
                                            .bind = bind_nothing,
                                            .accumulate = rill_accumulate_by_scatter,
                                            .scatter = scatter_nothing,
                                            .combine = combine_nothing,
+                                           .save = save_nothing,
+                                           .load = load_nothing,
                                            .finish = rill_state_is_result};
     return rill_collector_named(rill_grouping_by(NULL, NULL, rill_collector_plain(&ops)), ops.name);
 }
@@ -73,6 +84,20 @@ static rill_status finish_only(const rill_collector *c, void *state, void *resul
     return rill_state_is_result(c, state, result);
 }
 
+static void save(const rill_collector *c, void *state, rill_encoder *out) {
+    rill_put_u64(out, *seen(c, state));
+    rill_put_elements(out, state, 1, c->input);
+}
+
+static void load(const rill_collector *c, void *state, rill_decoder *in) {
+    const uint64_t times = rill_least(rill_get_u64(in), 2);
+    if (*seen(c, state))
+        (void)rill_get_bytes(in, c->input.size);
+    else
+        rill_get_elements(in, state, 1, c->input);
+    *seen(c, state) = (uint8_t)rill_least(*seen(c, state) + times, 2);
+}
+
 rill_collector *rill_to_map(const rill_key *key, const rill_mapper *value,
                             const rill_reducer *merge, const void *ctx) {
     static const rill_collector_ops ops = {.name = "to_map",
@@ -80,6 +105,8 @@ rill_collector *rill_to_map(const rill_key *key, const rill_mapper *value,
                                            .accumulate = rill_accumulate_by_scatter,
                                            .scatter = scatter_only,
                                            .combine = combine_only,
+                                           .save = save,
+                                           .load = load,
                                            .finish = finish_only};
     rill_collector *down = merge ? rill_reducing(merge, ctx, NULL) : rill_collector_plain(&ops);
     if (value) down = rill_mapping(value, ctx, down);

@@ -58,6 +58,16 @@ static rill_status finish(const rill_collector *c, void *state, void *result) {
     return rill_groups_make(&((const partitioning *)c)->form, &both, result);
 }
 
+static void save(const rill_collector *c, void *state, rill_encoder *out) {
+    for (size_t i = 0; i < 2; i++)
+        rill_state_save(slots_of(c)->down, rill_slot_state(slots_of(c), state, i), out);
+}
+
+static void load(const rill_collector *c, void *state, rill_decoder *in) {
+    for (size_t i = 0; i < 2; i++)
+        rill_state_load(slots_of(c)->down, rill_slot_state(slots_of(c), state, i), in);
+}
+
 static void destroy(const rill_collector *c, void *state) {
     for (size_t i = 0; i < 2; i++) rill_slot_destroy(slots_of(c), state, i);
 }
@@ -73,6 +83,8 @@ rill_collector *rill_partitioning_by(const rill_predicate *p, const void *ctx,
                                            .supply = supply,
                                            .accumulate = accumulate,
                                            .combine = combine,
+                                           .save = save,
+                                           .load = load,
                                            .finish = finish,
                                            .destroy = destroy,
                                            .release = rill_groups_release,

@@ -87,6 +87,12 @@ static rill_status number(const rill_group_form *form, rill_group_table *t,
     return status ? status : rill_direct_learn(&t->direct, form->key.type, t->keys, t->count);
 }
 
+rill_status rill_group_table_find_or_append(const rill_group_form *form, rill_group_table *t,
+                                            const void *key, uint32_t *id) {
+    const rill_status status = look_up(form, t, key, &(size_t){1}, id);
+    return status || *id < t->count ? status : append(form, t, key, (rill_rank){0, t->count});
+}
+
 /* A worker may take a run that comes before those it has had. */
 static void rank_earlier(rill_group_table *t, const rill_keyed_batch *in, const uint32_t *ids) {
     const size_t n = in->batch->count;

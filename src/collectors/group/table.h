@@ -5,6 +5,7 @@
 #include "collectors/group/direct.h"
 #include "collectors/group/keys.h"
 #include "collectors/group/split.h"
+#include "pipeline/codec.h"
 #include "pipeline/hash_index.h"
 
 /* What all the tables of one collector have in common. */
@@ -51,6 +52,15 @@ rill_status rill_group_table_add(const rill_group_form *form, rill_group_table *
 /* Adds the groups of `right`, which is then fit only to be freed. */
 rill_status rill_group_table_merge(const rill_group_form *form, rill_group_table *t,
                                    rill_group_table *right);
+
+/* The id of one key. A new group ranks after all that this has added before. */
+rill_status rill_group_table_find_or_append(const rill_group_form *form, rill_group_table *t,
+                                            const void *key, uint32_t *id);
+
+/* The latter is for a table that only it has filled. */
+void rill_group_table_save(const rill_group_form *form, const rill_group_table *t,
+                           rill_encoder *out);
+void rill_group_table_load(const rill_group_form *form, rill_group_table *t, rill_decoder *in);
 
 /* Leaves it zeroed. */
 void rill_group_table_free(const rill_group_form *form, rill_group_table *t);
