@@ -34,6 +34,8 @@ include src/ops/Makefile.inc
 include src/terminals/Makefile.inc
 include src/collectors/Makefile.inc
 include src/io/Makefile.inc
+include src/io/hdf5/Makefile.inc
+include src/mpi/Makefile.inc
 include src/cli/Makefile.inc
 include tests/support/Makefile.inc
 include tests/engine/Makefile.inc

@@ -26,3 +26,4 @@ pkginclude_HEADERS += %D%/rill/group.h
 pkginclude_HEADERS += %D%/rill/slice.h
 pkginclude_HEADERS += %D%/rill/view.h
 pkginclude_HEADERS += %D%/rill/partial.h
+pkginclude_HEADERS += %D%/rill/reader.h

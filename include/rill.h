@@ -20,6 +20,7 @@
 #include <rill/numeric.h>
 #include <rill/order.h>
 #include <rill/partial.h>
+#include <rill/reader.h>
 #include <rill/scan.h>
 #include <rill/slice.h>
 #include <rill/sort.h>

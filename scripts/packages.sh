@@ -24,6 +24,12 @@ want_for_library() {
     pkg-config --exists hwloc 2>/dev/null || want_header hwloc.h libhwloc-dev
 }
 
+want_for_cluster() {
+    want_header mpi.h libopenmpi-dev "${MPICC:-mpicc}" -x c
+    want_program mpirun openmpi-bin
+    pkg-config --exists hdf5 2>/dev/null || want_header hdf5.h libhdf5-dev
+}
+
 want_for_autoreconf() {
     want_program autoreconf autoconf
     want_program automake automake

@@ -24,7 +24,7 @@ bench-needs:
 
 .PHONY: lint typecheck
 lint typecheck:
-	CPPFLAGS='$(HWLOC_CFLAGS) $(CPPFLAGS)' $(srcdir)/scripts/$@
+	CPPFLAGS='$(HWLOC_CFLAGS) $(MPI_INCLUDES) $(HDF5_INCLUDES) $(CPPFLAGS)' $(srcdir)/scripts/$@
 
 .PHONY: list-test-logs
 list-test-logs:

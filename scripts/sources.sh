@@ -2,6 +2,9 @@
 # What scripts/lint and scripts/typecheck share.
 : "${root:?must name the top of the source tree}"
 
+# make passes the flags that configure found.
+: "${CPPFLAGS=$(pkg-config --cflags hdf5 mpi-c 2>/dev/null | sed 's/-I\//-isystem \//g')}"
+
 is_shell() {
     case $1 in *.sh) return 0 ;; esac
     head -n 1 "$1" | grep -aq '^#!.*sh$'
@@ -15,7 +18,7 @@ with_flags() {
     esac
     shift
     # shellcheck disable=SC2086 # CPPFLAGS is a list of words.
-    "$@" -std=$standard -fopenmp -D_GNU_SOURCE -DPACKAGE_VERSION='"0"' -DHAVE_TBB \
+    "$@" -std=$standard -fopenmp -D_GNU_SOURCE -DPACKAGE_VERSION='"0"' -DHAVE_TBB -DHAVE_HDF5 \
         -I"$root/include" -I"$root/src" -I"$root" ${CPPFLAGS-}
 }
 

@@ -24,6 +24,10 @@ RILL_API void rill_close(rill_stream *s);
 /* The stream's first failure so far, with its message in rill_last_error(). Consumes nothing. */
 RILL_API rill_status rill_stream_status(const rill_stream *s);
 
+/* Marks the stream with a failure of the caller's own, unless it has one or `status` is RILL_OK.
+ * The message is the calling thread's: rill_stream_fail(&s, rill_fail(RILL_ERR_IO, "no mesh")). */
+RILL_API rill_stream *rill_stream_fail(rill_stream *s, rill_status status);
+
 /* The type of the elements that the stream now holds; of size 0 if it has failed or is consumed. */
 RILL_API rill_type rill_stream_type(const rill_stream *s);
 

@@ -1,16 +1,36 @@
-bin_PROGRAMS += rill
-rill_SOURCES = \
+cli_sources = \
     %D%/columns.c %D%/columns.h \
     %D%/command.h \
+    %D%/dataset.c %D%/dataset.h \
     %D%/hist.c \
     %D%/input.c %D%/input.h \
     %D%/interval.c %D%/interval.h \
+    %D%/label.c %D%/label.h \
     %D%/main.c \
+    %D%/merge.c \
     %D%/options.c %D%/options.h \
     %D%/output.c %D%/output.h \
     %D%/progress.c %D%/progress.h \
     %D%/quantile.c \
+    %D%/ranks.h \
     %D%/stats.c \
     %D%/top.c \
     %D%/topo.c
-rill_LDADD = librill.la -lm
+cli_defines =
+cli_libraries =
+if HAVE_HDF5
+cli_defines += -DHAVE_HDF5
+cli_libraries += librill-hdf5.la
+endif
+
+bin_PROGRAMS += rill
+rill_SOURCES = $(cli_sources) %D%/ranks_one.c
+rill_CPPFLAGS = $(AM_CPPFLAGS) $(cli_defines)
+rill_LDADD = $(cli_libraries) librill.la -lm
+
+if HAVE_MPI
+bin_PROGRAMS += rill-mpi
+endif
+rill_mpi_SOURCES = $(cli_sources) %D%/ranks_mpi.c
+rill_mpi_CPPFLAGS = $(rill_CPPFLAGS) $(MPI_INCLUDES)
+rill_mpi_LDADD = librill-mpi.la $(rill_LDADD) $(MPI_LIBS)

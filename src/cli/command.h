@@ -4,7 +4,12 @@
 
 #include <stdbool.h>
 
-enum { CLI_SUCCESS = 0, CLI_FAILURE = 1, CLI_WRONG_CALL = 2 };
+enum {
+    CLI_SUCCESS = 0,
+    CLI_FAILURE = 1,
+    CLI_WRONG_CALL = 2,
+    CLI_SAVED = -1 /* a success with nothing to print */
+};
 
 typedef struct cli_options cli_options;
 
@@ -21,6 +26,7 @@ extern const cli_command cli_stats;
 extern const cli_command cli_hist;
 extern const cli_command cli_quantile;
 extern const cli_command cli_top;
+extern const cli_command cli_merge;
 extern const cli_command cli_topo;
 
 #endif

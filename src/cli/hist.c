@@ -36,7 +36,10 @@ static int find_range(const cli_options *options, rill_bins *bins) {
     if (has_low && has_high) return CLI_SUCCESS;
     cli_input input;
     rill_summary found;
-    cli_input_open(&input, options, NULL);
+    cli_options whole = *options; /* every shard must find the same range */
+    whole.shards = 0;
+    whole.save = NULL;
+    cli_input_open(&input, &whole, NULL);
     rill_keep_finite(&input.values);
     const int status = cli_input_collect(&input, rill_summarizing(), &found, sizeof found);
     if (status != CLI_SUCCESS) return status;
@@ -67,7 +70,10 @@ static int run(const cli_options *options) {
     cli_input input;
     rill_histogram histogram;
     uint64_t missing = 0;
-    cli_input_open(&input, options, &missing);
+    cli_options settled = *options; /* as a saved part records them */
+    settled.range.low = bins.low;
+    settled.range.high = bins.high;
+    cli_input_open(&input, &settled, &missing);
     status = cli_input_collect(&input, rill_binning(bins), &histogram, sizeof histogram);
     if (status != CLI_SUCCESS) return status;
     print_histogram(&histogram, missing, options->json);
@@ -83,6 +89,6 @@ const cli_command cli_hist = {
                    "are counted as below or above, and NaNs as missing. Without both ends of\n"
                    "--range, the files are read twice.\n",
     .operands = "FILE...",
-    .options = CLI_OPTIONS_AGGREGATION | CLI_OPTIONS_HIST,
+    .options = CLI_OPTIONS_AGGREGATION | CLI_OPTIONS_PARTS | CLI_OPTIONS_HIST,
     .run = run,
 };

@@ -1,17 +1,38 @@
 #include "cli/input.h"
 
+#include "cli/dataset.h"
+#include "cli/label.h"
 #include "cli/output.h"
+#include "cli/ranks.h"
+
+#include <stdlib.h>
+
+enum { MISSING }; /* its place among a part's tallies */
+
+static void open_files(cli_input *input) {
+    const cli_options *options = input->options;
+    rill_stream *s = &input->values;
+    if (cli_dataset_open(options, &input->masked, s)) return;
+    *s = rill_of_files(options->operands, options->operand_count, &options->file);
+    if (options->dataset && rill_stream_type(s).size)
+        rill_stream_fail(s, rill_fail(RILL_ERR_ARGUMENT,
+                                      "%s: is not read as HDF5, so --dataset does not apply",
+                                      options->operands[0]));
+}
 
 void cli_input_open(cli_input *input, const cli_options *options, uint64_t *missing) {
     rill_stream *s = &input->values;
-    *s = rill_of_files(options->operands, options->operand_count, &options->file);
+    *input = (cli_input){.options = options, .missing = missing};
+    if (options->merging) return;
+    open_files(input);
+    if (options->shards) rill_shard(s, options->shard, options->shards);
+    cli_ranks_shard(s);
     if (options->threads)
         rill_threads(s, options->threads);
     else
         rill_parallel(s);
     cli_progress_watch(&input->progress, s);
-    rill_drop_nan(s);
-    if (missing) rill_count_dropped(s, missing);
+    if (rill_stream_type(s).kind >= RILL_F32) rill_count_dropped(rill_drop_nan(s), &input->nans);
     if (options->filtered) cli_interval_keep(&options->where, s);
 }
 
@@ -20,6 +41,35 @@ int cli_input_finish(cli_input *input, rill_status status) {
     return status == RILL_OK ? CLI_SUCCESS : cli_library_failure(status);
 }
 
+static rill_status collect_partial(cli_input *input, rill_collector *collector,
+                                   rill_partial **out) {
+    const cli_options *options = input->options;
+    if (options->merging)
+        return rill_merge_parts(options->operands, options->operand_count, collector, out);
+    const rill_status status = rill_collect_partial(&input->values, collector, out);
+    if (status == RILL_OK) rill_partial_tallies(*out)[MISSING] = input->nans + input->masked;
+    return cli_ranks_merge(status, *out);
+}
+
+static int save(cli_input *input, const rill_partial *partial) {
+    char *label = cli_label_write(input->options);
+    const rill_status status = label ? rill_save_part(partial, input->options->save, label)
+                                     : rill_fail(RILL_ERR_NO_MEMORY, "out of memory");
+    free(label);
+    const int outcome = cli_input_finish(input, status);
+    return outcome == CLI_SUCCESS ? CLI_SAVED : outcome;
+}
+
+/* A whole run is a merge of one part, so that there is one path to every printed result. */
 int cli_input_collect(cli_input *input, rill_collector *collector, void *result, size_t size) {
-    return cli_input_finish(input, rill_collect(&input->values, collector, result, size));
+    rill_partial *partial = NULL;
+    const rill_status status = collect_partial(input, collector, &partial);
+    if (status != RILL_OK || input->options->save) {
+        const int outcome =
+            status != RILL_OK ? cli_input_finish(input, status) : save(input, partial);
+        rill_partial_free(partial);
+        return outcome;
+    }
+    if (input->missing) *input->missing = rill_partial_tallies(partial)[MISSING];
+    return cli_input_finish(input, rill_partial_finish(partial, result, size));
 }

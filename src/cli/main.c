@@ -1,12 +1,13 @@
 #include "cli/options.h"
 #include "cli/output.h"
+#include "cli/ranks.h"
 
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
 static const cli_command *const commands[] = {
-    &cli_stats, &cli_hist, &cli_quantile, &cli_top, &cli_topo, NULL,
+    &cli_stats, &cli_hist, &cli_quantile, &cli_top, &cli_merge, &cli_topo, NULL,
 };
 
 static int print_help(void) {
@@ -30,9 +31,15 @@ static int run(const cli_command *command, int argc, char **argv) {
     const int status = cli_parse(command, argc, argv, &options);
     if (status != CLI_SUCCESS) return status;
     if (options.version) return print_version();
-    if (!options.help) return command->run(&options);
-    cli_print_help(command);
-    return CLI_SUCCESS;
+    if (options.help) {
+        cli_print_help(command);
+        return CLI_SUCCESS;
+    }
+    if (cli_has_ranks && !(command->options & CLI_OPTIONS_PARTS))
+        return cli_wrong_call(NULL, "rill-mpi runs stats, hist and top; use rill for %s",
+                              command->name);
+    const int outcome = command->run(&options);
+    return outcome == CLI_SAVED ? CLI_SUCCESS : outcome;
 }
 
 static int dispatch(int argc, char **argv) {
@@ -49,5 +56,8 @@ static int dispatch(int argc, char **argv) {
 int main(int argc, char **argv) {
     /* A closed pipe is then reported like any other failed write. */
     (void)signal(SIGPIPE, SIG_IGN);
-    return cli_finish(dispatch(argc, argv));
+    cli_ranks_begin();
+    const int status = cli_finish(dispatch(argc, argv));
+    cli_ranks_end();
+    return status;
 }

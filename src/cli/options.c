@@ -1,12 +1,14 @@
 #include "cli/options.h"
 
 #include "cli/output.h"
+#include "cli/ranks.h"
 
 #include <getopt.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* Above every character, so that getopt's codes for long and short options differ. */
 enum {
@@ -19,6 +21,10 @@ enum {
     AT,
     COUNT,
     SMALLEST,
+    DATASET,
+    NO_DECODE,
+    SHARD,
+    SAVE,
     THREADS,
     JSON,
     SHOW_HELP,
@@ -47,6 +53,12 @@ static const struct known_option {
      CLI_OPTIONS_FILES},
     {"dtype", "TYPE", "read raw files of this type: f64, int32, '>i2', ...", DTYPE,
      CLI_OPTIONS_FILES},
+    {"dataset", "PATH", "read this dataset of HDF5 or netCDF-4 files", DATASET, CLI_OPTIONS_FILES},
+    {"no-decode", NULL, "leave their CF attributes (fill, scale) unapplied", NO_DECODE,
+     CLI_OPTIONS_FILES},
+    {"shard", "K/N", "read only part K of N, counted from 0", SHARD, CLI_OPTIONS_PARTS},
+    {"save", "PART", "save the result for 'rill merge', and print nothing", SAVE,
+     CLI_OPTIONS_PARTS},
     {"threads", "N", "use at most N threads (default: all)", THREADS, CLI_OPTIONS_THREADS},
     {"json", NULL, "print one JSON object", JSON, CLI_OPTIONS_JSON},
     {"help", NULL, "print this help", SHOW_HELP, 0},
@@ -56,6 +68,7 @@ static const struct known_option {
 enum { KNOWN_COUNT = sizeof known / sizeof known[0] };
 
 static bool takes(const cli_command *command, const struct known_option *option) {
+    if (cli_has_ranks && option->group == CLI_OPTIONS_PARTS) return false;
     return !option->group || (command->options & option->group);
 }
 
@@ -86,6 +99,19 @@ static int parse_threads(const cli_command *command, int *out) {
     const int status = parse_count(command, "threads", RILL_MAX_THREADS, &n);
     *out = (int)n;
     return status;
+}
+
+static int parse_shard(const cli_command *command, cli_options *out) {
+    char *slash;
+    char *end = NULL;
+    const long long k = strtoll(optarg, &slash, 10);
+    const long long n = slash != optarg && *slash == '/' ? strtoll(slash + 1, &end, 10) : 0;
+    if (!end || *end || k < 0 || k >= n)
+        return cli_wrong_call(command, "--shard takes K/N, with K from 0 to N - 1, not '%s'",
+                              optarg);
+    out->shard = (uint64_t)k;
+    out->shards = (uint64_t)n;
+    return CLI_SUCCESS;
 }
 
 static int parse_interval(const cli_command *command, const char *name, cli_interval *out) {
@@ -125,6 +151,18 @@ static void warn_if_ambiguous(const char *dtype) {
                   dtype, name);
 }
 
+/* In "--save *.npy", a forgotten name would cost the first file. A damaged part may be replaced. */
+static bool holds_other_data(const char *path) {
+    static const char magic[] = "\x89RILLP";
+    char start[sizeof magic - 1];
+    struct stat file;
+    FILE *const in = stat(path, &file) == 0 && S_ISREG(file.st_mode) ? fopen(path, "rb") : NULL;
+    if (!in) return false;
+    const size_t n = fread(start, 1, sizeof start, in);
+    (void)fclose(in);
+    return memcmp(start, magic, n) != 0;
+}
+
 static int apply(const cli_command *command, int code, const char *word, cli_options *out) {
     switch (code) {
     case FIELD: out->file.field = optarg; return CLI_SUCCESS;
@@ -136,6 +174,10 @@ static int apply(const cli_command *command, int code, const char *word, cli_opt
     case AT: out->at = optarg; return CLI_SUCCESS;
     case COUNT: return parse_count(command, "count", INT64_MAX, &out->count);
     case SMALLEST: out->smallest = true; return CLI_SUCCESS;
+    case DATASET: out->dataset = optarg; return CLI_SUCCESS;
+    case NO_DECODE: out->no_decode = true; return CLI_SUCCESS;
+    case SHARD: return parse_shard(command, out);
+    case SAVE: out->save = optarg; return CLI_SUCCESS;
     case THREADS: return parse_threads(command, &out->threads);
     case JSON: out->json = true; return CLI_SUCCESS;
     case 'h':
@@ -176,6 +218,9 @@ int cli_parse(const cli_command *command, int argc, char **argv, cli_options *ou
         return cli_wrong_call(command, "%s needs at least one file", command->name);
     if (!command->operands && out->operand_count > 0)
         return cli_wrong_call(command, "unexpected argument '%s'", out->operands[0]);
+    if (out->save && holds_other_data(out->save))
+        return cli_wrong_call(command, "--save would overwrite '%s', which is not a saved part",
+                              out->save);
     warn_if_ambiguous(out->file.dtype);
     return CLI_SUCCESS;
 }

@@ -12,6 +12,7 @@ enum {
     CLI_OPTIONS_HIST = 1 << 3,
     CLI_OPTIONS_QUANTILE = 1 << 4,
     CLI_OPTIONS_TOP = 1 << 5,
+    CLI_OPTIONS_PARTS = 1 << 6,
     CLI_OPTIONS_AGGREGATION = CLI_OPTIONS_FILES | CLI_OPTIONS_THREADS | CLI_OPTIONS_JSON
 };
 
@@ -25,7 +26,13 @@ struct cli_options {
     size_t bins;
     size_t count;
     const char *at;
-    int threads; /* 0 for all */
+    const char *dataset;
+    const char *save;
+    uint64_t shard;
+    uint64_t shards; /* 0 without --shard */
+    int threads;     /* 0 for all */
+    bool no_decode;
+    bool merging; /* the operands are saved parts */
     bool filtered;
     bool smallest;
     bool json;

@@ -40,6 +40,6 @@ const cli_command cli_stats = {
                    "Several files count as one array. NaNs are left out and counted as missing.\n"
                    "Positions are flat C-order indexes into the whole files, from 0.\n",
     .operands = "FILE...",
-    .options = CLI_OPTIONS_AGGREGATION,
+    .options = CLI_OPTIONS_AGGREGATION | CLI_OPTIONS_PARTS,
     .run = run,
 };

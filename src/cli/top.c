@@ -33,6 +33,6 @@ const cli_command cli_top = {
                    "values come in order of position, and NaNs are left out. Positions are flat\n"
                    "C-order indexes into the whole files, from 0.\n",
     .operands = "FILE...",
-    .options = CLI_OPTIONS_AGGREGATION | CLI_OPTIONS_TOP,
+    .options = CLI_OPTIONS_AGGREGATION | CLI_OPTIONS_PARTS | CLI_OPTIONS_TOP,
     .run = run,
 };

@@ -118,8 +118,9 @@ static bool try_slice(rill_plan *plan, const rill_stage *stage) {
     const rill_flags flags = segment->source->flags;
     const uint32_t needed = stage->skip ? RILL_STAGE_PURE_MAP : RILL_STAGE_ONE_TO_ONE;
     if (!has(stage, RILL_STAGE_SLICES) || segment->in_order) return false;
-    if (flags & RILL_FLAG_INDEXED ? !(flags & RILL_FLAG_SUBSIZED) : stage->skip != 0) return false;
-    if ((plan->common_traits & needed) != needed && !has(stage, RILL_STAGE_SLICES_SOURCE))
+    const bool by_index = flags & RILL_FLAG_INDEXED ? flags & RILL_FLAG_SUBSIZED : !stage->skip;
+    if (!has(stage, RILL_STAGE_SLICES_SOURCE) &&
+        (!by_index || (plan->common_traits & needed) != needed))
         return false;
     segment->first += rill_least(stage->skip, segment->extent);
     segment->extent = rill_slice_count(segment->extent, stage);

@@ -12,10 +12,12 @@ static const struct signature {
     const char *suffix;
     const char *cause;
 } signatures[] = {
-    {"\x89HDF\r\n\x1a\n", "", "is an HDF5 or netCDF-4 file; save the dataset as .npy"},
-    {"CDF\x01", ".nc", "is a classic netCDF file; save the variable as .npy"},
-    {"CDF\x02", ".nc", "is a classic netCDF file; save the variable as .npy"},
-    {"CDF\x05", ".nc", "is a classic netCDF file; save the variable as .npy"},
+    {"\x89HDF\r\n\x1a\n", "",
+     "is an HDF5 or netCDF-4 file, which is read apart from other kinds, by a rill built "
+     "--with-hdf5"},
+    {"CDF\x01", ".nc", "is a classic netCDF file; convert it with: nccopy -k nc4 FILE NEW.nc"},
+    {"CDF\x02", ".nc", "is a classic netCDF file; convert it with: nccopy -k nc4 FILE NEW.nc"},
+    {"CDF\x05", ".nc", "is a classic netCDF file; convert it with: nccopy -k nc4 FILE NEW.nc"},
     {"PK\x03\x04", ".npz", "is a .npz or zip archive; unzip it and name the .npy files inside"},
     {"PK\x05\x06", ".npz", "is an empty .npz or zip archive"},
     {"\x1f\x8b\x08", ".gz", "is compressed with gzip; decompress it first"},

@@ -66,7 +66,7 @@ static bool source_can_be_sliced(const rill_pipeline *p) {
         if (p->stages[i]->traits &
             (RILL_STAGE_STATEFUL | RILL_STAGE_NEEDS_ALL | RILL_STAGE_RENUMBERS))
             return false;
-    return (p->source->flags & RILL_FLAG_INDEXED) && (p->source->flags & RILL_FLAG_SUBSIZED);
+    return p->source->flags & RILL_FLAG_INDEXED;
 }
 
 rill_stream *rill_shard(rill_stream *s, uint64_t k, uint64_t n) {

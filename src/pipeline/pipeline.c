@@ -43,6 +43,10 @@ rill_stream *rill_stream_mark(rill_stream *s, rill_status status) {
     return s;
 }
 
+rill_stream *rill_stream_fail(rill_stream *s, rill_status status) {
+    return status && rill_pipeline_of(s) ? rill_stream_mark(s, status) : s;
+}
+
 rill_status rill_stream_status(const rill_stream *s) {
     if (!s) return rill_fail(RILL_ERR_ARGUMENT, "the stream is null");
     if (s->private_pipeline) return rill_failure_report(&s->private_pipeline->failure);

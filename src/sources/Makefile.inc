@@ -10,3 +10,4 @@ libcore_la_SOURCES += %D%/box.c %D%/box.h %D%/box_cells.c %D%/box_values.c
 libcore_la_SOURCES += %D%/index_list.c %D%/strided.c
 libcore_la_SOURCES += %D%/zip.c %D%/zip.h %D%/zip_indexed.c %D%/zip_pulled.c
 libcore_la_SOURCES += %D%/range.h
+libcore_la_SOURCES += %D%/reader.c

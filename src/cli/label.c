@@ -1,0 +1,59 @@
+#include "cli/label.h"
+
+#include <math.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* With its length, so that no text can pass for another line. */
+static void write_text(FILE *out, const char *key, const char *text) {
+    if (text) (void)fprintf(out, "%s %zu %s\n", key, strlen(text), text);
+}
+
+char *cli_label_write(const cli_options *o) {
+    char *label = NULL;
+    size_t size;
+    FILE *const out = open_memstream(&label, &size);
+    if (!out) return NULL;
+    (void)fprintf(out, "rill %s %zu %zu %d %a %a\n", o->command->name, o->bins, o->count,
+                  o->smallest, o->range.low, o->range.high);
+    if (o->filtered)
+        (void)fprintf(out, "where %a %a %.0Lf %.0Lf\n", o->where.low, o->where.high, o->where.first,
+                      o->where.last);
+    write_text(out, "slice", o->file.slice);
+    write_text(out, "field", o->file.field);
+    write_text(out, "dtype", o->file.dtype);
+    write_text(out, "dataset", o->dataset);
+    if (o->no_decode) (void)fputs("no-decode\n", out);
+    /* Not whole paths, since each node may see the files in another folder. */
+    for (size_t i = 0; i < o->operand_count; i++) {
+        struct stat file = {0};
+        (void)stat(o->operands[i], &file);
+        (void)fprintf(out, "%jd ", (intmax_t)file.st_size);
+        write_text(out, "file", basename(o->operands[i]));
+    }
+    const bool lost = ferror(out);
+    if (fclose(out) == 0 && !lost) return label;
+    free(label);
+    return NULL;
+}
+
+bool cli_label_read(const char *label, cli_options *o) {
+    static const cli_command *const commands[] = {&cli_stats, &cli_hist, &cli_top, NULL};
+    if (strncmp(label, "rill ", 5) != 0) return false;
+    label += 5;
+    const size_t length = strcspn(label, " ");
+    const cli_command *const *c = commands;
+    while (*c && (strlen((*c)->name) != length || strncmp(label, (*c)->name, length) != 0)) c++;
+    if (!*c) return false;
+    char *at;
+    o->command = *c;
+    o->bins = strtoull(label + length, &at, 10);
+    o->count = strtoull(at, &at, 10);
+    o->smallest = strtoull(at, &at, 10);
+    o->range.low = strtod(at, &at);
+    o->range.high = strtod(at, &at);
+    return *at == '\n' && (*c != &cli_hist || (isfinite(o->range.low) && isfinite(o->range.high)));
+}

@@ -1,0 +1,200 @@
+#include "io/hdf5/dataset.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static H5E_auto2_t callers_printer;
+static void *callers_context;
+
+void rill_h5_lock(void) {
+    (void)pthread_mutex_lock(&lock);
+    (void)H5Eget_auto2(H5E_DEFAULT, &callers_printer, &callers_context);
+    (void)H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+}
+
+void rill_h5_unlock(void) {
+    (void)H5Eclear2(H5E_DEFAULT);
+    (void)H5Eset_auto2(H5E_DEFAULT, callers_printer, callers_context);
+    (void)pthread_mutex_unlock(&lock);
+}
+
+typedef struct cause {
+    char text[256];
+} cause;
+
+static herr_t keep_deepest(unsigned depth, const H5E_error2_t *error, void *out) {
+    if (!depth && error->desc)
+        (void)snprintf(((cause *)out)->text, sizeof(cause), "%s", error->desc);
+    return 0;
+}
+
+/* Any other call to libhdf5 would forget it. */
+static cause last_cause(void) {
+    cause c = {"libhdf5 gave no cause"};
+    (void)H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_deepest, &c);
+    return c;
+}
+
+static rill_status open_file(const char *path, hid_t *out) {
+    struct stat file;
+    char text[128];
+    if (stat(path, &file) != 0 || access(path, R_OK) != 0)
+        return rill_fail(RILL_ERR_IO, "cannot be read: %s", strerror_r(errno, text, sizeof text));
+    if (!S_ISREG(file.st_mode)) return rill_fail(RILL_ERR_IO, "is not a regular file");
+    *out = H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT);
+    if (*out >= 0) return RILL_OK;
+    return rill_fail(RILL_ERR_FORMAT, "cannot be opened as HDF5 or netCDF-4: %s",
+                     last_cause().text);
+}
+
+static rill_status number_type(hid_t stored, rill_kind *kind, hid_t *out) {
+    const hid_t natives[] = {H5I_INVALID_HID,   H5T_NATIVE_INT8,   H5T_NATIVE_INT16,
+                             H5T_NATIVE_INT32,  H5T_NATIVE_INT64,  H5T_NATIVE_UINT8,
+                             H5T_NATIVE_UINT16, H5T_NATIVE_UINT32, H5T_NATIVE_UINT64,
+                             H5T_NATIVE_FLOAT,  H5T_NATIVE_DOUBLE};
+    const H5T_class_t class = H5Tget_class(stored);
+    const size_t size = H5Tget_size(stored);
+    if ((class != H5T_INTEGER && class != H5T_ENUM && class != H5T_FLOAT) || size > 8)
+        return rill_fail(RILL_ERR_TYPE, "holds something else than real numbers of up to 64 bits");
+    const int width = size > 4 ? 3 : size > 2 ? 2 : size > 1;
+    *kind = class == H5T_FLOAT
+                ? (size > 4 ? RILL_F64 : RILL_F32)
+                : (rill_kind)((H5Tget_sign(stored) == H5T_SGN_2 ? RILL_I8 : RILL_U8) + width);
+    *out = H5Tcopy(natives[*kind]);
+    return *out < 0 ? rill_fail(RILL_ERR_NO_MEMORY, "out of memory") : RILL_OK;
+}
+
+/* The member whose name is all of `field`, or all before one of its dots. Sets *rest to what
+ * follows. */
+static int find_member(hid_t compound, const char *field, const char **rest) {
+    int found = -1;
+    for (int i = 0; field && i < H5Tget_nmembers(compound) && (found < 0 || *rest); i++) {
+        char *const name = H5Tget_member_name(compound, (unsigned)i);
+        const size_t n = name ? strlen(name) : 0;
+        if (name && !strncmp(field, name, n) && (!field[n] || field[n] == '.')) {
+            found = i;
+            *rest = field[n] ? field + n + 1 : NULL;
+        }
+        (void)H5free_memory(name);
+    }
+    return found;
+}
+
+static rill_status list_members(hid_t compound, const char *field) {
+    if (field)
+        (void)rill_fail(RILL_ERR_TYPE, "has no field '%s'; its fields are:", field);
+    else
+        (void)rill_fail(RILL_ERR_TYPE, "holds records; name one of their fields:");
+    for (int i = 0; i < H5Tget_nmembers(compound) && i < 200; i++) {
+        char *const name = H5Tget_member_name(compound, (unsigned)i);
+        (void)rill_fail(RILL_ERR_TYPE, "%s%s %s", rill_last_error(), i ? "," : "",
+                        name ? name : "?");
+        (void)H5free_memory(name);
+    }
+    return RILL_ERR_TYPE;
+}
+
+/* A type that picks one number out of the stored one. Each level uses up a dot of the field. */
+static rill_status memory_type(hid_t stored, const char *field, rill_kind *kind, hid_t *out) {
+    if (H5Tget_class(stored) != H5T_COMPOUND)
+        return field ? rill_fail(RILL_ERR_TYPE, "has no field '%s', as it holds no records there",
+                                 field)
+                     : number_type(stored, kind, out);
+    const char *rest = NULL;
+    const int member = find_member(stored, field, &rest);
+    if (member < 0) return list_members(stored, field);
+    const hid_t member_type = H5Tget_member_type(stored, (unsigned)member);
+    char *const name = H5Tget_member_name(stored, (unsigned)member);
+    hid_t inner = H5I_INVALID_HID;
+    rill_status status = memory_type(member_type, rest, kind, &inner);
+    if (!status) *out = H5Tcreate(H5T_COMPOUND, H5Tget_size(inner));
+    if (!status && H5Tinsert(*out, name, 0, inner) < 0)
+        status = rill_fail(RILL_ERR_NO_MEMORY, "out of memory");
+    (void)H5Tclose(inner);
+    (void)H5Tclose(member_type);
+    (void)H5free_memory(name);
+    return status;
+}
+
+static rill_status read_geometry(rill_h5_dataset *d) {
+    hsize_t shape[H5S_MAX_RANK] = {1};
+    hsize_t chunk[H5S_MAX_RANK];
+    const hid_t space = H5Dget_space(d->data);
+    const hid_t creation = H5Dget_create_plist(d->data);
+    const int rank = H5Sget_simple_extent_dims(space, shape, NULL);
+    const bool chunked = rank > 0 && H5Pget_layout(creation) == H5D_CHUNKED &&
+                         H5Pget_chunk(creation, rank, chunk) == rank;
+    if (H5Sget_simple_extent_type(space) == H5S_NULL) shape[0] = 0;
+    d->rank = rank > 0 ? (uint32_t)rank : 1;
+    for (uint32_t i = 0; i < d->rank; i++) {
+        d->shape[i] = shape[i];
+        d->chunk[i] = chunked && chunk[i] ? chunk[i] : 1;
+    }
+    (void)H5Sclose(space);
+    (void)H5Pclose(creation);
+    return rank < 0 ? rill_fail(RILL_ERR_FORMAT, "has a damaged dataspace") : RILL_OK;
+}
+
+rill_status rill_h5_open(rill_h5_dataset *d, const char *path, const char *name,
+                         const char *field) {
+    *d = (rill_h5_dataset){
+        .file = H5I_INVALID_HID, .data = H5I_INVALID_HID, .memory_type = H5I_INVALID_HID};
+    rill_status status = open_file(path, &d->file);
+    if (!status) status = rill_h5_find(d->file, name, &d->data);
+    if (status) return status;
+    const hid_t stored = H5Dget_type(d->data);
+    status = memory_type(stored, field, &d->kind, &d->memory_type);
+    (void)H5Tclose(stored);
+    return status ? status : read_geometry(d);
+}
+
+void rill_h5_close(rill_h5_dataset *d) {
+    if (d->memory_type >= 0) (void)H5Tclose(d->memory_type);
+    if (d->data >= 0) (void)H5Dclose(d->data);
+    if (d->file >= 0) (void)H5Fclose(d->file);
+    d->file = d->data = d->memory_type = H5I_INVALID_HID;
+}
+
+/* A filter that is not installed is only a fault once a chunk needs it. */
+static rill_status explain_failed_read(const rill_h5_dataset *d) {
+    rill_status status = rill_fail(RILL_ERR_IO, "cannot be read: %s", last_cause().text);
+    const hid_t creation = H5Dget_create_plist(d->data);
+    for (int i = 0; i < H5Pget_nfilters(creation); i++) {
+        char name[128] = "";
+        const H5Z_filter_t filter = H5Pget_filter2(creation, (unsigned)i, NULL, &(size_t){0}, NULL,
+                                                   sizeof name, name, NULL);
+        if (H5Zfilter_avail(filter) <= 0)
+            status = rill_fail(
+                RILL_ERR_FORMAT,
+                "needs the filter '%s' (number %d), which is not installed; see HDF5_PLUGIN_PATH",
+                name, filter);
+    }
+    (void)H5Pclose(creation);
+    return status;
+}
+
+rill_status rill_h5_read(const rill_h5_dataset *d, const rill_slice_range *box, void *out) {
+    hsize_t start[H5S_MAX_RANK];
+    hsize_t step[H5S_MAX_RANK];
+    hsize_t count[H5S_MAX_RANK];
+    for (uint32_t i = 0; i < d->rank; i++) {
+        start[i] = box[i].start;
+        step[i] = (hsize_t)box[i].step;
+        count[i] = box[i].count;
+    }
+    const hid_t in_file = H5Dget_space(d->data);
+    const hid_t in_memory = H5Screate_simple((int)d->rank, count, NULL);
+    const bool scalar = H5Sget_simple_extent_type(in_file) == H5S_SCALAR;
+    const bool ok =
+        (scalar || H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start, step, count, NULL) >= 0) &&
+        H5Dread(d->data, d->memory_type, in_memory, in_file, H5P_DEFAULT, out) >= 0;
+    const rill_status status = ok ? RILL_OK : explain_failed_read(d);
+    (void)H5Sclose(in_memory);
+    (void)H5Sclose(in_file);
+    return status;
+}

@@ -1,0 +1,50 @@
+/* Which dataset of a file is meant. */
+#include "io/hdf5/dataset.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* Index 0 is for data, and 1 for coordinates, which netCDF keeps as dimension scales. */
+typedef struct census {
+    size_t count[2];
+    hid_t first[2];
+    char names[3000];
+} census;
+
+static herr_t visit(hid_t root, const char *name, const H5L_info_t *link, void *context) {
+    census *const c = context;
+    const hid_t object =
+        link->type == H5L_TYPE_HARD ? H5Oopen(root, name, H5P_DEFAULT) : H5I_INVALID_HID;
+    if (object < 0) return 0;
+    if (H5Iget_type(object) == H5I_DATASET) {
+        const size_t used = strlen(c->names);
+        const bool scale =
+            H5Aexists(object, "CLASS") > 0 &&
+            (H5Aexists(object, "NAME") > 0 || H5Aexists(object, "REFERENCE_LIST") > 0);
+        (void)snprintf(c->names + used, sizeof c->names - used, "%s%s", used ? ", " : "", name);
+        if (!c->count[scale]++) {
+            c->first[scale] = object;
+            return 0;
+        }
+    }
+    (void)H5Oclose(object);
+    return 0;
+}
+
+rill_status rill_h5_find(hid_t file, const char *name, hid_t *out) {
+    if (name && (*out = H5Dopen2(file, name, H5P_DEFAULT)) >= 0) return RILL_OK;
+    census c = {0};
+    const bool whole = H5Lvisit(file, H5_INDEX_NAME, H5_ITER_INC, visit, &c) >= 0;
+    const int kind = !c.count[0];
+    const bool found = whole && !name && c.count[kind] == 1;
+    for (int i = 0; i < 2; i++)
+        if (c.count[i] && !(found && i == kind)) (void)H5Oclose(c.first[i]);
+    if (found) {
+        *out = c.first[kind];
+        return RILL_OK;
+    }
+    if (!whole) return rill_fail(RILL_ERR_FORMAT, "is damaged: its datasets cannot be listed");
+    if (!c.names[0]) return rill_fail(RILL_ERR_TYPE, "has no dataset");
+    if (name) return rill_fail(RILL_ERR_TYPE, "has no dataset '%s'; it has: %s", name, c.names);
+    return rill_fail(RILL_ERR_TYPE, "has several datasets; name one of: %s", c.names);
+}
