@@ -17,8 +17,7 @@ RILL_API rill_stream *rill_mpi_shard(rill_stream *s, MPI_Comm comm);
 /* As rill_collect, over the streams of all ranks in rank order. It is collective, and every rank
  * gets the result. Positions are those of each rank's own stream, and so global after a shard.
  *
- * If any rank fails, all return the status and the message of the lowest that did. If a rank fails
- * only in finishing its copy of the result, the others have written theirs, and must free it. */
+ * If any rank fails, all return the status and the message of the lowest that did. */
 RILL_API rill_status rill_mpi_collect(rill_stream *s, rill_collector *c, MPI_Comm comm, void *out,
                                       size_t size);
 

@@ -1,15 +1,36 @@
 #include "cli/label.h"
 
+#include <fcntl.h>
+#include <inttypes.h>
 #include <math.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* With its length, so that no text can pass for another line. */
 static void write_text(FILE *out, const char *key, const char *text) {
     if (text) (void)fprintf(out, "%s %zu %s\n", key, strlen(text), text);
+}
+
+/* Simulations name their files alike, run after run, so a sample of the bytes is hashed (FNV-1a).
+ * Neither the folder nor the date counts, since each node may read a copy of its own. */
+static void write_file(FILE *out, const char *path) {
+    enum { BLOCK = 4096, STEPS = 16 };
+    struct stat file = {0};
+    uint64_t hash = 0xcbf29ce484222325U;
+    const int fd = open(path, O_RDONLY | O_CLOEXEC);
+    (void)fstat(fd, &file);
+    const off_t last = file.st_size > BLOCK ? file.st_size - BLOCK : 0;
+    for (off_t step = 0; step <= STEPS; step++) {
+        uint8_t block[BLOCK];
+        const ssize_t n = pread(fd, block, BLOCK, last - last / STEPS * step);
+        for (ssize_t i = 0; i < n; i++) hash = (hash ^ block[i]) * 0x100000001b3U;
+    }
+    (void)close(fd);
+    (void)fprintf(out, "%jd %016" PRIx64 " ", (intmax_t)file.st_size, hash);
+    write_text(out, "file", basename(path));
 }
 
 char *cli_label_write(const cli_options *o) {
@@ -27,13 +48,7 @@ char *cli_label_write(const cli_options *o) {
     write_text(out, "dtype", o->file.dtype);
     write_text(out, "dataset", o->dataset);
     if (o->no_decode) (void)fputs("no-decode\n", out);
-    /* Not whole paths, since each node may see the files in another folder. */
-    for (size_t i = 0; i < o->operand_count; i++) {
-        struct stat file = {0};
-        (void)stat(o->operands[i], &file);
-        (void)fprintf(out, "%jd ", (intmax_t)file.st_size);
-        write_text(out, "file", basename(o->operands[i]));
-    }
+    for (size_t i = 0; i < o->operand_count; i++) write_file(out, o->operands[i]);
     const bool lost = ferror(out);
     if (fclose(out) == 0 && !lost) return label;
     free(label);

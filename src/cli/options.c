@@ -4,6 +4,7 @@
 #include "cli/ranks.h"
 
 #include <getopt.h>
+#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -106,7 +107,7 @@ static int parse_shard(const cli_command *command, cli_options *out) {
     char *end = NULL;
     const long long k = strtoll(optarg, &slash, 10);
     const long long n = slash != optarg && *slash == '/' ? strtoll(slash + 1, &end, 10) : 0;
-    if (!end || *end || k < 0 || k >= n)
+    if (!end || *end || k < 0 || k >= n || n == LLONG_MAX)
         return cli_wrong_call(command, "--shard takes K/N, with K from 0 to N - 1, not '%s'",
                               optarg);
     out->shard = (uint64_t)k;

@@ -5,6 +5,7 @@
 #include "base/type.h"
 #include "exec/evaluate.h"
 #include "exec/join.h"
+#include "io/together.h"
 #include "pipeline/array.h"
 
 #include <string.h>
@@ -91,21 +92,34 @@ static bool usable(const rill_partial *partial) {
     return false;
 }
 
-rill_status rill_partial_finish(rill_partial *partial, void *out, size_t size) {
-    rill_status status = usable(partial)
-                             ? rill_collector_check_result(partial->collector, out, size)
-                             : RILL_ERR_ARGUMENT;
-    if (!status) {
-        const rill_collector *const c = partial->collector;
-        rill_fpenv saved;
-        rill_fpenv_enter(&saved);
-        rill_error_retire();
-        status = c->ops->finish(c, partial->state, out);
-        rill_fpenv_leave(&saved);
-        if (status) status = rill_fail_within(status, "%s", c->name);
-    }
+static rill_status finish(const rill_partial *partial, void *out) {
+    const rill_collector *const c = partial->collector;
+    rill_fpenv saved;
+    rill_fpenv_enter(&saved);
+    rill_error_retire();
+    const rill_status status = c->ops->finish(c, partial->state, out);
+    rill_fpenv_leave(&saved);
+    return status ? rill_fail_within(status, "%s", c->name) : RILL_OK;
+}
+
+rill_status rill_private_finish_together(rill_partial *partial, void *out, size_t size,
+                                         rill_status (*agree)(const void *team, rill_status own),
+                                         const void *team) {
+    rill_status own = usable(partial) ? rill_collector_check_result(partial->collector, out, size)
+                                      : RILL_ERR_ARGUMENT;
+    void *const result =
+        own ? NULL : rill_malloc_aligned(1, size, partial->collector->result.align);
+    if (!own) own = result ? finish(partial, result) : RILL_ERR_NO_MEMORY;
+    const rill_status status = agree ? agree(team, own) : own;
+    if (!own && !status) memcpy(out, result, size);
+    if (!own && status) rill_result_release(partial->collector, result);
+    free(result);
     rill_partial_free(partial);
     return status;
+}
+
+rill_status rill_partial_finish(rill_partial *partial, void *out, size_t size) {
+    return rill_private_finish_together(partial, out, size, NULL, NULL);
 }
 
 uint64_t *rill_partial_tallies(rill_partial *partial) {

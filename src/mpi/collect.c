@@ -1,5 +1,7 @@
 /* Partial results merge up a binary tree, in rank order, and the root's goes back to all. The ranks
  * agree on success before every exchange, so none ever waits for one that has given up. */
+#include "io/together.h"
+
 #include <rill/mpi.h>
 
 #include <stdio.h>
@@ -48,7 +50,8 @@ static void leave(team *t) {
 }
 
 /* Returns, on every rank, the failure of the lowest that has one. */
-static rill_status agree(const team *t, rill_status own) {
+static rill_status agree(const void *whole_team, rill_status own) {
+    const team *const t = whole_team;
     const int mine = own ? t->rank : t->size;
     int lowest = mine;
     rill_status status = checked(MPI_Allreduce(&mine, &lowest, 1, MPI_INT, MPI_MIN, t->comm));
@@ -133,7 +136,7 @@ rill_status rill_mpi_collect(rill_stream *s, rill_collector *c, MPI_Comm comm, v
     if (status)
         rill_partial_free(partial);
     else
-        status = agree(&t, rill_partial_finish(partial, out, size));
+        status = rill_private_finish_together(partial, out, size, agree, &t);
     leave(&t);
     return status;
 }

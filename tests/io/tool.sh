@@ -1,35 +1,8 @@
 #!/bin/sh
 # The tool as a user sees it: output, messages and exit statuses. Runs in the build folder.
 set -eu
-rill=$PWD/rill
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-cd "$work"
-failures=0
-
-fail() {
-    printf 'FAIL: %s\n' "$*"
-    cat out err
-    failures=$((failures + 1))
-}
-
-# npy NAME DESCR SHAPE DATA, with the data in printf's octal escapes
-npy() {
-    printf '\223NUMPY\001\000\166\000%-117s\n%b' \
-        "{'descr': $2, 'fortran_order': False, 'shape': $3, }" "$4" >"$1"
-}
-
-# expect STATUS WORDS ARGUMENT...: the words go to standard output on success and to standard error
-# otherwise, and the other one stays empty.
-expect() {
-    want=$1 words=$2 got=0 loud=err silent=out
-    shift 2
-    "$rill" "$@" >out 2>err || got=$?
-    if [ "$want" = 0 ]; then loud=out silent=err; fi
-    if [ "$got" != "$want" ] || [ -s $silent ] || ! grep -qF -- "$words" $loud; then
-        fail "rill $*: status $got; wanted $want and: $words"
-    fi
-}
+# shellcheck source=tests/support/tool.sh
+. "${srcdir:-.}/tests/support/tool.sh"
 
 npy ints.npy "'>i2'" '(2, 2)' '\0\03\0\01\0\07\0\05'
 expect 0 '{"count": 4, "missing": 0, "sum": 16, "mean": 4.0, "variance": 5.0, "sample_variance": 6.666666666666667, "stddev": 2.23606797749979, "sample_stddev": 2.581988897471611, "min": 1, "max": 7, "argmin": 1, "argmax": 2}' \

@@ -6,3 +6,5 @@ TESTS += %D%/partial
 EXTRA_DIST += %D%/fixtures/v1-0.part %D%/fixtures/v1-1.part
 %C%_partial_SOURCES += %D%/states.c
 EXTRA_DIST += %D%/fixtures/v1-states.part
+TESTS += %D%/tool.sh
+EXTRA_DIST += %D%/tool.sh %D%/fixtures/v1-stats.part %D%/fixtures/v1-hist.part %D%/fixtures/v1-top.part

@@ -1,0 +1,52 @@
+#!/bin/sh
+# The library and the tool on 1 to 4 ranks of this host. Runs in the build folder.
+set -eu
+# shellcheck source=tests/support/tool.sh
+. "${srcdir:-.}/tests/support/tool.sh"
+
+# on RANKS PROGRAM ARGUMENT...
+on() {
+    ranks=$1
+    shift
+    # MPI's own libraries leak, from modules that are gone by the time of the report.
+    ASAN_OPTIONS="${ASAN_OPTIONS-}:detect_leaks=0" timeout 120 mpirun -np "$ranks" "$@" >out 2>err
+}
+
+# agrees RANKS ARGUMENT...
+agrees() {
+    ranks=$1
+    shift
+    "$rill" "$@" >want
+    { on "$ranks" "$build/rill-mpi" "$@" && cmp want out; } || fail "rill-mpi $* on $ranks ranks"
+}
+
+sample a.bin 1 20000
+sample b.bin 2 3
+for n in 1 2 3 4; do
+    on $n "$build/tests/mpi/collect" || fail "the library on $n ranks"
+    agrees $n stats --dtype f32 a.bin b.bin --threads $n
+done
+agrees 3 hist --dtype f32 --json a.bin b.bin
+agrees 4 top --dtype uint8 --count 300 --slice ::-3 --where 9: a.bin b.bin
+agrees 4 stats --dtype i32 b.bin
+
+# refuses STATUS WORDS ARGUMENT...: says so once, and prints no result
+refuses() {
+    want=$1 words=$2 got=0
+    shift 2
+    on 2 "$build/rill-mpi" "$@" || got=$?
+    if [ $got != "$want" ] || [ -s out ] || [ "$(grep -cF -- "$words" err)" != 1 ]; then
+        fail "rill-mpi $*: status $got; wanted $want and: $words"
+    fi
+}
+refuses 1 'absent: cannot be opened' stats absent
+refuses 2 'use rill for quantile' quantile a.bin
+
+# Only the second rank lacks the file.
+mkdir elsewhere
+if on 1 "$build/rill-mpi" stats --dtype f32 a.bin : \
+    -np 1 -wdir "$PWD/elsewhere" "$build/rill-mpi" stats --dtype f32 a.bin ||
+    [ -s out ] || ! grep -q 'rank 1: a.bin: cannot be opened' err; then
+    fail 'a failure on one rank'
+fi
+[ $failures = 0 ]
