@@ -12,7 +12,7 @@ libcore_la_LIBADD = $(HWLOC_LIBS) -lm
 lib_LTLIBRARIES = librill.la
 librill_la_SOURCES =
 librill_la_LIBADD = libcore.la
-librill_la_LDFLAGS = -version-info 0:0:0 -no-undefined
+librill_la_LDFLAGS = -version-info 0:0:0 -no-undefined -export-symbols-regex '^rill_'
 
 bin_PROGRAMS =
 check_PROGRAMS =
@@ -37,6 +37,7 @@ include src/io/Makefile.inc
 include src/io/hdf5/Makefile.inc
 include src/mpi/Makefile.inc
 include src/cli/Makefile.inc
+include packaging/Makefile.inc
 include tests/support/Makefile.inc
 include tests/engine/Makefile.inc
 include tests/gather/Makefile.inc
@@ -56,6 +57,7 @@ include tests/macros/Makefile.inc
 include tests/property/Makefile.inc
 include tests/java/Makefile.inc
 include tests/guest/Makefile.inc
+include tests/install/Makefile.inc
 include examples/Makefile.inc
 include benchmarks/Makefile.inc
 

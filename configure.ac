@@ -15,6 +15,8 @@ AC_CHECK_DECL([__clang__], [rill_cxx_first=clang++], [rill_cxx_first=g++])
 AC_PROG_CXX([$rill_cxx_first c++ g++ clang++])
 AM_PROG_AR
 LT_INIT
+AC_SUBST([enable_shared])
+AC_SUBST([enable_static])
 PKG_PROG_PKG_CONFIG
 
 RILL_REQUIRE_TARGET
@@ -31,5 +33,6 @@ RILL_FIND_BENCHMARK_LIBRARIES
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
 
+AC_MSG_NOTICE([MPI: $have_mpi, HDF5: $have_hdf5])
 AS_IF([test -n "$MISSING_FOR_CHECK"], [AC_MSG_NOTICE([make check would need:$MISSING_FOR_CHECK])])
 AS_IF([test -n "$MISSING_FOR_BENCH"], [AC_MSG_NOTICE([make bench would need:$MISSING_FOR_BENCH])])

@@ -1,7 +1,7 @@
 # The optional libraries. Each is built if what it needs is found, and --with makes that required.
 
 # RILL_TRY_OPTION(OPTION, VARIABLE, NAME, PROLOGUE, BODY): links with VARIABLE_CFLAGS and
-# VARIABLE_LIBS, and sets the conditional HAVE_VARIABLE.
+# VARIABLE_LIBS, and sets have_OPTION and the conditional HAVE_VARIABLE.
 AC_DEFUN([RILL_TRY_OPTION], [
 rill_found=no
 AS_IF([test "$with_$1" != no],
@@ -13,6 +13,7 @@ AS_IF([test "$with_$1" != no],
 AS_IF([test "$rill_found" = no], [$2_CFLAGS= $2_LIBS=])
 # As system folders, so that warnings and linters pass over their headers.
 AC_SUBST([$2_INCLUDES], [`echo " $$2_CFLAGS" | sed 's/ -I/ -isystem /g'`])
+AC_SUBST([have_$1], [$rill_found])
 AM_CONDITIONAL([HAVE_$2], [test "$rill_found" = yes])
 ])
 

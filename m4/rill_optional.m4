@@ -26,6 +26,7 @@ AC_DEFUN([RILL_FIND_CXX17], [
 RILL_TRY_CXX_LIBRARY([C++17], [], [#include <type_traits>], [return std::is_enum_v<int>;], [],
     [MISSING_FOR_CHECK="$MISSING_FOR_CHECK C++17"
      MISSING_FOR_BENCH="$MISSING_FOR_BENCH C++17"])
+AC_SUBST([have_cxx17], [$rill_found])
 AM_CONDITIONAL([HAVE_CXX17], [test "$rill_found" = yes])
 ])
 

@@ -42,6 +42,11 @@ want_for_tests() {
     want_header mpfr.h libmpfr-dev
 }
 
+want_for_installcheck() {
+    want_program cmake cmake
+    want_program tclsh tcl
+}
+
 want_for_java() {
     want_program javac default-jdk-headless
 }

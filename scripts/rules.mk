@@ -40,10 +40,22 @@ check-java: check-needs tests/java/cases
 	RILL_JAVA_CASES=tests/java/cases.txt OMP_WAIT_POLICY=passive tests/java/cases
 	java $(srcdir)/tests/java/Compare.java tests/java/cases.txt
 
+.PHONY: check-from-source
+check-from-source: dist
+	CC='$(CC)' $(srcdir)/tests/install/from_source.sh $(distdir).tar.gz
+
 # The benchmark's checks cover its variants' agreement and the tool's peak memory on 1 GiB.
 .PHONY: check-full
 check-full: check
 	$(MAKE) $(AM_MAKEFLAGS) bench-check
 	$(MAKE) $(AM_MAKEFLAGS) check-java
 	$(MAKE) $(AM_MAKEFLAGS) check-numa
+	$(MAKE) $(AM_MAKEFLAGS) distcheck
+	$(MAKE) $(AM_MAKEFLAGS) check-from-source
 	$(srcdir)/scripts/check-with with-clang CC=clang CXX=clang++
+
+# Both forms of librill take the core's position-independent objects, so one compilation is enough.
+$(libcore_la_OBJECTS): AM_LIBTOOLFLAGS = --tag=disable-static
+
+# The tool's code depends on which optional libraries configure found.
+$(rill_OBJECTS) $(rill_mpi_OBJECTS): config.status

@@ -1,0 +1,48 @@
+dist_man1_MANS = %D%/man/rill.1
+slurmdir = $(pkgdatadir)/slurm
+dist_slurm_DATA = %D%/slurm/array.sbatch %D%/slurm/merge.sbatch %D%/slurm/node.sbatch
+pkgconfig_names = rill
+if HAVE_MPI
+dist_man1_MANS += %D%/man/rill-mpi.1
+dist_slurm_DATA += %D%/slurm/mpi.sbatch
+pkgconfig_names += rill-mpi
+endif
+if HAVE_HDF5
+pkgconfig_names += rill-hdf5
+endif
+EXTRA_DIST += %D%/cmake %D%/modulefile.in %D%/pkgconfig
+
+pkgconfigdir = $(libdir)/pkgconfig
+cmakedir = $(libdir)/cmake/rill
+modulefiledir = $(datadir)/modulefiles/rill
+cmake_files = rill-config.cmake rill-config-version.cmake
+
+# Flags and not package names, so that users need not have hwloc's or HDF5's .pc file in reach.
+core_libs = $(libcore_la_LIBADD) $(OPENMP_CFLAGS) -pthread
+hdf5_libs = $(HDF5_LIBS) -lm
+mpi_libs = $(MPI_LIBS)
+# In C++, <mpi.h> would otherwise bring in bindings that need a library of their own.
+mpi_cflags = $(MPI_CFLAGS) -DOMPI_SKIP_MPICXX= -DMPICH_SKIP_MPICXX=
+# Without shared libraries, a plain `pkg-config --libs` must give everything.
+core_libs_if_static = $(if $(filter no,$(enable_shared)),$(core_libs))
+hdf5_libs_if_static = $(if $(filter no,$(enable_shared)),$(hdf5_libs))
+
+filled_names = VERSION prefix bindir libdir includedir mandir pkgconfigdir cmakedir slurmdir \
+    enable_shared enable_static have_mpi have_hdf5 core_libs hdf5_libs mpi_libs mpi_cflags \
+    core_libs_if_static hdf5_libs_if_static
+
+# $(call install_filled,TEMPLATE,FOLDER,NAME). The templates are filled in as they are installed,
+# so they name the folders of this very `make install`.
+install_filled = $(MKDIR_P) '$(DESTDIR)$(2)' && \
+    sed $(foreach name,$(filled_names),-e 's|[@]$(name)[@]|$(strip $($(name)))|g') \
+        $(srcdir)/%D%/$(1).in >'$(DESTDIR)$(2)/$(3)' && chmod 644 '$(DESTDIR)$(2)/$(3)'
+
+install-data-local:
+	@$(foreach f,$(pkgconfig_names:=.pc),$(call install_filled,pkgconfig/$f,$(pkgconfigdir),$f) &&) :
+	@$(foreach f,$(cmake_files),$(call install_filled,cmake/$f,$(cmakedir),$f) &&) :
+	@$(call install_filled,modulefile,$(modulefiledir),$(VERSION))
+
+uninstall-local:
+	rm -f $(foreach f,$(pkgconfig_names),'$(DESTDIR)$(pkgconfigdir)/$f.pc')
+	rm -f $(foreach f,$(cmake_files),'$(DESTDIR)$(cmakedir)/$f')
+	rm -f '$(DESTDIR)$(modulefiledir)/$(VERSION)'

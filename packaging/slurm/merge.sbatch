@@ -1,0 +1,20 @@
+#!/bin/bash
+# Prints the result of array.sbatch, which shows how to submit both. If any of the N parts is
+# missing or damaged, it names that part and prints no result.
+#
+#SBATCH --job-name=rill-merge
+#SBATCH --ntasks=1
+#SBATCH --time=00:10:00
+#SBATCH --kill-on-invalid-dep=yes
+set -euo pipefail
+
+if [[ $# -lt 2 || ! $1 =~ ^[1-9][0-9]*$ ]]; then
+    echo "Usage: merge.sbatch N FOLDER [--json]" >&2
+    exit 2
+fi
+n=$1 folder=$2
+shift 2
+
+parts=()
+for ((k = 0; k < n; k++)); do parts+=("$folder/$k-of-$n.part"); done
+exec rill merge "$@" -- "${parts[@]}"

@@ -1,0 +1,83 @@
+#!/bin/sh
+# `make installcheck`: uses the installed copy as a user would. make passes the settings.
+# shellcheck disable=SC2046,SC2086,SC2154 # Lists of words, in variables that make sets.
+set -eu
+here=$(cd "$(dirname "$0")" && pwd)
+# shellcheck source=tests/install/common.sh
+. "$here/common.sh"
+unset MAKEFLAGS MFLAGS MAKELEVEL
+export PKG_CONFIG_PATH="$libdir/pkgconfig"
+cd "$work"
+use_local_mpi
+
+parts=core languages=c forms=
+if [ "$have_mpi" = yes ]; then parts="$parts mpi"; else echo 'skipped MPI: not built'; fi
+if [ "$have_hdf5" = yes ]; then parts="$parts hdf5"; else echo 'skipped HDF5: not built'; fi
+if [ -n "$CXX" ]; then languages='c c++'; else echo 'skipped C++: no C++17 compiler'; fi
+if [ "$enable_shared" = yes ]; then forms=shared; else echo 'skipped shared linking: not built'; fi
+if [ "$enable_static" = yes ]; then forms="$forms static"; else echo 'skipped static linking: not built'; fi
+
+# run PROGRAM PART FORM
+run() {
+    linked=static
+    if readelf -d "$1" | grep -q 'NEEDED.*librill'; then linked=shared; fi
+    [ $linked = "$3" ] || fail "$1 is linked $linked"
+    if [ "$2" = mpi ]; then quietly mpirun -np 2 --bind-to none "$1"; else quietly "$1"; fi
+}
+
+# through_pkg_config PART LANGUAGE FORM
+through_pkg_config() {
+    package=rill-$1 archives="-lrill-$1 -lrill" compile="$CC -std=c11 $CFLAGS"
+    if [ "$1" = core ]; then package=rill archives=-lrill; fi
+    if [ "$2" = c++ ]; then compile="$CXX -std=c++17 $CXXFLAGS"; fi
+    if [ "$3" = static ] && [ "$enable_shared" = yes ]; then
+        # All of each archive goes in, so a member that is lost or there twice fails the link.
+        libs="-Wl,-Bstatic,--whole-archive $archives -Wl,--no-whole-archive,-Bdynamic,--as-needed"
+        libs="$libs $($PKG_CONFIG --static --libs $package)"
+    else
+        libs="$($PKG_CONFIG --libs $package) -Wl,-rpath,$libdir"
+    fi
+    quietly $compile $($PKG_CONFIG --cflags $package) -x "$2" "$here/project/$1.c" -x none \
+        -o "$1" $LDFLAGS $libs
+    run "./$1" "$1" "$3"
+    echo "ok: $package from $2, $3, through pkg-config"
+}
+
+# through_cmake FORM
+through_cmake() {
+    static=OFF
+    if [ "$1" = static ] && [ "$enable_shared" = yes ]; then static=ON; fi
+    quietly cmake -S "$here/project" -B "$1" -Drill_DIR="$libdir/cmake/rill" -DVERSION="$VERSION" \
+        -Drill_USE_STATIC_LIBS=$static -DPARTS="$(echo $parts | tr ' ' ';')" -DWITH_CXX="${CXX:+ON}"
+    quietly cmake --build "$1"
+    for part in $parts; do
+        for language in $languages; do run "$1/$part-$language" $part "$1"; done
+    done
+    echo "ok: $parts from $languages, $1, through CMake"
+}
+
+summarises "$bindir/rill"
+summarises env PATH="$bindir:$PATH" bash "$slurmdir/node.sbatch"
+if [ "$have_mpi" = yes ]; then summarises env PATH="$bindir:$PATH" bash "$slurmdir/mpi.sbatch"; fi
+[ -s "$mandir/man1/rill.1" ] || fail 'no man page'
+echo 'ok: the tool'
+"$here/symbols.sh" "$libdir"
+
+if command -v tclsh >/dev/null; then
+    quietly tclsh "$here/project/module.tcl" "$modulefiledir/$VERSION"
+    echo 'ok: the modulefile'
+else
+    echo 'skipped the modulefile: no tclsh'
+fi
+
+for form in $forms; do
+    if [ -n "$PKG_CONFIG" ]; then
+        quietly $PKG_CONFIG --exact-version="$VERSION" rill
+        for part in $parts; do
+            for language in $languages; do through_pkg_config $part $language $form; done
+        done
+    else
+        echo "skipped pkg-config, $form: no pkg-config"
+    fi
+    if command -v cmake >/dev/null; then through_cmake $form; else echo "skipped CMake, $form: no cmake"; fi
+done

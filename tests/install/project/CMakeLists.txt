@@ -1,0 +1,32 @@
+# A user's project. Each of PARTS is built as C and, under WITH_CXX, as C++.
+cmake_minimum_required(VERSION 3.12)
+project(user C)
+if(WITH_CXX)
+  enable_language(CXX)
+  set(CMAKE_CXX_STANDARD 17)
+endif()
+
+# A search that fails forgets rill_DIR.
+set(installed "${rill_DIR}")
+foreach(request "999" "0.0.1" "COMPONENTS;absent")
+  find_package(rill ${request} QUIET NO_DEFAULT_PATH PATHS "${installed}")
+  if(rill_FOUND)
+    message(FATAL_ERROR "find_package(rill ${request}) succeeded")
+  endif()
+endforeach()
+
+set(components ${PARTS})
+list(REMOVE_ITEM components core)
+find_package(rill ${VERSION} REQUIRED ${components} NO_DEFAULT_PATH PATHS "${installed}")
+find_package(rill ${VERSION} EXACT REQUIRED)
+
+foreach(part IN LISTS PARTS)
+  string(REPLACE core rill library ${part})
+  add_executable(${part}-c ${part}.c)
+  target_link_libraries(${part}-c rill::${library})
+  if(WITH_CXX)
+    configure_file(${part}.c ${part}.cpp COPYONLY)
+    add_executable(${part}-c++ "${PROJECT_BINARY_DIR}/${part}.cpp")
+    target_link_libraries(${part}-c++ rill::${library})
+  endif()
+endforeach()
