@@ -51,6 +51,7 @@ include tests/sort/Makefile.inc
 include tests/order/Makefile.inc
 include tests/views/Makefile.inc
 include tests/io/Makefile.inc
+include tests/hdf5/Makefile.inc
 include tests/partial/Makefile.inc
 include tests/mpi/Makefile.inc
 include tests/macros/Makefile.inc

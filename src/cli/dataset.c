@@ -8,8 +8,12 @@
 
 static void tell_once(uint32_t applied) {
     static bool told;
-    if (!applied || told) return;
+    if (told) return;
     told = true;
+    if (applied & RILL_CF_UNUSABLE)
+        (void)fputs("rill: passed over a CF attribute that is text or has the wrong length\n",
+                    stderr);
+    if (!(applied & ~(uint32_t)RILL_CF_UNUSABLE)) return;
     (void)fprintf(
         stderr,
         "rill: applied the CF attributes for%s%s%s%s; --no-decode reads the stored values\n",
@@ -30,7 +34,7 @@ bool cli_dataset_open(const cli_options *options, uint64_t *masked, rill_stream 
                                     .applied = &applied,
                                     .dropped = masked};
     *out = rill_of_hdf5(options->operands, options->operand_count, &hdf5);
-    tell_once(applied);
+    if (rill_stream_type(out).size) tell_once(applied);
     return true;
 }
 

@@ -6,5 +6,6 @@ TESTS += %D%/sources
     %D%/foreign.c \
     %D%/making.c \
     %D%/outward.c \
+    %D%/reader.c \
     %D%/samples.c %D%/samples.h \
     %D%/splitting.c

@@ -3,6 +3,7 @@ lib_LTLIBRARIES += librill-hdf5.la
 pkginclude_HEADERS += include/rill/hdf5.h
 endif
 librill_hdf5_la_SOURCES = \
+    %D%/attribute.c %D%/attribute.h \
     %D%/cf.c %D%/cf.h \
     %D%/dataset.c %D%/dataset.h \
     %D%/find.c \

@@ -2,125 +2,129 @@
 
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
 static bool is_float(rill_kind kind) {
     return kind == RILL_F32 || kind == RILL_F64;
 }
 
-/* Returns how many numbers the attribute has, and reads them if there is room. */
-static size_t numbers(hid_t data, const char *name, long double *out, size_t room) {
-    if (H5Aexists(data, name) <= 0) return 0;
-    const hid_t attribute = H5Aopen(data, name, H5P_DEFAULT);
-    const hid_t type = H5Aget_type(attribute);
-    const hid_t space = H5Aget_space(attribute);
-    const H5T_class_t class = H5Tget_class(type);
-    const hssize_t points = H5Sget_simple_extent_npoints(space);
-    size_t n = (class == H5T_INTEGER || class == H5T_FLOAT) && points > 0 ? (size_t)points : 0;
-    if (n && n <= room && H5Aread(attribute, H5T_NATIVE_LDOUBLE, out) < 0) n = 0;
-    (void)H5Sclose(space);
-    (void)H5Tclose(type);
-    (void)H5Aclose(attribute);
+/* An attribute of `count` numbers, or of any number if that is 0. Any other counts as absent. */
+static rill_h5_numbers numbers(rill_cf *cf, hid_t data, const char *name, size_t count) {
+    rill_h5_numbers n = rill_h5_numbers_of(data, name);
+    if (count && n.count != count) n.count = 0;
+    if (n.exists && !n.count) cf->applied |= RILL_CF_UNUSABLE;
     return n;
-}
-
-static bool says_true(hid_t data, const char *name) {
-    if (H5Aexists(data, name) <= 0) return false;
-    const hid_t attribute = H5Aopen(data, name, H5P_DEFAULT);
-    const hid_t type = H5Aget_type(attribute);
-    const hid_t space = H5Aget_space(attribute);
-    const bool single =
-        H5Tget_class(type) == H5T_STRING && H5Sget_simple_extent_npoints(space) == 1;
-    char fixed[64] = "";
-    char *variable = NULL;
-    if (single && H5Tis_variable_str(type) > 0)
-        (void)H5Aread(attribute, type, &variable);
-    else if (single && H5Tget_size(type) < sizeof fixed)
-        (void)H5Aread(attribute, type, fixed);
-    const bool yes = !strncasecmp(variable ? variable : fixed, "true", 4);
-    (void)H5free_memory(variable);
-    (void)H5Sclose(space);
-    (void)H5Tclose(type);
-    (void)H5Aclose(attribute);
-    return yes;
 }
 
 /* An attribute's value as the dataset would hold it. */
 static long double as_stored(const rill_cf *cf, long double x) {
-    if (cf->stored == RILL_F32) return (float)x;
-    if (!(cf->applied & RILL_CF_UNSIGNED) || !(x < 0)) return x;
-    return x + ldexpl(1, (int)(8 * rill_numeric_type(cf->stored).size));
+    if (cf->stored == RILL_F32) return isinf((float)x) ? x : (float)x;
+    if (!(cf->applied & RILL_CF_UNSIGNED)) return x;
+    const long double wrap = ldexpl(1, (int)(8 * rill_numeric_type(cf->stored).size));
+    if (cf->stored <= RILL_I64) return x >= wrap / 2 && x < wrap ? x - wrap : x;
+    return x < 0 && x >= -wrap / 2 ? x + wrap : x;
 }
 
-static rill_status read_masks(rill_cf *cf, hid_t data) {
-    static const char *const names[] = {"_FillValue", "missing_value"};
-    for (size_t i = 0; i < 2; i++) {
-        cf->fill_count += numbers(data, names[i], cf->fills + cf->fill_count,
-                                  RILL_CF_MOST_FILLS - cf->fill_count);
-        if (cf->fill_count > RILL_CF_MOST_FILLS)
-            return rill_fail(RILL_ERR_LIMIT, "has more than %d missing values", RILL_CF_MOST_FILLS);
-    }
-    for (size_t i = 0; i < cf->fill_count; i++) cf->fills[i] = as_stored(cf, cf->fills[i]);
-    long double range[2] = {0};
-    const bool both = numbers(data, "valid_range", range, 2) == 2;
-    if (both || numbers(data, "valid_min", range, 1) == 1) cf->low = as_stored(cf, range[0]);
-    if (both || numbers(data, "valid_max", range + 1, 1) == 1) cf->high = as_stored(cf, range[1]);
-    if (cf->fill_count) cf->applied |= RILL_CF_FILL;
-    if (cf->low > -INFINITY || cf->high < INFINITY) cf->applied |= RILL_CF_RANGE;
-    return RILL_OK;
+static void read_sign(rill_cf *cf, hid_t data) {
+    const bool is_signed = cf->stored <= RILL_I64;
+    if (is_float(cf->stored) || !rill_h5_says(data, "_Unsigned", is_signed ? "true" : "false"))
+        return;
+    cf->applied |= RILL_CF_UNSIGNED;
+    cf->result = cf->stored =
+        (rill_kind)(is_signed ? cf->stored - RILL_I8 + RILL_U8 : cf->stored - RILL_U8 + RILL_I8);
+}
+
+static void read_scale(rill_cf *cf, hid_t data) {
+    const rill_h5_numbers scale = numbers(cf, data, "scale_factor", 1);
+    const rill_h5_numbers offset = numbers(cf, data, "add_offset", 1);
+    if (scale.count) cf->scale = (double)scale.values[0];
+    if (offset.count) cf->offset = (double)offset.values[0];
+    if (!scale.count && !offset.count) return;
+    cf->applied |= RILL_CF_SCALE;
+    cf->result = RILL_F64;
+}
+
+static void read_fills(rill_cf *cf, hid_t data, const char *name) {
+    const rill_h5_numbers fills = numbers(cf, data, name, 0);
+    if (fills.count) cf->applied |= RILL_CF_FILL;
+    for (size_t i = 0; i < fills.count; i++)
+        if (!isnan(fills.values[i])) cf->fills[cf->fill_count++] = as_stored(cf, fills.values[i]);
+}
+
+/* A floating bound on packed integers is in unpacked units, and is packed as the values were. */
+static void set_bound(rill_cf *cf, const rill_h5_numbers *n, size_t i, bool upper) {
+    if (i >= n->count || isnan(n->values[i])) return;
+    const bool unpacked = n->floating && (cf->applied & RILL_CF_SCALE) && !is_float(cf->stored);
+    if (unpacked && cf->scale == 0) return;
+    *(upper != (unpacked && cf->scale < 0) ? &cf->high : &cf->low) =
+        unpacked ? roundl((n->values[i] - cf->offset) / cf->scale) : as_stored(cf, n->values[i]);
+    cf->applied |= RILL_CF_RANGE;
+}
+
+static rill_status read_range(rill_cf *cf, hid_t data) {
+    const rill_h5_numbers both = numbers(cf, data, "valid_range", 2);
+    const rill_h5_numbers low = both.count ? both : numbers(cf, data, "valid_min", 1);
+    const rill_h5_numbers high = both.count ? both : numbers(cf, data, "valid_max", 1);
+    set_bound(cf, &low, 0, false);
+    set_bound(cf, &high, both.count ? 1 : 0, true);
+    if (!(cf->low > cf->high)) return RILL_OK;
+    return rill_fail(RILL_ERR_FORMAT,
+                     "has an empty valid range, from %Lg to %Lg; read it without decoding", cf->low,
+                     cf->high);
 }
 
 rill_status rill_cf_read(rill_cf *cf, const rill_h5_dataset *d, bool raw) {
     *cf = (rill_cf){
         .low = -INFINITY, .high = INFINITY, .scale = 1, .stored = d->kind, .result = d->kind};
     if (raw) return RILL_OK;
-    if (d->kind <= RILL_I64 && says_true(d->data, "_Unsigned")) {
-        cf->applied |= RILL_CF_UNSIGNED;
-        cf->result = cf->stored = (rill_kind)(d->kind - RILL_I8 + RILL_U8);
-    }
-    long double scale = 1;
-    long double offset = 0;
-    const bool scaled = numbers(d->data, "scale_factor", &scale, 1) == 1;
-    if (numbers(d->data, "add_offset", &offset, 1) == 1 || scaled) {
-        cf->applied |= RILL_CF_SCALE;
-        cf->result = RILL_F64;
-        cf->scale = (double)scale;
-        cf->offset = (double)offset;
-    }
-    return read_masks(cf, d->data);
+    read_sign(cf, d->data);
+    read_scale(cf, d->data);
+    read_fills(cf, d->data, "_FillValue");
+    read_fills(cf, d->data, "missing_value");
+    return read_range(cf, d->data);
 }
 
-static long double value_at(const void *in, rill_kind kind, size_t i) {
-    switch (kind) {
-    case RILL_I8: return ((const int8_t *)in)[i];
-    case RILL_I16: return ((const int16_t *)in)[i];
-    case RILL_I32: return ((const int32_t *)in)[i];
-    case RILL_I64: return (long double)((const int64_t *)in)[i];
-    case RILL_U8: return ((const uint8_t *)in)[i];
-    case RILL_U16: return ((const uint16_t *)in)[i];
-    case RILL_U32: return ((const uint32_t *)in)[i];
-    case RILL_U64: return (long double)((const uint64_t *)in)[i];
-    case RILL_F32: return ((const float *)in)[i];
-    default: return ((const double *)in)[i];
+/* `Exact` holds every `Stored`. */
+#define DECODER(name, Stored, Exact, Result)                                                     \
+    static void name(const rill_cf *cf, const void *in, size_t n, void *out) {                   \
+        const Stored *const from = in;                                                           \
+        Result *const to = out;                                                                  \
+        const Exact low = (Exact)cf->low;                                                        \
+        const Exact high = (Exact)cf->high;                                                      \
+        const bool scaled = cf->applied & RILL_CF_SCALE;                                         \
+        const double scale = cf->scale;                                                          \
+        const double offset = cf->offset;                                                        \
+        for (size_t i = 0; i < n; i++) {                                                         \
+            const double x = scaled ? (double)from[i] * scale + offset : (double)from[i];        \
+            to[i] = (Exact)from[i] < low || (Exact)from[i] > high ? (Result)NAN : (Result)x;     \
+        }                                                                                        \
+        for (size_t k = 0; k < cf->fill_count; k++) {                                            \
+            const Exact fill = (Exact)cf->fills[k];                                              \
+            for (size_t i = 0; i < n; i++) to[i] = (Exact)from[i] == fill ? (Result)NAN : to[i]; \
+        }                                                                                        \
     }
-}
+
+DECODER(from_i8, int8_t, double, double)
+DECODER(from_i16, int16_t, double, double)
+DECODER(from_i32, int32_t, double, double)
+DECODER(from_i64, int64_t, long double, double)
+DECODER(from_u8, uint8_t, double, double)
+DECODER(from_u16, uint16_t, double, double)
+DECODER(from_u32, uint32_t, double, double)
+DECODER(from_u64, uint64_t, long double, double)
+DECODER(from_f32, float, double, double)
+DECODER(from_f64, double, double, double)
+DECODER(mask_f32, float, double, float)
 
 void rill_cf_decode(const rill_cf *cf, const void *in, size_t n, void *out) {
-    if (!cf->applied || !is_float(cf->result)) {
+    static void (*const decoders[])(const rill_cf *, const void *, size_t, void *) = {
+        [RILL_I8] = from_i8,   [RILL_I16] = from_i16, [RILL_I32] = from_i32, [RILL_I64] = from_i64,
+        [RILL_U8] = from_u8,   [RILL_U16] = from_u16, [RILL_U32] = from_u32, [RILL_U64] = from_u64,
+        [RILL_F32] = from_f32, [RILL_F64] = from_f64};
+    const bool changes = cf->fill_count || (cf->applied & (RILL_CF_RANGE | RILL_CF_SCALE));
+    if (!changes || !is_float(cf->result))
         memcpy(out, in, n * rill_numeric_type(cf->result).size);
-        return;
-    }
-    for (size_t i = 0; i < n; i++) {
-        const long double stored = value_at(in, cf->stored, i);
-        bool masked = stored < cf->low || stored > cf->high;
-        for (size_t k = 0; k < cf->fill_count; k++) masked |= stored == cf->fills[k];
-        double x = masked ? NAN : (double)stored;
-        if (cf->applied & RILL_CF_SCALE) x = x * cf->scale + cf->offset;
-        if (cf->result == RILL_F32)
-            ((float *)out)[i] = (float)x;
-        else
-            ((double *)out)[i] = x;
-    }
+    else
+        (cf->result == RILL_F32 ? mask_f32 : decoders[cf->stored])(cf, in, n, out);
 }
 
 static void keep_valid(const rill_cf *cf, rill_stream *s) {

@@ -2,11 +2,12 @@
 #ifndef RILL_IO_HDF5_CF_H
 #define RILL_IO_HDF5_CF_H
 
+#include "io/hdf5/attribute.h"
 #include "io/hdf5/dataset.h"
 
 #include <rill/hdf5.h>
 
-enum { RILL_CF_MOST_FILLS = 64 };
+enum { RILL_CF_MOST_FILLS = 2 * RILL_H5_MOST_NUMBERS };
 
 /* Long doubles hold every 64-bit integer. Masks apply to stored values, before any scaling. */
 typedef struct rill_cf {
@@ -21,8 +22,7 @@ typedef struct rill_cf {
     rill_kind result;
 } rill_cf;
 
-/* Needs the lock. With `raw` it reads nothing, and the rest change nothing. Attributes that are not
- * numbers are passed over. */
+/* Needs the lock. With `raw` it reads nothing, and the rest change nothing. */
 rill_status rill_cf_read(rill_cf *cf, const rill_h5_dataset *d, bool raw);
 
 /* Turns stored values into results. Masked ones become NaN, unless results are integers. */

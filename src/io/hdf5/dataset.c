@@ -8,18 +8,37 @@
 #include <unistd.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static H5E_auto2_t callers_printer;
-static void *callers_context;
+
+/* The caller's error printer, which either of two interfaces may have set. */
+static struct {
+    H5E_auto2_t printer;
+    void *context;
+    unsigned is_v2;
+#ifndef H5_NO_DEPRECATED_SYMBOLS
+    H5E_auto1_t old_printer;
+#endif
+} callers;
 
 void rill_h5_lock(void) {
     (void)pthread_mutex_lock(&lock);
-    (void)H5Eget_auto2(H5E_DEFAULT, &callers_printer, &callers_context);
-    (void)H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+    (void)H5Eauto_is_v2(H5E_DEFAULT, &callers.is_v2);
+    if (callers.is_v2) {
+        (void)H5Eget_auto2(H5E_DEFAULT, &callers.printer, &callers.context);
+        (void)H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+        return;
+    }
+#ifndef H5_NO_DEPRECATED_SYMBOLS
+    (void)H5Eget_auto1(&callers.old_printer, &callers.context);
+    (void)H5Eset_auto1(NULL, NULL);
+#endif
 }
 
 void rill_h5_unlock(void) {
     (void)H5Eclear2(H5E_DEFAULT);
-    (void)H5Eset_auto2(H5E_DEFAULT, callers_printer, callers_context);
+    if (callers.is_v2) (void)H5Eset_auto2(H5E_DEFAULT, callers.printer, callers.context);
+#ifndef H5_NO_DEPRECATED_SYMBOLS
+    if (!callers.is_v2) (void)H5Eset_auto1(callers.old_printer, callers.context);
+#endif
     (void)pthread_mutex_unlock(&lock);
 }
 
@@ -40,6 +59,15 @@ static cause last_cause(void) {
     return c;
 }
 
+static bool is_classic_netcdf(const char *path) {
+    char start[4] = "";
+    FILE *const file = fopen(path, "rbe");
+    if (!file) return false;
+    const bool whole = fread(start, sizeof start, 1, file) == 1;
+    (void)fclose(file);
+    return whole && !memcmp(start, "CDF", 3) && (start[3] == 1 || start[3] == 2 || start[3] == 5);
+}
+
 static rill_status open_file(const char *path, hid_t *out) {
     struct stat file;
     char text[128];
@@ -48,6 +76,9 @@ static rill_status open_file(const char *path, hid_t *out) {
     if (!S_ISREG(file.st_mode)) return rill_fail(RILL_ERR_IO, "is not a regular file");
     *out = H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT);
     if (*out >= 0) return RILL_OK;
+    if (is_classic_netcdf(path))
+        return rill_fail(RILL_ERR_FORMAT,
+                         "is a classic netCDF file; convert it with: nccopy -k nc4 FILE NEW.nc");
     return rill_fail(RILL_ERR_FORMAT, "cannot be opened as HDF5 or netCDF-4: %s",
                      last_cause().text);
 }
@@ -59,8 +90,9 @@ static rill_status number_type(hid_t stored, rill_kind *kind, hid_t *out) {
                              H5T_NATIVE_FLOAT,  H5T_NATIVE_DOUBLE};
     const H5T_class_t class = H5Tget_class(stored);
     const size_t size = H5Tget_size(stored);
+    if (class == H5T_STRING) return rill_fail(RILL_ERR_TYPE, "holds strings, not numbers");
     if ((class != H5T_INTEGER && class != H5T_ENUM && class != H5T_FLOAT) || size > 8)
-        return rill_fail(RILL_ERR_TYPE, "holds something else than real numbers of up to 64 bits");
+        return rill_fail(RILL_ERR_TYPE, "holds something other than real numbers of up to 64 bits");
     const int width = size > 4 ? 3 : size > 2 ? 2 : size > 1;
     *kind = class == H5T_FLOAT
                 ? (size > 4 ? RILL_F64 : RILL_F32)
@@ -130,6 +162,7 @@ static rill_status read_geometry(rill_h5_dataset *d) {
     const bool chunked = rank > 0 && H5Pget_layout(creation) == H5D_CHUNKED &&
                          H5Pget_chunk(creation, rank, chunk) == rank;
     if (H5Sget_simple_extent_type(space) == H5S_NULL) shape[0] = 0;
+    d->chunked = chunked;
     d->rank = rank > 0 ? (uint32_t)rank : 1;
     for (uint32_t i = 0; i < d->rank; i++) {
         d->shape[i] = shape[i];

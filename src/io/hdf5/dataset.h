@@ -16,6 +16,7 @@ typedef struct rill_h5_dataset {
     hid_t data;
     hid_t memory_type;
     rill_kind kind; /* of what is read */
+    bool chunked;
     uint32_t rank;
     uint64_t shape[H5S_MAX_RANK];
     uint64_t chunk[H5S_MAX_RANK]; /* all 1 if it has no chunks */

@@ -1,4 +1,5 @@
 /* Which dataset of a file is meant. */
+#include "io/hdf5/attribute.h"
 #include "io/hdf5/dataset.h"
 
 #include <stdio.h>
@@ -9,19 +10,27 @@ typedef struct census {
     size_t count[2];
     hid_t first[2];
     char names[3000];
+    size_t unlisted;
 } census;
+
+static void list(census *c, const char *name) {
+    enum { ROOM_FOR_THE_END = 40 };
+    const size_t used = strlen(c->names);
+    if (c->unlisted || used + strlen(name) + ROOM_FOR_THE_END > sizeof c->names)
+        c->unlisted++;
+    else
+        (void)snprintf(c->names + used, sizeof c->names - used, "%s%s", used ? ", " : "", name);
+}
 
 static herr_t visit(hid_t root, const char *name, const H5L_info_t *link, void *context) {
     census *const c = context;
-    const hid_t object =
-        link->type == H5L_TYPE_HARD ? H5Oopen(root, name, H5P_DEFAULT) : H5I_INVALID_HID;
-    if (object < 0) return 0;
-    if (H5Iget_type(object) == H5I_DATASET) {
-        const size_t used = strlen(c->names);
-        const bool scale =
-            H5Aexists(object, "CLASS") > 0 &&
-            (H5Aexists(object, "NAME") > 0 || H5Aexists(object, "REFERENCE_LIST") > 0);
-        (void)snprintf(c->names + used, sizeof c->names - used, "%s%s", used ? ", " : "", name);
+    if (link->type != H5L_TYPE_HARD) return 0;
+    const hid_t object = H5Oopen(root, name, H5P_DEFAULT);
+    if (object < 0) return -1;
+    if (H5Iget_type(object) == H5I_DATASET &&
+        !rill_h5_says(object, "NAME", "This is a netCDF dimension but not a netCDF variable")) {
+        const bool scale = rill_h5_says(object, "CLASS", "DIMENSION_SCALE");
+        list(c, name);
         if (!c->count[scale]++) {
             c->first[scale] = object;
             return 0;
@@ -44,6 +53,9 @@ rill_status rill_h5_find(hid_t file, const char *name, hid_t *out) {
         return RILL_OK;
     }
     if (!whole) return rill_fail(RILL_ERR_FORMAT, "is damaged: its datasets cannot be listed");
+    const size_t used = strlen(c.names);
+    if (c.unlisted)
+        (void)snprintf(c.names + used, sizeof c.names - used, " and %zu more", c.unlisted);
     if (!c.names[0]) return rill_fail(RILL_ERR_TYPE, "has no dataset");
     if (name) return rill_fail(RILL_ERR_TYPE, "has no dataset '%s'; it has: %s", name, c.names);
     return rill_fail(RILL_ERR_TYPE, "has several datasets; name one of: %s", c.names);

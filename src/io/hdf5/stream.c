@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 
 /* Tiles that nobody is reading are given up past this, in case their rest is never wanted. */
-enum { IDLE_BYTES = 64 << 20, IDLE_TILES = 2 };
+enum { IDLE_BYTES = 64 << 20, IDLE_TILES_A_WORKER = 4 };
 
 typedef struct input {
     rill_cf cf;
@@ -20,6 +20,7 @@ typedef struct input {
     rill_tiling tiling;
     /* Under the lock. */
     uint32_t workers;
+    uint32_t most_workers;
     rill_h5_dataset dataset;
     rill_tile *tiles; /* the newest first */
 } input;
@@ -38,20 +39,24 @@ static rill_status no_memory(void) {
     return RILL_ERR_NO_MEMORY;
 }
 
+static void drop_tile(rill_tile **link) {
+    rill_tile *const tile = *link;
+    *link = tile->next;
+    free(tile->data);
+    free(tile);
+}
+
 static void sweep(input *in) {
+    const size_t allowed = (size_t)IDLE_TILES_A_WORKER * in->most_workers;
     size_t bytes = 0;
     size_t idle = 0;
     for (rill_tile **link = &in->tiles; *link;) {
         rill_tile *const tile = *link;
         if (!tile->users && tile->unread) bytes += tile->count * in->tiling.size;
-        if (tile->users ||
-            (in->workers && tile->unread && (++idle <= IDLE_TILES || bytes <= IDLE_BYTES))) {
+        if (tile->users || (tile->unread && (++idle <= allowed || bytes <= IDLE_BYTES)))
             link = &tile->next;
-            continue;
-        }
-        *link = tile->next;
-        free(tile->data);
-        free(tile);
+        else
+            drop_tile(link);
     }
 }
 
@@ -112,11 +117,15 @@ static rill_status reopen(input *in, bool any_order) {
     if (!status && (d->kind != in->kind || d->rank != in->tiling.rank ||
                     memcmp(d->shape, in->tiling.shape, sizeof d->shape) != 0))
         status = rill_fail(RILL_ERR_IO, "changed after the stream was made");
-    if (status)
+    if (status) {
         rill_h5_close(d);
-    else
-        rill_tiling_choose(&in->tiling, d->chunk, any_order);
-    return status;
+        return status;
+    }
+    const rill_tiling before = in->tiling;
+    rill_tiling_choose(&in->tiling, d, any_order);
+    if (memcmp(before.block, in->tiling.block, sizeof before.block) != 0)
+        while (in->tiles) drop_tile(&in->tiles);
+    return RILL_OK;
 }
 
 static rill_status enter(void *ctx, bool any_order, void **state) {
@@ -126,6 +135,7 @@ static rill_status enter(void *ctx, bool any_order, void **state) {
     rill_h5_lock();
     const rill_status status = in->workers ? RILL_OK : reopen(in, any_order);
     in->workers += !status;
+    if (in->workers > in->most_workers) in->most_workers = in->workers;
     rill_h5_unlock();
     if (status)
         free(w);
@@ -145,6 +155,7 @@ static void leave(void *ctx, void *state) {
 
 static void destroy(void *ctx) {
     input *const in = ctx;
+    while (in->tiles) drop_tile(&in->tiles);
     free(in->path);
     free(in->name);
     free(in->field);

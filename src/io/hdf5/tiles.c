@@ -2,7 +2,10 @@
 
 #include "base/arith.h"
 
-enum { USUAL_BYTES = 1 << 20, MOST_BYTES = 256 << 20 };
+#include <string.h>
+
+/* libhdf5 takes some kilobytes for each chunk of a read. */
+enum { USUAL_BYTES = 1 << 20, USUAL_CHUNKS = 1024, MOST_BYTES = 256 << 20 };
 
 static uint64_t stride_of(rill_slice_range r) {
     return r.step < 0 ? -(uint64_t)r.step : (uint64_t)r.step;
@@ -17,22 +20,33 @@ static uint64_t tile_bytes(const rill_tiling *t) {
     return bytes;
 }
 
-void rill_tiling_choose(rill_tiling *t, const uint64_t *chunk, bool any_order) {
-    uint64_t wanted = USUAL_BYTES;
-    bool spans = false;
-    for (uint32_t a = 0; a < t->rank; a++) {
-        t->block[a] = spans && !any_order ? t->shape[a] : chunk[a];
-        spans |= chunk[a] > 1 && t->slice[a].count > 1;
-    }
-    /* Bounded memory outranks decoding once. */
-    if (tile_bytes(t) > MOST_BYTES) {
-        wanted = MOST_BYTES;
-        for (uint32_t a = 0; a < t->rank; a++) t->block[a] = 1;
-    }
+/* Lengthens the tile towards that size, from the last axis on. */
+static void grow(rill_tiling *t, uint64_t wanted) {
     for (uint32_t a = t->rank; a--;) {
+        const rill_slice_range r = t->slice[a];
         const uint64_t times = rill_most(wanted / rill_most(tile_bytes(t), 1), 1);
         t->block[a] = rill_least(rill_mul_saturating(t->block[a], times), t->shape[a]);
-        if (t->block[a] < t->shape[a] && t->slice[a].count > 1) break;
+        if (rill_divide_up(t->block[a], stride_of(r)) < r.count) break;
+        t->block[a] = t->shape[a];
+    }
+}
+
+void rill_tiling_choose(rill_tiling *t, const rill_h5_dataset *d, bool any_order) {
+    memcpy(t->block, d->chunk, sizeof t->block);
+    const uint64_t one_chunk = tile_bytes(t);
+    bool spans = false;
+    for (uint32_t a = 0; a < t->rank && !any_order; a++) {
+        if (spans) t->block[a] = t->shape[a];
+        spans |= d->chunk[a] > 1 && t->slice[a].count > 1;
+    }
+    /* Bounded memory outranks decoding once, but libhdf5 holds one chunk in any case. */
+    if (tile_bytes(t) > rill_most(MOST_BYTES, one_chunk)) {
+        for (uint32_t a = 0; a < t->rank; a++) t->block[a] = 1;
+        grow(t, MOST_BYTES);
+    } else if (d->chunked) {
+        grow(t, rill_least(USUAL_BYTES, rill_mul_saturating(one_chunk, USUAL_CHUNKS)));
+    } else {
+        grow(t, USUAL_BYTES);
     }
 }
 

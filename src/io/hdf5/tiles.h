@@ -26,7 +26,7 @@ typedef struct rill_tile {
 } rill_tile;
 
 /* Sets `block`. */
-void rill_tiling_choose(rill_tiling *t, const uint64_t *chunk, bool any_order);
+void rill_tiling_choose(rill_tiling *t, const rill_h5_dataset *d, bool any_order);
 
 /* Sets `first`, `count` and `box` to those of the tile that holds the index. */
 void rill_tile_locate(const rill_tiling *t, uint64_t index, rill_tile *tile);
