@@ -9,14 +9,17 @@ enum { NAME, VARIABLE, VIEW, COUNT = 9, SUM = 11, MIN = 13, MAX, MEAN, COLUMNS }
 
 /* The rest of CF without the scale, which no option offers. */
 static rill_stream unscaled(const char *path, const char *name) {
-    const hid_t from = must(H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT));
-    const char *const copy = fixture_path("unscaled.h5");
-    const hid_t to = new_file(copy);
-    must(H5Ocopy(from, name, to, name, H5P_DEFAULT, H5P_DEFAULT));
+    /* As bytes, since H5Ocopy of libhdf5 1.10 crashes on these attributes. */
+    static char bytes[4 << 20];
+    FILE *const from = fopen(path, "rb");
+    const size_t size = from ? fread(bytes, 1, sizeof bytes, from) : 0;
+    CHECK(from && feof(from));
+    if (from) (void)fclose(from);
+    const char *const copy = write_raw("unscaled.h5", bytes, size);
+    const hid_t to = must(H5Fopen(copy, H5F_ACC_RDWR, H5P_DEFAULT));
     must(H5Adelete_by_name(to, name, "scale_factor", H5P_DEFAULT));
     must(H5Adelete_by_name(to, name, "add_offset", H5P_DEFAULT));
     must(H5Fclose(to));
-    must(H5Fclose(from));
     return OF_HDF5(copy, .dataset = name);
 }
 
