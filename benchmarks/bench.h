@@ -36,6 +36,7 @@ typedef struct bench_variant {
 typedef struct bench_case {
     const char *name;
     size_t elements;
+    size_t repeats; /* if not 0, a timed run is this many calls of `run`, for brief work */
     void *(*create)(size_t elements); /* makes the data, once for all variants */
     void (*destroy)(void *data);
     void (*prepare)(void *data); /* optional and untimed: comes before each run */

@@ -31,6 +31,10 @@ typedef struct trial {
     double expected; /* rill's first result */
 } trial;
 
+static size_t repeats_of(const bench_case *c) {
+    return c->repeats ? c->repeats : 1;
+}
+
 static void before(void *ctx, size_t v) {
     const trial *t = ctx;
     if (t->of->prepare) t->of->prepare(t->data);
@@ -39,7 +43,7 @@ static void before(void *ctx, size_t v) {
 
 static void run(void *ctx, size_t v) {
     trial *t = ctx;
-    t->result = t->of->variants[v].run(t->data);
+    for (size_t i = 0; i < repeats_of(t->of); i++) t->result = t->of->variants[v].run(t->data);
 }
 
 static double result_of(const trial *t) {
@@ -80,6 +84,7 @@ static void run_case(outcome *o, bool timed) {
     }
     const shim_job job = {before, run, after, &t, o->variants, ROUNDS};
     if (timed && !shim_measure(&job, o->seconds)) bench_die("%s gave no times", o->of->name);
+    for (size_t v = 0; v < o->variants; v++) o->seconds[v] /= (double)repeats_of(o->of);
     o->of->destroy(t.data);
 }
 
