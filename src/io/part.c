@@ -14,7 +14,7 @@ typedef struct probe {
     int fd;
     uint64_t size;
     size_t length;
-    uint8_t start[512];
+    uint8_t start[RILL_SIGNATURE_BYTES];
 } probe;
 
 static rill_status check_size(const probe *file, uint64_t header_size,

@@ -13,8 +13,8 @@ static const struct signature {
     const char *cause;
 } signatures[] = {
     {"\x89HDF\r\n\x1a\n", "",
-     "is an HDF5 or netCDF-4 file, which is read apart from other kinds, by a rill built "
-     "--with-hdf5"},
+     "is an HDF5 or netCDF-4 file, which is read without a dtype, apart from other kinds, "
+     "by a rill built --with-hdf5"},
     {"CDF\x01", ".nc", "is a classic netCDF file; convert it with: nccopy -k nc4 FILE NEW.nc"},
     {"CDF\x02", ".nc", "is a classic netCDF file; convert it with: nccopy -k nc4 FILE NEW.nc"},
     {"CDF\x05", ".nc", "is a classic netCDF file; convert it with: nccopy -k nc4 FILE NEW.nc"},
@@ -36,6 +36,11 @@ static const struct signature *identify(const uint8_t *bytes, size_t n) {
         const size_t length = strlen(signatures[i].magic);
         if (n >= length && memcmp(bytes, signatures[i].magic, length) == 0) return &signatures[i];
     }
+    /* MATLAB and others put a block of their own before an HDF5 file. */
+    const struct signature *const hdf5 = &signatures[0];
+    const size_t length = strlen(hdf5->magic);
+    for (size_t at = 512; at + length <= n; at *= 2)
+        if (memcmp(bytes + at, hdf5->magic, length) == 0) return hdf5;
     return NULL;
 }
 

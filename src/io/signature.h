@@ -5,6 +5,9 @@
 
 #include <rill/types.h>
 
+/* Enough to find HDF5's signature behind a user block of up to 4 KiB. */
+enum { RILL_SIGNATURE_BYTES = 4096 + 8 };
+
 /* Fails with RILL_ERR_FORMAT, for a file that lacks the .npy magic. */
 rill_status rill_refuse_as_npy(const uint8_t *bytes, size_t n);
 

@@ -36,14 +36,36 @@ static void write_several(void) {
 static void write_grid(const char *path, hid_t stored, bool counted) {
     static int values[300 * 200];
     for (int i = 0; i < 300 * 200; i++) values[i] = i * 37 % 100;
-    const layout l = {2, {300, 200}, {64, 48}, true, counted};
+    const layout l = {
+        .rank = 2, .shape = {300, 200}, .chunk = {64, 48}, .compressed = true, .counted = counted};
     const hid_t d = write_dataset(path, stored, l, H5T_NATIVE_INT, values);
     ADD_NUMBERS(d, "_FillValue", stored, 7);
     ADD_NUMBERS(d, "valid_max", stored, 89);
     must(H5Dclose(d));
 }
 
+static void write_behind_block(const char *path, hsize_t size) {
+    const hid_t creation = must(H5Pcreate(H5P_FILE_CREATE));
+    must(H5Pset_userblock(creation, size));
+    const hid_t file = must(H5Fcreate(path, H5F_ACC_TRUNC, creation, H5P_DEFAULT));
+    must(H5Dclose(add_dataset(file, "v", H5T_STD_I32LE, (layout){.rank = 1, .shape = {3}},
+                              H5T_NATIVE_DOUBLE, DOUBLES(1, 2, 4))));
+    must(H5Fclose(file) | H5Pclose(creation));
+}
+
+static void write_links(void) {
+    const hid_t file = new_file("links.h5");
+    must(H5Lcreate_external("several.h5", "run/t", file, "good", H5P_DEFAULT, H5P_DEFAULT));
+    must(H5Lcreate_external("moved.h5", "v", file, "broken", H5P_DEFAULT, H5P_DEFAULT));
+    must(H5Fclose(file));
+}
+
 int main(void) {
+    const layout unfilled = {.rank = 1, .shape = {1000}, .chunk = {100}, .unfilled = true};
+    must(H5Dclose(write_dataset("unwritten.h5", H5T_STD_U8LE, unfilled, 0, NULL)));
+    write_behind_block("block512.h5", 512);
+    write_behind_block("block4096.h5", 4096);
+    write_links();
     write_packed();
     write_several();
     write_grid("ints.h5", H5T_STD_I16BE, false);

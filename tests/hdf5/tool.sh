@@ -56,6 +56,17 @@ expect 1 '' 'nccopy -k nc4' stats classic.nc
 expect 1 '' 'nccopy -k nc4' stats --dataset v classic.nc
 expect 1 '' 'classic.nc: is a classic netCDF file' stats packed.nc classic.nc
 
+export MALLOC_PERTURB_=1 # so that memory left unset is not 0
+expect 0 '"count": 1000, "missing": 0, "sum": 0,' '' stats --json unwritten.h5
+for file in block512.h5 block4096.h5; do
+    expect 0 '"count": 3, "missing": 0, "sum": 7,' '' stats --json $file
+    expect 1 '' "$file: is an HDF5" stats --dtype uint8 $file
+done
+expect 0 '"sum": 261,' '' stats --json --no-decode --dataset good links.h5
+expect 1 '' "'broken' links to 'v' in moved.h5" stats --dataset broken links.h5
+expect 1 '' "has no dataset 'w'" stats --dataset w links.h5
+expect 1 '' 'name one of its links' stats links.h5
+
 # merges ARGUMENT...: three shards give what one run gives
 merges() {
     "$rill" "$@" --json >whole 2>err || fail "rill $*"

@@ -9,11 +9,11 @@ atomic_size_t largest_allocation;
 static atomic_int inside;
 
 void *watched_malloc(size_t bytes) {
-    if (bytes > largest_allocation) largest_allocation = bytes;
-    return rill_malloc(bytes, 1);
+    return watched_calloc(bytes, 1);
 }
 
 void *watched_calloc(size_t count, size_t size) {
+    if (count * size > largest_allocation) largest_allocation = count * size;
     return rill_calloc(count, size);
 }
 

@@ -29,6 +29,7 @@ hid_t add_dataset(hid_t file, const char *name, hid_t stored, layout l, hid_t gi
     const hid_t space = must(H5Screate_simple(l.rank, l.shape, NULL));
     const hid_t creation = must(H5Pcreate(H5P_DATASET_CREATE));
     if (l.chunk[0]) must(H5Pset_chunk(creation, l.rank, l.chunk));
+    if (l.unfilled) must(H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER));
     if (l.compressed) {
         must(H5Pset_shuffle(creation));
         must(H5Pset_deflate(creation, 1));

@@ -7,9 +7,10 @@
 #include <stdbool.h>
 
 typedef struct layout {
-    int rank; /* 0 for a scalar */
     hsize_t shape[3];
     hsize_t chunk[3]; /* all 0 for none */
+    int rank;         /* 0 for a scalar */
+    bool unfilled;    /* what is not written has no value */
     bool compressed;
     bool counted; /* by a filter named "tally", which only the writing process has */
 } layout;

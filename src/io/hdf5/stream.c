@@ -75,7 +75,8 @@ static rill_status pick_up(input *in, worker *w, uint64_t index) {
     if (!tile) {
         if (!(tile = calloc(1, sizeof *tile))) return no_memory();
         rill_tile_locate(&in->tiling, index, tile);
-        tile->data = malloc(tile->count * in->tiling.size);
+        /* libhdf5 skips what was never written, if the dataset has filling switched off. */
+        tile->data = calloc(tile->count, in->tiling.size);
         const rill_status status =
             tile->data ? rill_tile_load(&in->tiling, &in->dataset, tile) : no_memory();
         if (status) {
