@@ -26,7 +26,7 @@ void cli_input_open(cli_input *input, const cli_options *options, uint64_t *miss
     if (options->merging) return;
     open_files(input);
     if (options->shards) rill_shard(s, options->shard, options->shards);
-    cli_ranks_shard(s);
+    cli_ranks_shard(s, options->operands, options->operand_count);
     if (options->threads)
         rill_threads(s, options->threads);
     else

@@ -10,12 +10,16 @@ static const cli_command *const commands[] = {
     &cli_stats, &cli_hist, &cli_quantile, &cli_top, &cli_merge, &cli_topo, NULL,
 };
 
+static bool runs(const cli_command *command) {
+    return !cli_has_ranks || (command->options & CLI_OPTIONS_PARTS);
+}
+
 static int print_help(void) {
     (void)puts("Usage: rill COMMAND [OPTION]... [FILE]...\n\n"
                "Exact, parallel, reproducible aggregation of array files.\n\n"
                "Commands:");
     for (const cli_command *const *c = commands; *c; c++)
-        (void)printf("  %-9s %s\n", (*c)->name, (*c)->summary);
+        if (runs(*c)) (void)printf("  %-9s %s\n", (*c)->name, (*c)->summary);
     (void)puts("\n'rill COMMAND --help' lists a command's options, and 'rill --version' prints\n"
                "the version. Exit status: 0, 1 for a failure, 2 for a wrong call.");
     return CLI_SUCCESS;
@@ -35,7 +39,7 @@ static int run(const cli_command *command, int argc, char **argv) {
         cli_print_help(command);
         return CLI_SUCCESS;
     }
-    if (cli_has_ranks && !(command->options & CLI_OPTIONS_PARTS))
+    if (!runs(command))
         return cli_wrong_call(NULL, "rill-mpi runs stats, hist and top; use rill for %s",
                               command->name);
     const int outcome = command->run(&options);
@@ -54,8 +58,9 @@ static int dispatch(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
-    /* A closed pipe is then reported like any other failed write. */
+    /* A closed pipe or a limit on file size is then reported like any other failed write. */
     (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
     cli_ranks_begin();
     const int status = cli_finish(dispatch(argc, argv));
     cli_ranks_end();

@@ -3,6 +3,7 @@
 #include <rill/mpi.h>
 
 #include <stdio.h>
+#include <sys/stat.h>
 
 const bool cli_has_ranks = true;
 
@@ -23,7 +24,23 @@ void cli_ranks_end(void) {
     (void)MPI_Finalize();
 }
 
-void cli_ranks_shard(rill_stream *s) {
+static uint64_t on_first_rank(uint64_t value) {
+    (void)MPI_Bcast(&value, 1, MPI_UINT64_T, 0, MPI_COMM_WORLD);
+    return value;
+}
+
+/* Nodes may each have a copy of the files, and shares of unequal copies add up to nonsense. */
+void cli_ranks_shard(rill_stream *s, const char *const *paths, size_t n) {
+    const uint64_t count = on_first_rank(n);
+    if (count != n)
+        rill_stream_fail(s, rill_fail(RILL_ERR_IO, "has another number of files than rank 0"));
+    for (uint64_t i = 0; i < count; i++) {
+        struct stat file;
+        const uint64_t size = i < n && stat(paths[i], &file) == 0 ? (uint64_t)file.st_size : 0;
+        if (on_first_rank(size) != size && i < n)
+            rill_stream_fail(
+                s, rill_fail(RILL_ERR_IO, "%s: has another size than on rank 0", paths[i]));
+    }
     rill_mpi_shard(s, MPI_COMM_WORLD);
 }
 

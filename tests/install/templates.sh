@@ -9,7 +9,7 @@ build=$PWD
 PATH=$build:$PATH
 unset SLURM_JOB_ID SLURM_ARRAY_TASK_ID SLURM_CPUS_PER_TASK
 cd "$work"
-data='my "data" $1.npy' parts='-the parts/of *'
+data="my \"data\" \$1.npy" parts='-the parts/of *'
 write_sample "$data"
 
 # merges_as COMMAND [OPTION...]: the three parts give what one run does.

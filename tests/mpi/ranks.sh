@@ -42,11 +42,22 @@ refuses() {
 refuses 1 'absent: cannot be opened' stats absent
 refuses 2 'use rill for quantile' quantile a.bin
 
-# Only the second rank lacks the file.
+{ on 1 "$build/rill-mpi" --help && grep -q '^  hist' out && ! grep -q '^  quantile' out; } ||
+    fail 'the commands in rill-mpi --help'
+
+# second_refuses WORDS FILE...: the first rank reads a.bin, and the second these, in another folder
+second_refuses() {
+    words=$1
+    shift
+    if on 1 "$build/rill-mpi" stats --dtype f32 a.bin : \
+        -np 1 -wdir "$PWD/elsewhere" "$build/rill-mpi" stats --dtype f32 "$@" ||
+        [ -s out ] || ! grep -qF "rank 1: $words" err; then
+        fail "a failure on one rank: $words"
+    fi
+}
 mkdir elsewhere
-if on 1 "$build/rill-mpi" stats --dtype f32 a.bin : \
-    -np 1 -wdir "$PWD/elsewhere" "$build/rill-mpi" stats --dtype f32 a.bin ||
-    [ -s out ] || ! grep -q 'rank 1: a.bin: cannot be opened' err; then
-    fail 'a failure on one rank'
-fi
+second_refuses 'a.bin: cannot be opened' a.bin
+cp b.bin elsewhere/a.bin
+second_refuses 'a.bin: has another size' a.bin
+second_refuses 'has another number of files' ../a.bin ../b.bin
 [ $failures = 0 ]

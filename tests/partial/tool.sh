@@ -77,7 +77,7 @@ expect 1 'nowhere/p' stats --dtype f32 --save nowhere/p a.bin
 # A write that fails leaves the part that was there, and nothing else.
 mkdir full
 cp p0 full/p
-if (trap '' XFSZ && ulimit -f 1 && "$rill" top --dtype f32 --count 999 --save full/p a.bin 2>err) ||
+if (ulimit -f 1 && "$rill" top --dtype f32 --count 999 --save full/p a.bin 2>err) ||
     ! cmp p0 full/p || [ "$(ls -A full)" != p ]; then
     fail 'a failed write left a trace'
 fi
