@@ -4,7 +4,7 @@ bench_topics = \
     %D%/gather.c %D%/gather.h \
     %D%/scheduler.c \
     %D%/search.c %D%/search.h \
-    %D%/sum.c %D%/sum.h \
+    %D%/sum.c %D%/sum.h %D%/sum_types.c \
     %D%/tool.c
 
 # One conditional a peer. See RILL_FIND_PEER.
@@ -48,8 +48,8 @@ benchmarks_bench_SOURCES = \
     %D%/harness/support.c \
     $(bench_topics)
 benchmarks_bench_CPPFLAGS = $(AM_CPPFLAGS) -DBENCH_RILL $(bench_defines)
-benchmarks_bench_LDADD = $(bench_baselines) librill.la $(BENCHMARK_LIBS) $(TBB_LIBS) $(HIGHWAY_LIBS) -lm
-benchmarks_bench_DEPENDENCIES = $(bench_baselines) librill.la
+benchmarks_bench_LDADD = $(bench_baselines) libcore.la $(BENCHMARK_LIBS) $(TBB_LIBS) $(HIGHWAY_LIBS) -lm
+benchmarks_bench_DEPENDENCIES = $(bench_baselines) libcore.la
 
 # The baselines have rules of their own, because their flags must not depend on the user's CFLAGS.
 bench_sources = $(filter %.c,$(bench_topics))
@@ -60,6 +60,7 @@ bench_flags = $(AM_CPPFLAGS) $(CPPFLAGS) -Wall -Wextra $(OPENMP_CFLAGS)
 bench_tuning = -O3 -march=native -ffp-contract=fast -fno-trapping-math -funroll-loops
 if X86_64
 bench_tuning += -mprefer-vector-width=512
+bench_baselines += %D%/sum.avx2.o
 endif
 CLEANFILES += %D%/bench $(bench_baselines)
 
@@ -67,6 +68,8 @@ CLEANFILES += %D%/bench $(bench_baselines)
 	$(AM_V_CC)$(MKDIR_P) $(@D) && $(CC) $(bench_flags) -DBENCH_PLAIN -O2 -c -o $@ $<
 %.tuned.o: %.c $(bench_headers) Makefile
 	$(AM_V_CC)$(MKDIR_P) $(@D) && $(CC) $(bench_flags) -DBENCH_TUNED $(bench_tuning) -c -o $@ $<
+%.avx2.o: %.c $(bench_headers) Makefile
+	$(AM_V_CC)$(MKDIR_P) $(@D) && $(CC) $(bench_flags) -DBENCH_AVX2 $(bench_tuning) -mno-avx512f -c -o $@ $<
 %.peer.o: %.cpp $(bench_headers) Makefile
 	$(AM_V_CXX)$(MKDIR_P) $(@D) && $(CXX) -std=c++17 $(bench_flags) $(bench_tuning) -c -o $@ $<
 

@@ -4,14 +4,15 @@
  *     #if BENCH_TUNED   the best hand-written loops, at -O3 -march=native
  *     #if BENCH_RILL    rill's variants and the BENCH_CASEs, with the build's own flags
  *
- * Peers in C++ go in peers/, behind C functions. */
+ * sum.c has a fourth part, BENCH_AVX2: its tuned loops without AVX-512. Peers in C++ go in peers/,
+ * behind C functions. */
 #ifndef RILL_BENCHMARKS_BENCH_H
 #define RILL_BENCHMARKS_BENCH_H
 
 #include <rill.h>
 
 /* Linters and editors see all three parts. */
-#if !defined(BENCH_PLAIN) && !defined(BENCH_TUNED) && !defined(BENCH_RILL)
+#if !defined(BENCH_PLAIN) && !defined(BENCH_TUNED) && !defined(BENCH_AVX2) && !defined(BENCH_RILL)
 #define BENCH_PLAIN 1
 #define BENCH_TUNED 1
 #define BENCH_RILL 1
