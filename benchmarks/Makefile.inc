@@ -1,55 +1,60 @@
 # One line a topic. See bench.h.
 bench_topics = \
-    %D%/distinct.c %D%/distinct.h %D%/scan.c \
+    %D%/distinct.c %D%/distinct.h \
+    %D%/ep.c %D%/ep.h \
     %D%/gather.c %D%/gather.h \
+    %D%/group.c %D%/group.h \
+    %D%/growth.c \
+    %D%/histogram.c %D%/histogram.h \
+    %D%/order.c %D%/order.h \
+    %D%/scan.c %D%/scan.h \
     %D%/scheduler.c \
     %D%/search.c %D%/search.h \
-    %D%/sum.c %D%/sum.h %D%/sum_types.c \
-    %D%/tool.c
+    %D%/sort.c %D%/sort.h \
+    %D%/sum.c %D%/sum.h \
+    %D%/sum_types.c \
+    %D%/threads.c \
+    %D%/tool.c \
+    %D%/traffic.c %D%/traffic.h
 
-# One conditional a peer. See RILL_FIND_PEER.
+bench_tbb = %D%/peers/parallel_stl.cpp %D%/peers/tbb.cpp %D%/peers/tbb_distinct.cpp \
+    %D%/peers/tbb_group.cpp %D%/peers/tbb_sort.cpp
+bench_highway = %D%/peers/vqsort.cpp
+bench_java = %D%/peers/java/Data.java %D%/peers/java/Server.java %D%/peers/java/Workload.java \
+    %D%/peers/java/Workloads.java
+EXTRA_DIST += $(bench_tbb) $(bench_highway) $(bench_java) %D%/harness/.clang-tidy
+
+# One conditional a peer. See m4/rill_optional.m4.
 bench_peers =
+bench_classes =
 bench_defines =
 if HAVE_TBB
-bench_peers += %D%/peers/parallel_stl.cpp %D%/peers/tbb.cpp
-bench_peers += %D%/peers/find.cpp
+bench_peers += $(bench_tbb)
 bench_defines += -DHAVE_TBB
-bench_peers += %D%/peers/tbb_distinct.cpp
-endif
-EXTRA_DIST += %D%/peers/find.cpp
-EXTRA_DIST += %D%/peers/parallel_stl.cpp %D%/peers/tbb.cpp %D%/harness/.clang-tidy
-
-bench_topics += %D%/histogram.c %D%/histogram.h
-bench_topics += %D%/order.c
-bench_topics += %D%/sort.c %D%/sort.h
-if HAVE_TBB
-bench_peers += %D%/peers/tbb_sort.cpp
 endif
 if HAVE_HIGHWAY
-bench_peers += %D%/peers/vqsort.cpp
+bench_peers += $(bench_highway)
 bench_defines += -DHAVE_HIGHWAY
 endif
-EXTRA_DIST += %D%/peers/tbb_sort.cpp %D%/peers/vqsort.cpp
-
-bench_topics += %D%/group.c %D%/group.h
-if HAVE_TBB
-bench_peers += %D%/peers/tbb_group.cpp
+if HAVE_JAVA
+bench_classes += %D%/classes/Server.class
+bench_defines += -DHAVE_JAVA -DJAVA_PROGRAM='"$(JAVA)"' \
+    -DJAVA_CLASSES='"$(abs_builddir)/%D%/classes"'
 endif
-EXTRA_DIST += %D%/peers/tbb_group.cpp
-bench_topics += %D%/ep.c %D%/ep.h
 
-EXTRA_DIST += %D%/peers/tbb_distinct.cpp
 EXTRA_PROGRAMS += %D%/bench
 benchmarks_bench_SOURCES = \
     %D%/bench.h \
+    %D%/harness/java.c %D%/harness/java.h \
     %D%/harness/main.c \
     %D%/harness/report.c %D%/harness/report.h \
     %D%/harness/shim.cpp %D%/harness/shim.h \
     %D%/harness/support.c \
+    %D%/harness/trial.c %D%/harness/trial.h \
     $(bench_topics)
 benchmarks_bench_CPPFLAGS = $(AM_CPPFLAGS) -DBENCH_RILL $(bench_defines)
 benchmarks_bench_LDADD = $(bench_baselines) libcore.la $(BENCHMARK_LIBS) $(TBB_LIBS) $(HIGHWAY_LIBS) -lm
-benchmarks_bench_DEPENDENCIES = $(bench_baselines) libcore.la
+benchmarks_bench_DEPENDENCIES = $(bench_baselines) $(bench_classes) libcore.la
 
 # The baselines have rules of their own, because their flags must not depend on the user's CFLAGS.
 bench_sources = $(filter %.c,$(bench_topics))
@@ -62,7 +67,7 @@ if X86_64
 bench_tuning += -mprefer-vector-width=512
 bench_baselines += %D%/sum.avx2.o
 endif
-CLEANFILES += %D%/bench $(bench_baselines)
+CLEANFILES += %D%/bench $(bench_baselines) %D%/classes/*.class
 
 %.plain.o: %.c $(bench_headers) Makefile
 	$(AM_V_CC)$(MKDIR_P) $(@D) && $(CC) $(bench_flags) -DBENCH_PLAIN -O2 -c -o $@ $<
@@ -72,6 +77,8 @@ CLEANFILES += %D%/bench $(bench_baselines)
 	$(AM_V_CC)$(MKDIR_P) $(@D) && $(CC) $(bench_flags) -DBENCH_AVX2 $(bench_tuning) -mno-avx512f -c -o $@ $<
 %.peer.o: %.cpp $(bench_headers) Makefile
 	$(AM_V_CXX)$(MKDIR_P) $(@D) && $(CXX) -std=c++17 $(bench_flags) $(bench_tuning) -c -o $@ $<
+%D%/classes/Server.class: $(bench_java)
+	$(AM_V_GEN)$(JAVAC) --release 17 -Xlint:all -d $(@D) $^
 
 .PHONY: bench bench-check bench-programs
 bench-programs: bench-needs

@@ -5,7 +5,7 @@
  *     #if BENCH_RILL    rill's variants and the BENCH_CASEs, with the build's own flags
  *
  * sum.c has a fourth part, BENCH_AVX2: its tuned loops without AVX-512. Peers in C++ go in peers/,
- * behind C functions. */
+ * behind C functions, and Java's in peers/java/. */
 #ifndef RILL_BENCHMARKS_BENCH_H
 #define RILL_BENCHMARKS_BENCH_H
 
@@ -20,7 +20,7 @@
 
 RILL_BEGIN_DECLS
 
-enum { BENCH_MAX_VARIANTS = 8 };
+enum { BENCH_MAX_VARIANTS = 10 };
 
 /* Does the work once, and returns a number on which all variants must agree. */
 typedef double bench_fn(void *data);
@@ -29,10 +29,32 @@ typedef double bench_fn(void *data);
 typedef struct bench_variant {
     const char *name;
     bench_fn *run;
-    double at_most;   /* rill may take this many times as long */
-    double faster_by; /* rill must be more than this many times as fast */
-    bool own_threads; /* it has a pool of its own, so idle workers get time to stop spinning */
+    double at_most;       /* rill may take this many times as long */
+    double faster_by;     /* rill must be more than this many times as fast */
+    bool own_threads;     /* it has a pool of its own, so idle workers get time to stop spinning */
+    double tolerance;     /* if not 0, replaces the case's */
+    size_t subject;       /* if not 0, the variant that takes rill's place in this comparison */
+    const char *java;     /* instead of `run`: see BENCH_JAVA */
+    double reads, writes; /* likewise */
 } bench_variant;
+
+/* Two variants, each with its comma, or nothing without a JDK. One is a workload that
+ * peers/java/Workloads.java names. The other is memory speed: a loop that only reads and writes so
+ * many bytes an element. rill meets the target of both by meeting that of either. */
+#ifdef HAVE_JAVA
+#define BENCH_JAVA(work, bytes_read, bytes_written)                \
+    {"Java", .java = (work), .faster_by = 5, .own_threads = true}, \
+        {"memory speed", .reads = (bytes_read), .writes = (bytes_written), .at_most = 1.3},
+#else
+#define BENCH_JAVA(work, bytes_read, bytes_written)
+#endif
+
+/* A variant that needs oneTBB, with its comma, or nothing without that library. */
+#ifdef HAVE_TBB
+#define BENCH_TBB(...) {__VA_ARGS__, .own_threads = true},
+#else
+#define BENCH_TBB(...)
+#endif
 
 typedef struct bench_case {
     const char *name;
@@ -43,8 +65,11 @@ typedef struct bench_case {
     void (*prepare)(void *data); /* optional and untimed: comes before each run */
     bench_fn *digest;            /* optional and untimed: follows each run, and gives its result */
     double tolerance;            /* how far a baseline's result may be from rill's, relatively */
+    double seconds;              /* if not 0, the target for rill's time */
+    double needs_mib;            /* the case is skipped if less memory than this is available */
     double memory_mib;           /* if not 0, the target for rill's peak extra memory */
-    size_t (*peak)(void *data);  /* optional: that peak in bytes, if another process did the work */
+    size_t (*peak)(void *data);  /* optional: that peak in bytes, if the case measures it itself */
+    const char *peak_name;       /* optional: what the table calls it */
     bench_variant variants[BENCH_MAX_VARIANTS]; /* rill first */
 } bench_case;
 
@@ -74,6 +99,9 @@ size_t bench_reset_peak(void);
 
 /* The peak resident size since then, in bytes. */
 size_t bench_peak(void);
+
+/* The bytes that the system could give without swapping. */
+size_t bench_available(void);
 
 RILL_END_DECLS
 

@@ -58,14 +58,11 @@ static double digest(void *data) {
     return (double)(sum >> 11);
 }
 
-#ifdef HAVE_TBB
-#define SORT {"parallel_sort", tbb_sort_repeats, .faster_by = 10, .own_threads = true},
-#else
-#define SORT
-#endif
+#define PEERS \
+    BENCH_TBB("parallel_sort", tbb_sort_repeats, .faster_by = 10) BENCH_JAVA("distinct", 8, 0.5)
 
 BENCH_CASE(distinct, .name = "distinct/i64", .elements = 1 << 24, .create = create,
            .destroy = destroy, .prepare = prepare, .digest = digest,
-           .variants = {{"rill", .run = stream_distinct}, SORT})
+           .variants = {{"rill", .run = stream_distinct}, PEERS})
 
 #endif

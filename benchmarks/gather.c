@@ -2,8 +2,43 @@
  */
 #include "benchmarks/gather.h"
 
+#include <omp.h>
 #include <stdlib.h>
 
+#if BENCH_TUNED
+
+/* With no branch on the data. It stops at the last of `kept`, so it writes nothing past them. */
+static void compress(const double *restrict x, double *restrict out, size_t kept) {
+    for (size_t i = 0, at = 0; at < kept; i++) {
+        out[at] = x[i];
+        at += x[i] > 0.5;
+    }
+}
+
+/* Each thread counts what its share keeps, and then copies that to its place. */
+double two_pass_filter(void *data) {
+    gathering *g = data;
+    const double *x = g->x;
+    size_t *counts = bench_alloc((size_t)omp_get_max_threads() * sizeof *counts);
+    g->copy = bench_alloc(g->n * sizeof *g->copy);
+#pragma omp parallel
+    {
+        const size_t me = (size_t)omp_get_thread_num(), team = (size_t)omp_get_num_threads();
+        const size_t begin = g->n * me / team, end = g->n * (me + 1) / team;
+        size_t kept = 0, at = 0;
+#pragma omp simd reduction(+ : kept)
+        for (size_t i = begin; i < end; i++) kept += x[i] > 0.5;
+        counts[me] = kept;
+#pragma omp barrier
+        for (size_t t = 0; t < me; t++) at += counts[t];
+        compress(x + begin, g->copy + at, kept);
+        if (me == team - 1) g->copied = at + kept;
+    }
+    free(counts);
+    return 0;
+}
+
+#endif
 #if BENCH_RILL
 
 RILL_PREDICATE(upper_half, double, x) {
@@ -52,15 +87,11 @@ static double digest(void *data) {
     return (double)((hash ^ hash << 32) >> 11);
 }
 
-#ifdef HAVE_TBB
-#define COPY_IF {"copy_if", std_copy_if, .faster_by = 3, .own_threads = true},
-#else
-#define COPY_IF
-#endif
+#define PEERS BENCH_TBB("copy_if", std_copy_if, .faster_by = 3) BENCH_JAVA("filter", 8, 4)
 
 /* The result is 256 MiB. */
 BENCH_CASE(to_array, .name = "array/filter", .elements = 1 << 26, .create = create,
            .destroy = destroy, .prepare = drop_result, .digest = digest, .memory_mib = 2.2 * 256,
-           .variants = {{"rill", .run = stream_to_array}, COPY_IF})
+           .variants = {{"rill", .run = stream_to_array}, {"tuned", .run = two_pass_filter}, PEERS})
 
 #endif

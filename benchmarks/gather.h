@@ -1,4 +1,4 @@
-/* The data of the case that filters into a new array, and its baseline. */
+/* The data of the case that filters into a new array, and its baselines. */
 #ifndef RILL_BENCHMARKS_GATHER_H
 #define RILL_BENCHMARKS_GATHER_H
 
@@ -14,7 +14,7 @@ typedef struct gathering {
     size_t copied;
 } gathering;
 
-bench_fn std_copy_if;
+bench_fn two_pass_filter, std_copy_if;
 
 RILL_END_DECLS
 

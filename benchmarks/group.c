@@ -94,16 +94,15 @@ static double digest(void *data) {
 
 BENCH_CASE(few, .name = "group/few", .elements = 1 << 24, .create = create_few, .destroy = destroy,
            .prepare = prepare, .digest = digest, .tolerance = 1e-10,
-           .variants = {{"rill", .run = stream_groups}, {"tuned", reduce_by_key, .at_most = 3}})
+           .variants = {{"rill", .run = stream_groups},
+                        {"tuned", reduce_by_key, .at_most = 3},
+                        BENCH_JAVA("group-few", 16, 0)})
 
-#ifdef HAVE_TBB
-#define SORT {"parallel_sort", tbb_sort_rows, .faster_by = 1, .own_threads = true},
-#else
-#define SORT
-#endif
+#define PEERS \
+    BENCH_TBB("parallel_sort", tbb_sort_rows, .faster_by = 1) BENCH_JAVA("group-many", 16, 1)
 
 BENCH_CASE(many, .name = "group/many", .elements = 1 << 24, .create = create_many,
            .destroy = destroy, .prepare = prepare, .digest = digest, .tolerance = 1e-10,
-           .memory_mib = 512, .variants = {{"rill", .run = stream_groups}, SORT})
+           .memory_mib = 512, .variants = {{"rill", .run = stream_groups}, PEERS})
 
 #endif

@@ -21,8 +21,28 @@ static double array_reduction(const vectors *v) {
     return digest_counts(counts);
 }
 
+/* Only the sum is compared. The other statistics are used here, so the loops must compute them. */
+static double checked_sum(double sum, double squares, double min, double max) {
+    if (!(min * sum <= squares && squares <= max * sum)) bench_die("the statistics do not fit");
+    return sum;
+}
+
 #endif
 #if BENCH_PLAIN
+
+double plain_summary(void *data) {
+    const double *x = ((const vectors *)data)->x;
+    const size_t n = ((const vectors *)data)->n;
+    double sum = 0, squares = 0, min = x[0], max = x[0];
+#pragma omp parallel for reduction(+ : sum, squares) reduction(min : min) reduction(max : max)
+    for (size_t i = 0; i < n; i++) {
+        sum += x[i];
+        squares += x[i] * x[i];
+        if (x[i] < min) min = x[i];
+        if (x[i] > max) max = x[i];
+    }
+    return checked_sum(sum, squares, min, max);
+}
 
 double plain_histogram(void *data) {
     return array_reduction(data);
@@ -30,6 +50,37 @@ double plain_histogram(void *data) {
 
 #endif
 #if BENCH_TUNED
+
+/* The lanes are spelled out, because a compiler will not reorder a minimum that may meet NaN. */
+double tuned_summary(void *data) {
+    enum { LANES = 32 };
+    const double *x = ((const vectors *)data)->x;
+    const size_t n = ((const vectors *)data)->n;
+    double sum = 0, squares = 0, min = x[0], max = x[0];
+#pragma omp parallel reduction(+ : sum, squares) reduction(min : min) reduction(max : max)
+    {
+        double sums[LANES] = {0}, products[LANES] = {0}, lows[LANES], highs[LANES];
+        for (size_t j = 0; j < LANES; j++) lows[j] = highs[j] = x[0];
+#pragma omp for schedule(static)
+        for (size_t i = 0; i < n; i += LANES) {
+#pragma omp simd
+            for (size_t j = 0; j < LANES; j++) {
+                const double value = x[i + j], low = lows[j], high = highs[j];
+                sums[j] += value;
+                products[j] += value * value;
+                lows[j] = value < low ? value : low;
+                highs[j] = value > high ? value : high;
+            }
+        }
+        for (size_t j = 0; j < LANES; j++) {
+            sum += sums[j];
+            squares += products[j];
+            min = lows[j] < min ? lows[j] : min;
+            max = highs[j] > max ? highs[j] : max;
+        }
+    }
+    return checked_sum(sum, squares, min, max);
+}
 
 double tuned_histogram(void *data) {
     return array_reduction(data);
@@ -97,13 +148,18 @@ static void destroy(void *data) {
 BENCH_CASE(histogram, .name = "histogram/256", LARGE,
            .variants = {{"rill", .run = stream_histogram},
                         {"plain", plain_histogram, .at_most = 1.1},
-                        {"tuned", tuned_histogram, .at_most = 1.1}})
+                        {"tuned", tuned_histogram, .at_most = 1.1},
+                        BENCH_JAVA("histogram", 8, 0)})
 
 BENCH_CASE(summary, .name = "moments/summary", LARGE, .tolerance = 1e-10,
-           .variants = {{"rill", .run = stream_summary}, {"tuned", tuned_sum, .at_most = 3}})
+           .variants = {{"rill", .run = stream_summary},
+                        {"plain", .run = plain_summary},
+                        {"tuned", .run = tuned_summary},
+                        {"tuned sum", tuned_sum, .at_most = 3},
+                        BENCH_JAVA("summary", 8, 0)})
 
 BENCH_CASE(sum_each, .name = "moments/sum-each", LARGE, .tolerance = 1e-10,
-           .variants = {{"rill", .run = stream_sum_each}, {"tuned", .run = tuned_sum}})
+           .variants = {{"rill", .run = stream_sum_each}, {"tuned sum", .run = tuned_sum}})
 
 BENCH_CASE(loop, .name = "moments/loop", LARGE, .tolerance = 1e-10,
            .variants = {{"rill", .run = loop_sum}, {"plain", .run = plain_sum}})

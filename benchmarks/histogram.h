@@ -6,6 +6,6 @@
 
 enum { HISTOGRAM_BINS = 256 };
 
-bench_fn plain_histogram, tuned_histogram;
+bench_fn plain_histogram, tuned_histogram, plain_summary, tuned_summary;
 
 #endif

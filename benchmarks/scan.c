@@ -1,16 +1,8 @@
 /* Running sums into the caller's buffer. Only rill checks for overflow. */
-#include "benchmarks/bench.h"
+#include "benchmarks/scan.h"
 
 #include <omp.h>
 #include <stdlib.h>
-
-typedef struct sequences {
-    size_t n;
-    int64_t *x;
-    int64_t *sums;
-} sequences;
-
-bench_fn two_pass_scan;
 
 #if BENCH_TUNED
 
@@ -84,8 +76,11 @@ static double digest(void *data) {
     return (double)((hash ^ hash << 32) >> 11);
 }
 
+#define PEERS BENCH_TBB("inclusive_scan", std_inclusive_scan) BENCH_JAVA("prefix-sum", 8, 8)
+
 BENCH_CASE(prefix_sum, .name = "scan/i64", .elements = 1 << 26, .create = create,
            .destroy = destroy, .prepare = erase, .digest = digest,
-           .variants = {{"rill", .run = stream_scan}, {"two-pass", two_pass_scan, .at_most = 1.2}})
+           .variants = {
+               {"rill", .run = stream_scan}, {"two-pass", two_pass_scan, .at_most = 1.2}, PEERS})
 
 #endif

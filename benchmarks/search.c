@@ -3,6 +3,30 @@
 
 #include <stdlib.h>
 
+#if BENCH_TUNED
+
+/* The threads take blocks in turn, and skip those past the earliest match so far. */
+double tuned_find_first(void *data) {
+    enum { BLOCK = 1 << 16 };
+    const double *x = ((const haystack *)data)->x;
+    const size_t n = ((const haystack *)data)->n;
+    _Atomic size_t first = n;
+#pragma omp parallel for schedule(static, 1)
+    for (size_t begin = 0; begin < n; begin += BLOCK) {
+        if (begin > first) continue;
+        const size_t end = begin + BLOCK < n ? begin + BLOCK : n;
+        size_t matches = 0, at = begin;
+#pragma omp simd reduction(+ : matches)
+        for (size_t i = begin; i < end; i++) matches += x[i] > 1;
+        if (matches == 0) continue;
+        while (!(x[at] > 1)) at++;
+#pragma omp critical
+        if (at < first) first = at;
+    }
+    return x[first];
+}
+
+#endif
 #if BENCH_RILL
 
 RILL_PREDICATE(above_one, double, x) {
@@ -41,17 +65,16 @@ static void free_haystack(void *data) {
     free(data);
 }
 
+/* The work must read half of the input. */
+#define PEERS BENCH_TBB("find_if", std_find_if, .at_most = 1.3) BENCH_JAVA("find-first", 4, 0)
+
 BENCH_CASE(find_first, .name = "search/find-first", .elements = 1 << 26, .create = hide_needle,
            .destroy = free_haystack,
            .variants = {
-               {"rill", stream_find_first},
-#ifdef HAVE_TBB
-               {"find_if", std_find_if, .at_most = 1.3, .own_threads = true},
-#endif
-           })
+               {"rill", .run = stream_find_first}, {"tuned", .run = tuned_find_first}, PEERS})
 
-/* One "element" is the whole pipeline, so the table shows its time in nanoseconds. */
 BENCH_CASE(first_ten, .name = "search/limit", .elements = 1, .create = hide_needle,
-           .destroy = free_haystack, .memory_mib = 16, .variants = {{"rill", stream_first_ten}})
+           .destroy = free_haystack, .seconds = 1e-3, .memory_mib = 16,
+           .variants = {{"rill", .run = stream_first_ten}})
 
 #endif

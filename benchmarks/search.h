@@ -11,7 +11,7 @@ typedef struct haystack {
     double *x;
 } haystack;
 
-bench_fn std_find_if;
+bench_fn tuned_find_first, std_find_if;
 
 RILL_END_DECLS
 

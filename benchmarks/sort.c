@@ -115,11 +115,8 @@ static double digest(void *data) {
     return (double)s->n;
 }
 
-#ifdef HAVE_TBB
-#define TBB(...) {"oneTBB", tbb_sort_copy, .own_threads = true, __VA_ARGS__},
-#else
-#define TBB(...)
-#endif
+#define TBB(...) BENCH_TBB("oneTBB", tbb_sort_copy, __VA_ARGS__)
+#define JAVA(work) BENCH_JAVA(work, 8, 8)
 #ifdef HAVE_HIGHWAY
 #define VQSORT {"vqsort", vqsort_copy, .faster_by = 1.5},
 #else
@@ -132,14 +129,16 @@ static double digest(void *data) {
                .memory_mib = 2.2 * 8 * (n) / (1 << 20), .variants = {__VA_ARGS__})
 #define SHAPE_CASE(shape)                                         \
     SORT_CASE(shape, shape, 1 << 24, {"rill", .run = sort_input}, \
-              {"random", sort_random, .at_most = 1.5})
+              {"random", sort_random, .at_most = 1.5}, JAVA("sort " #shape))
 
-SORT_CASE(random, random, 1 << 24, {"rill", .run = sort_input}, TBB(.faster_by = 5) VQSORT)
+SORT_CASE(random, random, 1 << 24, {"rill", .run = sort_input},
+          TBB(.faster_by = 5) VQSORT JAVA("sort random"))
 SHAPE_CASE(sorted)
 SHAPE_CASE(reversed)
 SHAPE_CASE(few)
 SHAPE_CASE(skewed)
-SORT_CASE(key, random, 1 << 22, {"rill", .run = sort_by_key}, TBB(.faster_by = 1))
-SORT_CASE(comparator, random, 1 << 22, {"rill", .run = sort_by_comparator}, TBB(.faster_by = 1))
+SORT_CASE(key, random, 1 << 22, {"rill", .run = sort_by_key}, TBB(.faster_by = 1) JAVA("sort-key"))
+SORT_CASE(comparator, random, 1 << 22, {"rill", .run = sort_by_comparator},
+          TBB(.faster_by = 1) JAVA("sort-comparator"))
 
 #endif

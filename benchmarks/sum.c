@@ -167,26 +167,30 @@ static void free_vectors(void *data) {
 BENCH_CASE(sum, .name = "sum/exact", LARGE, .create = one_vector,
            .variants = {{"rill", .run = stream_sum},
                         {"plain", plain_sum, .faster_by = 1},
-                        {"tuned", tuned_sum, .at_most = 1.1}})
+                        {"tuned", tuned_sum, .at_most = 1.1},
+                        BENCH_JAVA("sum", 8, 0)})
 
 BENCH_CASE(products, .name = "sum/products", LARGE, .create = two_vectors,
            .variants = {{"rill", .run = stream_products},
                         {"plain", .run = plain_products},
-                        {"tuned", tuned_products, .at_most = 1.1}})
+                        {"tuned", tuned_products, .at_most = 1.1},
+                        BENCH_JAVA("products", 16, 0)})
 
 BENCH_CASE(few, .name = "sum/filter-1%", LARGE, .create = keeping_few,
            .variants = {{"rill", .run = stream_filtered},
-                        {"tuned", tuned_filtered, .at_most = 1.25}})
+                        {"tuned", tuned_filtered, .at_most = 1.25},
+                        BENCH_JAVA("filter-square 0.99", 8, 0)})
 
 BENCH_CASE(half, .name = "sum/filter-50%", LARGE, .create = one_vector,
            .variants = {{"rill", .run = stream_filtered},
                         {"plain", plain_filtered, .faster_by = 6},
                         {"tuned", tuned_filtered, .at_most = 1.25},
-                        TBB_FILTERED})
+                        TBB_FILTERED BENCH_JAVA("filter-square 0.5", 8, 0)})
 
 BENCH_CASE(most, .name = "sum/filter-99%", LARGE, .create = keeping_most,
            .variants = {{"rill", .run = stream_filtered},
-                        {"tuned", tuned_filtered, .at_most = 1.25}})
+                        {"tuned", tuned_filtered, .at_most = 1.25},
+                        BENCH_JAVA("filter-square 0.01", 8, 0)})
 
 BENCH_CASE(decades, .name = "sum/300-decades", LARGE, .create = many_decades,
            .variants = {{"rill", .run = stream_sum}, {"plain", plain_sum, .at_most = 3}})

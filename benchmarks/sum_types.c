@@ -76,6 +76,8 @@ BENCH_CASE(f32, .name = "sum/f32", LARGE, .tolerance = 1e-10,
            .variants = {{"rill", .run = stream_f32}, {"tuned", tuned_sum_f32, .at_most = 1.3}})
 
 BENCH_CASE(i32, .name = "sum/i32", LARGE,
-           .variants = {{"rill", .run = stream_i32}, {"tuned", tuned_sum_i32, .at_most = 1.3}})
+           .variants = {{"rill", .run = stream_i32},
+                        {"tuned", tuned_sum_i32, .at_most = 1.3},
+                        BENCH_JAVA("sum-i32", 4, 0)})
 
 #endif

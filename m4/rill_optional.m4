@@ -49,6 +49,26 @@ AS_IF([test "$with_$1" != no],
 AM_CONDITIONAL([HAVE_$2], [test "$rill_found" = yes])
 ])
 
+# Adds --with-java, and sets JAVA, JAVAC and the conditional HAVE_JAVA.
+AC_DEFUN([RILL_FIND_JAVA_PEER], [
+AC_ARG_WITH([java],
+    [AS_HELP_STRING([--with-java], [compare with Java's streams in the benchmarks (if found)])])
+rill_found=no
+AS_IF([test "$with_java" != no], [
+    AC_PATH_PROG([JAVA], [java], [false])
+    AC_PATH_PROG([JAVAC], [javac], [false])
+    AC_MSG_CHECKING([for a JDK of version 17 or later])
+    mkdir -p conftest.dir
+    echo 'record Probe() { public static void main(String... a) {} }' >conftest.dir/Probe.java
+    AS_IF([AC_RUN_LOG(["$JAVAC" --release 17 conftest.dir/Probe.java >&2]) &&
+           AC_RUN_LOG(["$JAVA" -cp conftest.dir Probe >&2])], [rill_found=yes])
+    rm -rf conftest.dir
+    AC_MSG_RESULT([$rill_found])
+    AS_IF([test "$rill_found" = no && test -n "$with_java"],
+        [AC_MSG_ERROR([--with-java was given, but a JDK of version 17 or later is missing])])])
+AM_CONDITIONAL([HAVE_JAVA], [test "$rill_found" = yes])
+])
+
 AC_DEFUN([RILL_FIND_BENCHMARK_LIBRARIES], [
 RILL_TRY_CXX_LIBRARY([Google Benchmark], [-lbenchmark -pthread],
     [#include <benchmark/benchmark.h>], [benchmark::Shutdown();],
@@ -60,4 +80,5 @@ RILL_FIND_PEER([tbb], [TBB], [oneTBB], [-ltbb], [#include <oneapi/tbb/version.h>
 RILL_FIND_PEER([highway], [HIGHWAY], [Highway], [-lhwy_contrib -lhwy],
     [#include <hwy/contrib/sort/vqsort.h>],
     [double x = 0; hwy::Sorter()(&x, 1, hwy::SortAscending());])
+RILL_FIND_JAVA_PEER
 ])

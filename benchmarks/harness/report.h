@@ -9,6 +9,7 @@ typedef struct outcome {
     size_t variants;
     double seconds[BENCH_MAX_VARIANTS]; /* medians */
     double extra_mib;
+    bool skipped; /* for lack of memory */
 } outcome;
 
 bool memory_target_met(const outcome *o);

@@ -50,7 +50,7 @@ bool shim_measure(const shim_job *job, double *medians) {
         };
         benchmark::RegisterBenchmark(std::to_string(v).c_str(), body)
             ->Iterations(1)
-            ->Repetitions(job->rounds)
+            ->Repetitions(job->rounds[v])
             ->UseRealTime()
             ->Unit(benchmark::kSecond);
     }

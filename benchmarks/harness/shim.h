@@ -15,10 +15,10 @@ typedef struct shim_job {
     shim_step *after;
     void *ctx;
     size_t variants;
-    int rounds; /* at least 2 */
+    const int *rounds; /* for each variant, at least 2 */
 } shim_job;
 
-/* Runs each variant `rounds` times, interleaved at random, and stores its median wall time in
+/* Runs each variant for its rounds, interleaved at random, and stores its median wall time in
  * seconds. Returns whether every variant gave one. */
 bool shim_measure(const shim_job *job, double *medians);
 

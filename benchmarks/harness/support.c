@@ -43,17 +43,24 @@ double *bench_uniform(size_t n, uint64_t seed) {
     return x;
 }
 
-size_t bench_peak(void) {
-    static const char key[] = "VmHWM:";
-    FILE *status = fopen("/proc/self/status", "r");
-    if (!status) bench_die("/proc/self/status: %s", strerror(errno));
+static size_t size_in(const char *path, const char *key) {
+    FILE *file = fopen(path, "r");
+    if (!file) bench_die("%s: %s", path, strerror(errno));
     char line[256];
     size_t kib = 0;
-    while (fgets(line, sizeof line, status))
+    while (fgets(line, sizeof line, file))
         if (strncmp(line, key, strlen(key)) == 0) kib = strtoul(line + strlen(key), NULL, 10);
-    (void)fclose(status);
-    if (kib == 0) bench_die("/proc/self/status gives no peak size");
+    (void)fclose(file);
+    if (kib == 0) bench_die("%s has no line for %s", path, key);
     return kib * 1024;
+}
+
+size_t bench_available(void) {
+    return size_in("/proc/meminfo", "MemAvailable:");
+}
+
+size_t bench_peak(void) {
+    return size_in("/proc/self/status", "VmHWM:");
 }
 
 size_t bench_reset_peak(void) {
