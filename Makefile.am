@@ -57,6 +57,7 @@ include tests/mpi/Makefile.inc
 include tests/macros/Makefile.inc
 include tests/property/Makefile.inc
 include tests/java/Makefile.inc
+include tests/profile/Makefile.inc
 include tests/guest/Makefile.inc
 include tests/install/Makefile.inc
 include examples/Makefile.inc

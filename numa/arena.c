@@ -27,6 +27,8 @@ static char *add_chunk(rill_arena *arena, size_t room) {
     *chunk = (rill_chunk){.next = arena->chunks, .pages = pages};
     arena->chunks = chunk;
     arena->held += room;
+    /* The pool notes what is mapped. */
+    if (!pages.mapped) rill_note_memory((int64_t)pages.bytes, false);
     RILL_POISON(chunk + 1, room);
     return (char *)(chunk + 1);
 }
@@ -76,6 +78,7 @@ void rill_arena_release(rill_arena *arena) {
     while (arena->chunks) {
         rill_pages pages = arena->chunks->pages;
         arena->chunks = arena->chunks->next;
+        if (!pages.mapped) rill_note_memory(-(int64_t)pages.bytes, false);
         rill_pages_give(&pages);
     }
     *arena = rill_arena_on(arena->domain);

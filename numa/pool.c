@@ -2,6 +2,7 @@
 
 #include "base/arith.h"
 #include "base/error.h"
+#include "base/memory.h"
 #include "numa/os.h"
 #include "numa/poison.h"
 
@@ -68,10 +69,13 @@ rill_region rill_pool_take(size_t bytes, size_t align, int32_t domain) {
     }
     const rill_region found = best < SLOTS ? withdraw(best) : (rill_region){0};
     rill_numa_unlock();
+    /* If none was found, the caller maps one that comes back here in the same way. */
+    rill_note_memory((int64_t)(found.data ? found.bytes : bytes), false);
     return found;
 }
 
 void rill_pool_give(rill_region mapping) {
+    rill_note_memory(-(int64_t)mapping.bytes, false);
     RILL_POISON(mapping.data, mapping.bytes);
     enter();
     while (mapping.bytes <= state.limit &&

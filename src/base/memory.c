@@ -11,21 +11,30 @@
 
 static _Atomic int64_t countdown = -1;
 
+rill_memory_fn *_Atomic rill_memory_watcher;
+
 int64_t rill_fail_allocation_after(int64_t successes) {
     return atomic_exchange(&countdown, successes);
 }
 
-bool rill_may_allocate(size_t bytes) {
+bool rill_may_allocate_quietly(size_t bytes) {
     /* Relaxed: outside tests this is a constant. */
     const bool struck = atomic_load_explicit(&countdown, memory_order_relaxed) >= 0 &&
                         atomic_fetch_sub(&countdown, 1) == 0;
-    if (!struck && bytes <= LARGEST_REQUEST) return true;
+    return !struck && bytes <= LARGEST_REQUEST;
+}
+
+bool rill_may_allocate(size_t bytes) {
+    if (rill_may_allocate_quietly(bytes)) return true;
     (void)rill_fail_no_memory();
     return false;
 }
 
-static void *checked(void *memory) {
-    if (!memory) (void)rill_fail_no_memory();
+static void *checked(void *memory, size_t added) {
+    if (memory)
+        rill_note_memory((int64_t)added, true);
+    else
+        (void)rill_fail_no_memory();
     return memory;
 }
 
@@ -35,19 +44,19 @@ static size_t bytes_for(size_t count, size_t size) {
 
 void *rill_malloc(size_t count, size_t size) {
     const size_t bytes = bytes_for(count, size);
-    return rill_may_allocate(bytes) ? checked(malloc(bytes)) : NULL;
+    return rill_may_allocate(bytes) ? checked(malloc(bytes), bytes) : NULL;
 }
 
 void *rill_calloc(size_t count, size_t size) {
     const size_t bytes = bytes_for(count, size);
-    return rill_may_allocate(bytes) ? checked(calloc(1, bytes)) : NULL;
+    return rill_may_allocate(bytes) ? checked(calloc(1, bytes), bytes) : NULL;
 }
 
 void *rill_malloc_aligned(size_t count, size_t size, size_t align) {
     if (align <= _Alignof(max_align_t)) return rill_malloc(count, size);
     const size_t bytes = bytes_for(count, size);
     if (!rill_may_allocate(bytes)) return NULL;
-    return checked(aligned_alloc(align, rill_round_up(bytes, align)));
+    return checked(aligned_alloc(align, rill_round_up(bytes, align)), bytes);
 }
 
 bool rill_reserve(void *items, size_t *capacity, size_t needed, size_t size) {
@@ -57,7 +66,7 @@ bool rill_reserve(void *items, size_t *capacity, size_t needed, size_t size) {
     void *array;
     memcpy(&array, items, sizeof array);
     if (!rill_may_allocate(bytes)) return false;
-    array = checked(realloc(array, bytes));
+    array = checked(realloc(array, bytes), bytes - *capacity * size);
     if (!array) return false;
     memcpy(items, &array, sizeof array);
     *capacity = grown;

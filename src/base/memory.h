@@ -4,6 +4,7 @@
 #ifndef RILL_BASE_MEMORY_H
 #define RILL_BASE_MEMORY_H
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -18,6 +19,21 @@ bool rill_reserve(void *items, size_t *capacity, size_t needed, size_t size);
 
 /* Whether an allocation of this size should be tried. If not, the message is set. */
 bool rill_may_allocate(size_t bytes);
+
+/* The same, but the message is left alone. */
+bool rill_may_allocate_quietly(size_t bytes);
+
+/* Set by the profiler, to hear on the thread concerned of memory that is taken, or given back
+ * (negative). It never hears that `heap` memory is freed. */
+typedef void rill_memory_fn(int64_t bytes, bool heap);
+extern rill_memory_fn *_Atomic rill_memory_watcher;
+
+static inline void rill_note_memory(int64_t bytes, bool heap) {
+    /* Relaxed: it is set before any thread works for a profile. */
+    rill_memory_fn *const watcher =
+        atomic_load_explicit(&rill_memory_watcher, memory_order_relaxed);
+    if (watcher) watcher(bytes, heap);
+}
 
 /* For tests: lets `successes` more allocations succeed and fails the next. A negative number fails
  * none. Returns what was left of the previous number, which is negative once it has struck. */

@@ -16,3 +16,6 @@ libcore_la_SOURCES += \
     %D%/parallel_for.c \
     %D%/relay.c %D%/relay.h \
     %D%/renumber.c %D%/renumber.h
+libcore_la_SOURCES += \
+    %D%/profile.c %D%/profile.h %D%/profile_data.h %D%/profile_print.c \
+    %D%/profile_text.c %D%/profile_text.h

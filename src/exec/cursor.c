@@ -6,7 +6,8 @@ rill_status rill_cursor_open(rill_cursor *cursor, rill_pipeline *pipeline,
                             .demand = {.positions = demand.positions,
                                        .short_circuit = demand.short_circuit,
                                        .may_be_endless = demand.may_be_endless},
-                            .in_order = true};
+                            .in_order = true,
+                            .inner = true};
     rill_plan *const plan = &cursor->plan;
     cursor->chain = (rill_chain){0};
     rill_run_begin(&cursor->run, settings);

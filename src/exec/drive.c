@@ -22,6 +22,7 @@ typedef struct driver {
     share **shares; /* by worker; null until that worker has work */
     void *state;    /* the shared state, and at the end the final one */
     rill_join join;
+    rill_meter *meter; /* of what the collector works for, if that is profiled */
 } driver;
 
 /* Adds a batch to the share's state, which is made when the first element arrives. */
@@ -118,6 +119,7 @@ static rill_status work(rill_job *job, uint32_t number, uint64_t begin, uint64_t
     case RILL_MERGE_ANY_ORDER: status = pour(s, &s->part.state, begin, end); break;
     default: status = pour_in_order(d, s, begin, end); break;
     }
+    if (d->meter) d->meter->in += worker->delivered;
     worker->satisfied = false;
     worker->run_end = rill_most(s->chain.reader->next - s->chain.first, begin);
     if (s->chain.stopped || s->chain.reader->exhausted) rill_job_stop_after(job, begin);
@@ -192,6 +194,8 @@ rill_status rill_drive(rill_run *run, const rill_segment *segment, const rill_co
     driver d = {.segment = &feed.segment, .collector = c, .join = {.collector = c, .lock = &lock}};
     d.shares = rill_arena_zeroed(&rill_run_worker(run, 0)->arena, run->team * sizeof(share *), 1);
     if (!d.shares) return RILL_ERR_NO_MEMORY;
+    d.meter = segment->internal ? NULL : run->consumer;
+    if (d.meter) d.meter->passes++;
 
     rill_status status = rill_feed_open(&feed, run, segment, c->merging == RILL_MERGE_BY_LEAF);
     if (!status && c->merging == RILL_MERGE_SHARED) status = rill_state_new(c, &d.state);

@@ -3,6 +3,16 @@
 #include "base/fpenv.h"
 #include "base/isa.h"
 #include "exec/drive.h"
+#include "exec/profile.h"
+
+static rill_status end_plan(rill_plan *plan, rill_ending_fn *ending, void *context) {
+    rill_gauge gauge;
+    rill_gauge_start(&gauge, plan->meters.terminal);
+    const rill_status status = ending(plan->run, &plan->segment, context);
+    rill_gauge_stop(&gauge);
+    if (gauge.meter) rill_profile_ended(plan, status);
+    return status;
+}
 
 static rill_status execute(rill_pipeline *p, rill_goal goal, rill_ending_fn *ending,
                            void *context) {
@@ -15,7 +25,7 @@ static rill_status execute(rill_pipeline *p, rill_goal goal, rill_ending_fn *end
     rill_error_retire();
     rill_run_begin(&run, &p->settings);
     status = rill_plan_build(&plan, &run, p, goal);
-    if (!status) status = ending(&run, &plan.segment, context);
+    if (!status) status = end_plan(&plan, ending, context);
     rill_plan_free(&plan);
     rill_statistics_keep(&run.tallies);
     rill_run_finish(&run);

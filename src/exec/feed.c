@@ -25,6 +25,7 @@ rill_status rill_feed_open(rill_feed *feed, rill_run *run, const rill_segment *s
 
     feed->window = (rill_source){.ops = &window_ops, .type = source->type};
     feed->segment.source = &feed->window;
+    feed->segment.meter = NULL;
     feed->spool = (rill_spool){.type = source->type, .keeps_positions = source->demand.positions};
     rill_segment bare = *segment;
     bare.stage_count = 0;
@@ -46,6 +47,8 @@ static uint64_t window_end(const rill_feed *feed) {
 static rill_status pull(rill_feed *feed) {
     const bool impatient = feed->segment.gradual && !feed->whole_leaves;
     rill_status status = RILL_OK;
+    rill_gauge gauge;
+    rill_gauge_start(&gauge, feed->run->handover);
     rill_chain_seek(&feed->puller, feed->begin, window_end(feed));
     for (size_t idle = 0; !status && !rill_chain_idle(&feed->puller);) {
         rill_batch batch;
@@ -54,6 +57,7 @@ static rill_status pull(rill_feed *feed) {
         idle = batch.count ? 0 : idle + 1;
         if (impatient && feed->spool.count && idle > SPARE_STEPS) break;
     }
+    rill_gauge_stop(&gauge);
     return status;
 }
 

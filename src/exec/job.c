@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "exec/leaves.h"
-#include "exec/team.h"
+#include "exec/profile.h"
 #include "numa/topology.h"
 
 enum {
@@ -162,7 +162,7 @@ static void fork_from(rill_job *job, uint64_t begin) {
     if (status) {
         fail(job, begin, status);
     } else {
-        const uint32_t tasks = rill_fork(run->team, claim_and_work, job);
+        const uint32_t tasks = rill_profile_fork(run->team, claim_and_work, job);
         run->tallies.tasks += tasks;
         run->tallies.workers = (uint32_t)rill_most(run->tallies.workers, tasks);
     }

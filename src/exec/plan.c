@@ -1,6 +1,7 @@
 #include "exec/plan.h"
 
 #include "base/memory.h"
+#include "exec/profile.h"
 #include "exec/relay.h"
 #include "exec/renumber.h"
 #include "pipeline/array.h"
@@ -90,6 +91,7 @@ rill_status rill_plan_relay(rill_plan *plan, rill_demand demand) {
     const rill_status status =
         start_from_made(plan, rill_relay_source(plan->run, &before, demand), demand);
     plan->relays++;
+    if (!status) plan->segment.meter = plan->run->handover;
     plan->segment.flags |= before.flags & RILL_FLAG_SIZED;
     plan->segment.size = before.size;
     return status;
@@ -141,14 +143,18 @@ static rill_status run_barrier(rill_plan *plan, const rill_stage *stage, bool dr
     if (dry) {
         source = rill_borrowed_array_source(NULL, 0, stage->output);
     } else {
-        const rill_status status = stage->ops->barrier(stage, plan->run, &plan->segment, &source);
+        const rill_status status =
+            stage->meter ? rill_profile_barrier(plan, stage, &source)
+                         : stage->ops->barrier(stage, plan->run, &plan->segment, &source);
         if (status) return status;
     }
     /* What came before is done with, unless the new source reads it as a bare array. */
     const bool lends = rill_segment_elements(&plan->segment) && source && !rill_is_array(source);
     while (!lends && plan->made_count) rill_source_free(plan->made[--plan->made_count]);
     plan->relays = 0;
-    return start_from_made(plan, source, stage->demand);
+    const rill_status status = start_from_made(plan, source, stage->demand);
+    plan->segment.meter = stage->meter;
+    return status;
 }
 
 static bool worth_a_relay(const rill_plan *plan) {
@@ -214,6 +220,14 @@ static bool ends_chain(const rill_plan *plan, const rill_stage *next, bool last_
     return !has(next, RILL_STAGE_STATEFUL) && plan->relays < MOST_RELAYS;
 }
 
+static rill_status prepare(const rill_plan *plan, rill_source *source, rill_demand demand) {
+    rill_gauge gauge;
+    rill_gauge_start(&gauge, plan->meters.source);
+    const rill_status status = source->ops->prepare(source, demand);
+    rill_gauge_stop(&gauge);
+    return status;
+}
+
 static rill_status begin(rill_plan *plan, rill_pipeline *p, rill_goal goal, rill_demand demand) {
     if ((p->flags & RILL_FLAG_ENDLESS) && !goal.demand.short_circuit && !goal.demand.may_be_endless)
         return rill_fail(RILL_ERR_ENDLESS,
@@ -222,19 +236,23 @@ static rill_status begin(rill_plan *plan, rill_pipeline *p, rill_goal goal, rill
     plan->free_slot = rill_arena_alloc(&rill_run_worker(plan->run, 0)->arena, 2 * p->stage_count,
                                        sizeof(rill_stage *), 1);
     if (!plan->free_slot) return RILL_ERR_NO_MEMORY;
-    const rill_source_ops *const ops = p->source->ops;
     const rill_status status =
-        ops->prepare && !goal.dry ? ops->prepare(p->source, demand) : RILL_OK;
+        p->source->ops->prepare && !goal.dry ? prepare(plan, p->source, demand) : RILL_OK;
     start_segment(plan, p->source, demand);
+    plan->segment.meter = plan->meters.source;
     return status;
 }
 
 rill_status rill_plan_build(rill_plan *plan, rill_run *run, rill_pipeline *p, rill_goal goal) {
     size_t last_stateful;
+    size_t i = 0;
+    rill_gauge gauge;
     *plan = (rill_plan){.run = run};
+    if (rill_may_profile() && !goal.dry) rill_profile_begin(plan, p, goal);
+    rill_gauge_start(&gauge, plan->meters.terminal);
     rill_demand demand = pass_demands(run, p, goal, &last_stateful);
     rill_status status = begin(plan, p, goal, demand);
-    for (size_t i = 0; i < p->stage_count && !status; i++) {
+    for (; i < p->stage_count && !status; i++) {
         rill_stage *const stage = p->stages[i];
         const rill_stage *const next = i + 1 < p->stage_count ? p->stages[i + 1] : NULL;
         demand = stage->demand;
@@ -245,11 +263,14 @@ rill_status rill_plan_build(rill_plan *plan, rill_run *run, rill_pipeline *p, ri
     }
     if (!status && goal.in_order && worth_a_relay(plan)) status = rill_plan_relay(plan, demand);
     plan->segment.in_order |= goal.in_order;
+    rill_gauge_stop(&gauge);
+    if (plan->meters.source) rill_profile_planned(plan, i, status);
     return status;
 }
 
 void rill_plan_free(rill_plan *plan) {
     while (plan->made_count) rill_source_free(plan->made[--plan->made_count]);
     free(plan->made);
+    if (plan->meters.terminal) rill_profile_finish(plan);
     *plan = (rill_plan){0};
 }

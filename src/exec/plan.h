@@ -13,6 +13,7 @@ typedef struct rill_goal {
     bool by_leaf;        /* the last segment's leaves must be the same on any team */
     bool in_order;       /* one worker must get all the elements, in order */
     bool dry;            /* only decide each stage's fate */
+    bool inner;          /* the stream is read by another, and has no terminal */
     uintptr_t signature; /* of the caller's kernels that the terminal runs */
 } rill_goal;
 
@@ -26,6 +27,10 @@ typedef struct rill_plan {
     uint32_t relays;        /* one inside another, since the last barrier */
     uint32_t common_traits; /* of all the present segment's stages */
     bool pinned; /* the present chain has a sink that may push without end until it is refused */
+    struct {
+        rill_meter *source;
+        rill_meter *terminal; /* a part of a source has none */
+    } meters;                 /* null unless it is profiled */
 } rill_plan;
 
 /* The plan borrows the run and the pipeline, and must be freed whether or not this succeeds. */

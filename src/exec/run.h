@@ -18,6 +18,9 @@ typedef struct rill_run {
     uint32_t team;       /* the most workers that it may use */
     uintptr_t signature; /* of the caller's kernels; 0 if there are none */
     rill_tallies tallies;
+    /* Null unless it is profiled. */
+    rill_meter *consumer; /* of the barrier or the terminal that is being driven */
+    rill_meter *handover; /* of relays and feeds */
 } rill_run;
 
 void rill_run_begin(rill_run *run, const rill_settings *settings);

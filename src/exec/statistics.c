@@ -45,6 +45,18 @@ void rill_tallies_add(rill_tallies *t, uint32_t worker, uint32_t domain, rill_ta
     add(&t->counts[t->domains + worker], run);
 }
 
+bool rill_tallies_home_share(const rill_tallies *t, double *out) {
+    uint64_t placed = 0;
+    uint64_t home = 0;
+    if (!t->counts) return false;
+    for (uint32_t d = 0; d < t->domains; d++) {
+        placed += t->counts[d].placed;
+        home += t->counts[d].home;
+    }
+    *out = placed && t->domains > 1 ? (double)home / (double)placed : 1;
+    return placed || t->domains == 1;
+}
+
 void rill_statistics_keep(rill_tallies *t) {
     forget_if_freed();
     if (last.counts || t->counts) {

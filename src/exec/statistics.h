@@ -30,6 +30,9 @@ rill_status rill_tallies_open(rill_tallies *t, uint32_t team);
 
 void rill_tallies_add(rill_tallies *t, uint32_t worker, uint32_t domain, rill_tally run);
 
+/* As in rill_run_statistics. False if there was no fork, or no element's domain was known. */
+bool rill_tallies_home_share(const rill_tallies *t, double *out);
+
 /* Makes these the calling thread's last, and takes their memory. */
 void rill_statistics_keep(rill_tallies *t);
 

@@ -16,3 +16,4 @@ libcore_la_SOURCES += %D%/hash_index.c %D%/hash_index.h %D%/hash_keys.c
 libcore_la_SOURCES += %D%/scratch.c %D%/scratch.h
 libcore_la_SOURCES += %D%/pair.h
 libcore_la_SOURCES += %D%/codec.c %D%/codec.h %D%/codec_sums.c
+libcore_la_SOURCES += %D%/meter.c %D%/meter.h

@@ -34,11 +34,21 @@ static size_t batch_capacity(const rill_segment *segment) {
     return rill_most(rill_least(capacity, CHAIN_BYTES / total), 1);
 }
 
-static rill_status open_reader(rill_chain *chain, const rill_source *source, rill_worker *worker,
-                               size_t capacity) {
-    chain->reader = rill_arena_zeroed(&worker->arena, source->ops->reader_size, STRUCT_ALIGN);
+/* A gauge lies after the reader, so that a profile adds no allocation that could fail the run. */
+static rill_status open_reader(rill_chain *chain, const rill_segment *segment,
+                               rill_worker *worker) {
+    const rill_source *const source = segment->source;
+    const size_t size = source->ops->reader_size;
+    const size_t capacity = batch_capacity(segment);
+    chain->reader = rill_arena_zeroed(
+        &worker->arena, size + (segment->meter ? sizeof(rill_gauge) : 0), STRUCT_ALIGN);
     if (!chain->reader) return RILL_ERR_NO_MEMORY;
     *chain->reader = (rill_reader){.source = source, .worker = worker, .capacity = capacity};
+    if (segment->meter) {
+        chain->gauge = (rill_gauge *)(void *)((char *)chain->reader + size);
+        chain->gauge->meter = segment->meter;
+        return rill_metered_open(chain->gauge, chain->reader);
+    }
     return source->ops->open ? source->ops->open(chain->reader) : RILL_OK;
 }
 
@@ -46,13 +56,15 @@ static rill_status open_sink(rill_chain *chain, const rill_stage *stage) {
     rill_worker *const worker = chain->reader->worker;
     rill_sink *const sink = rill_arena_zeroed(&worker->arena, stage->ops->sink_size, STRUCT_ALIGN);
     if (!sink) return RILL_ERR_NO_MEMORY;
-    *sink = (rill_sink){.stage = stage,
-                        .worker = worker,
-                        .capacity = chain->reader->capacity,
-                        .chain = chain,
-                        .at = chain->sink_count};
+    sink->stage = stage;
+    sink->worker = worker;
+    sink->capacity = chain->reader->capacity;
+    sink->chain = chain;
+    sink->at = chain->sink_count;
+    sink->ops = stage->meter ? &rill_metered_ops : stage->ops;
+    sink->gauge.meter = stage->meter;
     chain->sinks[chain->sink_count++] = sink;
-    const rill_status status = stage->ops->begin ? stage->ops->begin(sink) : RILL_OK;
+    const rill_status status = sink->ops->begin ? sink->ops->begin(sink) : RILL_OK;
     /* How much one element becomes is not known yet. */
     if (stage->traits & RILL_STAGE_MAY_NOT_END) chain->most = 1;
     if (sink->done) {
@@ -71,7 +83,7 @@ rill_status rill_chain_open(rill_chain *chain, const rill_segment *segment, rill
                           .outlet_context = outlet_context,
                           .first = segment->first,
                           .last = segment->first + segment->extent};
-    rill_status status = open_reader(chain, segment->source, worker, batch_capacity(segment));
+    rill_status status = open_reader(chain, segment, worker);
     if (status) return status;
     chain->sinks = rill_arena_alloc(&worker->arena, segment->stage_count, sizeof(rill_sink *), 1);
     if (!chain->sinks) return RILL_ERR_NO_MEMORY;
@@ -82,8 +94,11 @@ rill_status rill_chain_open(rill_chain *chain, const rill_segment *segment, rill
 
 void rill_chain_close(rill_chain *chain) {
     for (size_t i = chain->sink_count; i--;)
-        if (chain->sinks[i]->stage->ops->close) chain->sinks[i]->stage->ops->close(chain->sinks[i]);
+        if (chain->sinks[i]->ops->close) chain->sinks[i]->ops->close(chain->sinks[i]);
     rill_reader *const reader = chain->reader;
-    if (reader && reader->source->ops->close) reader->source->ops->close(reader);
+    if (chain->gauge)
+        rill_metered_close(chain->gauge, reader);
+    else if (reader && reader->source->ops->close)
+        reader->source->ops->close(reader);
     *chain = (rill_chain){0};
 }

@@ -9,13 +9,14 @@ typedef struct rill_segment {
     rill_source *source;
     rill_stage *const *stages;
     size_t stage_count;
-    uint64_t first;   /* its index i is the source's first + i */
-    uint64_t extent;  /* an upper bound, unless the source is indexed or sized */
-    rill_flags flags; /* of its output; RILL_FLAG_SUBSIZED needs an indexed source */
-    uint64_t size;    /* of its output, if RILL_FLAG_SIZED */
-    bool in_order;    /* one chain must run all of it */
-    bool gradual;     /* something later may stop it, so batches start at one element and double */
-    bool internal;    /* rill's own housekeeping, which progress and statistics leave out */
+    uint64_t first;    /* its index i is the source's first + i */
+    uint64_t extent;   /* an upper bound, unless the source is indexed or sized */
+    rill_flags flags;  /* of its output; RILL_FLAG_SUBSIZED needs an indexed source */
+    uint64_t size;     /* of its output, if RILL_FLAG_SIZED */
+    bool in_order;     /* one chain must run all of it */
+    bool gradual;      /* something later may stop it, so batches start at one element and double */
+    bool internal;     /* rill's own housekeeping, which progress and statistics leave out */
+    rill_meter *meter; /* of reading the source; null unless it is profiled */
 } rill_segment;
 
 /* All of a source, with no stages. */
@@ -48,6 +49,7 @@ typedef struct rill_chain {
     bool refused;       /* the outlet has had enough */
     bool push_failed;
     bool gradual;
+    rill_gauge *gauge; /* the reader's; null unless it is profiled */
 } rill_chain;
 
 /* For tests: if not 0, no batch holds more elements than this. */

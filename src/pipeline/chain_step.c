@@ -25,6 +25,7 @@ static rill_status read_batch(rill_chain *chain, rill_batch *batch) {
                             most * array.stride);
     }
     *batch = (rill_batch){.position = reader->next};
+    if (chain->gauge) return rill_metered_advance(chain->gauge, reader, most, batch);
     return source->ops->advance(reader, most, batch);
 }
 
@@ -51,7 +52,7 @@ static rill_status flow(rill_chain *chain, size_t from, rill_batch *batch) {
         if (i == chain->sink_count || !batch->count) break;
         rill_sink *const sink = chain->sinks[i];
         sink->more = false;
-        const rill_status status = settle(chain, sink, sink->stage->ops->accept(sink, batch));
+        const rill_status status = settle(chain, sink, sink->ops->accept(sink, batch));
         if (status) return status;
     }
     return RILL_OK;
@@ -62,7 +63,7 @@ static rill_status resume(rill_chain *chain, rill_batch *batch) {
     chain->pending = sink->below;
     sink->more = false;
     *batch = (rill_batch){0};
-    const rill_status status = settle(chain, sink, sink->stage->ops->resume(sink, batch));
+    const rill_status status = settle(chain, sink, sink->ops->resume(sink, batch));
     return status ? status : flow(chain, sink->at + 1, batch);
 }
 
@@ -70,7 +71,7 @@ static rill_status end_next(rill_chain *chain, rill_batch *batch) {
     rill_sink *const sink = chain->sinks[chain->ended++];
     sink->more = false;
     *batch = (rill_batch){0};
-    return sink->stage->ops->end ? settle(chain, sink, sink->stage->ops->end(sink)) : RILL_OK;
+    return sink->ops->end ? settle(chain, sink, sink->ops->end(sink)) : RILL_OK;
 }
 
 rill_status rill_chain_step(rill_chain *chain, rill_batch *batch) {
@@ -94,9 +95,8 @@ static rill_status drain(rill_chain *chain, size_t from, rill_batch batch) {
     }
 }
 
-rill_status rill_sink_push(rill_sink *sink, const rill_batch *batch) {
+static rill_status push(rill_sink *sink, const rill_batch *batch) {
     rill_chain *const chain = sink->chain;
-    if (!rill_sink_wanted(sink)) return RILL_OK;
     rill_sink *const below = chain->pending;
     chain->pending = NULL;
     const rill_status status =
@@ -109,6 +109,17 @@ rill_status rill_sink_push(rill_sink *sink, const rill_batch *batch) {
     chain->pushes--;
     chain->push_failed = status != RILL_OK;
     chain->pending = rill_sink_wanted(sink) ? below : NULL;
+    return status;
+}
+
+rill_status rill_sink_push(rill_sink *sink, const rill_batch *batch) {
+    if (!rill_sink_wanted(sink)) return RILL_OK;
+    if (!sink->gauge.meter) return push(sink, batch);
+    /* What happens downstream is not the sink's own time. */
+    rill_gauge *const pusher = rill_gauge_switch(sink->gauge.outer);
+    sink->gauge.out += batch->count;
+    const rill_status status = push(sink, batch);
+    (void)rill_gauge_switch(pusher);
     return status;
 }
 

@@ -9,6 +9,7 @@
 
 #include "base/arith.h"
 #include "pipeline/kernel.h"
+#include "pipeline/meter.h"
 #include "pipeline/source.h"
 
 typedef struct rill_stage rill_stage;
@@ -25,6 +26,8 @@ typedef struct rill_sink {
     struct rill_chain *chain;
     struct rill_sink *below; /* the next sink upstream that has more to give */
     size_t at;
+    const struct rill_stage_ops *ops; /* the stage's, or rill_metered_ops */
+    rill_gauge gauge;
 } rill_sink;
 
 enum {
@@ -109,6 +112,7 @@ struct rill_stage {
     /* The planner's. */
     rill_demand demand; /* on its output */
     rill_fate fate;
+    rill_meter *meter; /* null unless it is profiled */
 };
 
 /* How many of n elements a slicing stage leaves. */

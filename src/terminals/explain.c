@@ -1,10 +1,7 @@
 /* Describes a pipeline by planning it without running anything. */
-#include "base/memory.h"
 #include "base/type.h"
 #include "exec/plan.h"
-
-#include <inttypes.h>
-#include <stdio.h>
+#include "exec/profile_text.h"
 
 static void print_output(FILE *out, rill_type type, rill_flags flags) {
     static const struct {
@@ -20,24 +17,15 @@ static void print_output(FILE *out, rill_type type, rill_flags flags) {
     (void)fputc('\n', out);
 }
 
-static void print_plan(FILE *out, const rill_pipeline *p) {
-    static const char *const fates[] = {[RILL_FATE_FUSED] = "fused",
-                                        [RILL_FATE_DROPPED] = "dropped",
-                                        [RILL_FATE_SLICED] = "slices the source",
-                                        [RILL_FATE_BARRIER] = "barrier",
-                                        [RILL_FATE_IN_ORDER] = "fused, in order"};
-    (void)fprintf(out, "%s\n0 %s", p->settings.parallel ? "parallel" : "sequential",
-                  p->source->ops->name);
-    if (p->source->flags & RILL_FLAG_SIZED) (void)fprintf(out, " of %" PRIu64, p->source->extent);
+static void print_plan(FILE *out, const void *pipeline) {
+    const rill_pipeline *const p = pipeline;
+    (void)fputs(p->settings.parallel ? "parallel\n" : "sequential\n", out);
+    rill_print_source(out, p->source);
     print_output(out, p->source->type, p->source->flags);
     for (size_t i = 0; i < p->stage_count; i++) {
         const rill_stage *const stage = p->stages[i];
-        (void)fprintf(out, "%" PRIu32 " %s", stage->number, stage->ops->name);
-        if (stage->kernel.name) (void)fprintf(out, "(%s)", stage->kernel.name);
-        if (stage->traits & RILL_STAGE_SLICES)
-            (void)fprintf(out, "(%" PRIu64 ")",
-                          stage->limit == UINT64_MAX ? stage->skip : stage->limit);
-        (void)fprintf(out, ": %s", fates[stage->fate]);
+        rill_print_stage(out, stage);
+        (void)fprintf(out, ": %s", rill_fate_name(stage->fate));
         print_output(out, stage->output,
                      i + 1 < p->stage_count ? p->stages[i + 1]->input_flags : p->flags);
     }
@@ -61,16 +49,8 @@ rill_status rill_explain(const rill_stream *s, char **text) {
     status = decide(rill_pipeline_of(s));
     if (status) return status;
 
-    char *written = NULL;
-    size_t size;
-    FILE *const out = rill_may_allocate(BUFSIZ) ? open_memstream(&written, &size) : NULL;
-    if (!out) return rill_fail_no_memory();
-    print_plan(out, rill_pipeline_of(s));
-    const bool failed = ferror(out);
-    if (fclose(out) != 0 || failed || !written) {
-        free(written);
-        return rill_fail_no_memory();
-    }
+    char *const written = rill_printed(print_plan, rill_pipeline_of(s));
+    if (!written) return rill_fail_no_memory();
     *text = written;
     return RILL_OK;
 }

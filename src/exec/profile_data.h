@@ -1,0 +1,55 @@
+/* What the profiler gathers about one terminal. */
+#ifndef RILL_EXEC_PROFILE_DATA_H
+#define RILL_EXEC_PROFILE_DATA_H
+
+#include "exec/run.h"
+
+/* The parts of one source that get rows of their own. */
+enum { RILL_MOST_PARTS = 16 };
+
+typedef struct rill_profile rill_profile;
+typedef struct rill_sheet rill_sheet;
+
+/* Every meter is the first member of one of these. */
+typedef struct rill_row {
+    rill_meter meter;
+    rill_profile *profile;
+    rill_sheet *sheet; /* in a source's row only */
+    /* In a barrier's row only. */
+    bool running;
+    uint64_t wall;
+    uint64_t made;
+    _Atomic int64_t held; /* bytes, since it began */
+    _Atomic int64_t peak;
+} rill_row;
+
+/* The rows of one pipeline: the terminal's own, or a part of a concatenation or a zip. */
+struct rill_sheet {
+    const rill_pipeline *pipeline;
+    size_t planned; /* the stages whose fate was decided */
+    rill_sheet *parts[RILL_MOST_PARTS];
+    size_t part_count;
+    bool more_parts; /* whose work is in the source's row */
+    rill_row rows[]; /* the source, then each stage */
+};
+
+struct rill_profile {
+    rill_row terminal; /* first, so that its meter leads here */
+    rill_row handover; /* relays and feeds */
+    rill_sheet *sheet;
+    const char *name;
+    uint64_t started;
+    uint64_t wall;
+    bool ended; /* so the terminal's status and count are known */
+    _Atomic uint32_t workers;
+    /* Nanoseconds in tasks. Worker 0 also works outside them, so its own is left at 0. */
+    _Atomic uint64_t busy[RILL_MAX_THREADS];
+};
+
+/* Writes the report to standard error, in one piece. */
+void rill_profile_print(const rill_profile *profile, const rill_run *run);
+
+/* Writes one line in its place. */
+void rill_profile_print_lost(const char *name);
+
+#endif

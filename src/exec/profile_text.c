@@ -1,0 +1,39 @@
+#include "exec/profile_text.h"
+
+#include "base/memory.h"
+
+#include <inttypes.h>
+
+void rill_print_source(FILE *out, const rill_source *source) {
+    (void)fprintf(out, "0 %s", source->ops->name);
+    if (source->flags & RILL_FLAG_SIZED) (void)fprintf(out, " of %" PRIu64, source->extent);
+}
+
+void rill_print_stage(FILE *out, const rill_stage *stage) {
+    (void)fprintf(out, "%" PRIu32 " %s", stage->number, stage->ops->name);
+    if (stage->kernel.name) (void)fprintf(out, "(%s)", stage->kernel.name);
+    if (stage->traits & RILL_STAGE_SLICES)
+        (void)fprintf(out, "(%" PRIu64 ")",
+                      stage->limit == UINT64_MAX ? stage->skip : stage->limit);
+}
+
+const char *rill_fate_name(rill_fate fate) {
+    static const char *const names[] = {[RILL_FATE_FUSED] = "fused",
+                                        [RILL_FATE_DROPPED] = "dropped",
+                                        [RILL_FATE_SLICED] = "slices the source",
+                                        [RILL_FATE_BARRIER] = "barrier",
+                                        [RILL_FATE_IN_ORDER] = "fused, in order"};
+    return names[fate];
+}
+
+char *rill_printed(rill_printer_fn *print, const void *subject) {
+    char *text = NULL;
+    size_t size;
+    FILE *const out = rill_may_allocate_quietly(BUFSIZ) ? open_memstream(&text, &size) : NULL;
+    if (!out) return NULL;
+    print(out, subject);
+    const bool failed = ferror(out);
+    if (fclose(out) == 0 && !failed) return text;
+    free(text);
+    return NULL;
+}

@@ -1,0 +1,22 @@
+/* The words for a plan, which rill_explain and the profile share. */
+#ifndef RILL_EXEC_PROFILE_TEXT_H
+#define RILL_EXEC_PROFILE_TEXT_H
+
+#include "pipeline/stage.h"
+
+#include <stdio.h>
+
+/* As in "0 array of 1000". */
+void rill_print_source(FILE *out, const rill_source *source);
+
+/* As in "2 map(square)". */
+void rill_print_stage(FILE *out, const rill_stage *stage);
+
+const char *rill_fate_name(rill_fate fate);
+
+typedef void rill_printer_fn(FILE *out, const void *subject);
+
+/* What `print` writes, for the caller to free. Null if there is no memory; no message is set. */
+char *rill_printed(rill_printer_fn *print, const void *subject);
+
+#endif

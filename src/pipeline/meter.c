@@ -1,0 +1,93 @@
+#include "pipeline/meter.h"
+
+#include "base/clock.h"
+#include "pipeline/stage.h"
+
+static _Thread_local struct {
+    rill_gauge *gauge;
+    uint64_t since;
+} current;
+
+rill_gauge *rill_gauge_current(void) {
+    return current.gauge;
+}
+
+rill_gauge *rill_gauge_switch(rill_gauge *next) {
+    rill_gauge *const last = current.gauge;
+    const uint64_t now = rill_now();
+    if (last) last->time += now - current.since;
+    current.gauge = next;
+    current.since = now;
+    return last;
+}
+
+void rill_gauge_flush(const rill_gauge *gauge) {
+    gauge->meter->time += gauge->time;
+    gauge->meter->in += gauge->in;
+    gauge->meter->out += gauge->out;
+}
+
+static void enter(rill_gauge *gauge) {
+    gauge->outer = rill_gauge_switch(gauge);
+}
+
+static rill_status leave(rill_gauge *gauge, rill_status status, const rill_batch *output) {
+    (void)rill_gauge_switch(gauge->outer);
+    if (status)
+        gauge->meter->status = status;
+    else if (output)
+        gauge->out += output->count;
+    return status;
+}
+
+rill_status rill_metered_open(rill_gauge *gauge, rill_reader *reader) {
+    const rill_source_ops *const ops = reader->source->ops;
+    enter(gauge);
+    return leave(gauge, ops->open ? ops->open(reader) : RILL_OK, NULL);
+}
+
+void rill_metered_close(rill_gauge *gauge, rill_reader *reader) {
+    enter(gauge);
+    if (reader->source->ops->close) reader->source->ops->close(reader);
+    rill_gauge_stop(gauge);
+}
+
+rill_status rill_metered_advance(rill_gauge *gauge, rill_reader *reader, size_t most,
+                                 rill_batch *batch) {
+    enter(gauge);
+    return leave(gauge, reader->source->ops->advance(reader, most, batch), batch);
+}
+
+static rill_status call_if_any(rill_sink *sink, rill_status (*op)(rill_sink *sink)) {
+    if (!op) return RILL_OK;
+    enter(&sink->gauge);
+    return leave(&sink->gauge, op(sink), NULL);
+}
+
+static rill_status begin(rill_sink *sink) {
+    return call_if_any(sink, sink->stage->ops->begin);
+}
+
+static rill_status accept(rill_sink *sink, rill_batch *batch) {
+    sink->gauge.in += batch->count;
+    enter(&sink->gauge);
+    return leave(&sink->gauge, sink->stage->ops->accept(sink, batch), batch);
+}
+
+static rill_status resume(rill_sink *sink, rill_batch *batch) {
+    enter(&sink->gauge);
+    return leave(&sink->gauge, sink->stage->ops->resume(sink, batch), batch);
+}
+
+static rill_status end(rill_sink *sink) {
+    return call_if_any(sink, sink->stage->ops->end);
+}
+
+static void close_sink(rill_sink *sink) {
+    enter(&sink->gauge);
+    if (sink->stage->ops->close) sink->stage->ops->close(sink);
+    rill_gauge_stop(&sink->gauge);
+}
+
+const rill_stage_ops rill_metered_ops = {
+    .begin = begin, .accept = accept, .resume = resume, .end = end, .close = close_sink};
