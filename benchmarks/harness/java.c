@@ -1,6 +1,7 @@
 #include "benchmarks/harness/java.h"
 
 #include <fcntl.h>
+#include <math.h>
 #include <omp.h>
 #include <sched.h>
 #include <spawn.h>
@@ -15,7 +16,7 @@
 #define JAVA_CLASSES "."
 #endif
 
-enum { HEAP_MIB = 4096, REHEARSALS = 30 };
+enum { LEAST_HEAP_MIB = 1024, MOST_HEAP_MIB = 4096, HEAP_PER_INPUT = 12, REHEARSALS = 30 };
 
 typedef char line[80];
 
@@ -73,20 +74,26 @@ static java_peer spawn(char *const *command) {
     return peer;
 }
 
-/* The collector is the one made for throughput, and has no threads that run between requests. A
- * timed JVM touches its heap at the start, so that no run pays for page faults. */
-java_peer java_start(const char *work, size_t elements, bool rehearse) {
-    const size_t half = bench_available() >> 21, heap = half < HEAP_MIB ? half : HEAP_MIB;
+static size_t heap_mib(double input_bytes) {
+    const double wanted = fmax(LEAST_HEAP_MIB, HEAP_PER_INPUT * input_bytes / 0x1p20);
+    return (size_t)fmin(fmin(wanted, MOST_HEAP_MIB), (double)bench_available() / 2 / 0x1p20);
+}
+
+/* The collector is the one made for throughput, and has no threads that run between requests. For
+ * timed work with a large result the heap is touched first, so that no run pays for page faults. */
+java_peer java_start(const bench_variant *java, size_t elements, bool timed) {
+    const bench_variant *memory = java + 1;
+    const size_t heap = heap_mib((double)elements * memory->reads);
     line least, most, cpus, pool, name, count, rehearsals;
     (void)snprintf(least, sizeof least, "-Xms%zum", heap);
     (void)snprintf(most, sizeof most, "-Xmx%zum", heap);
     (void)snprintf(cpus, sizeof cpus, "-XX:ActiveProcessorCount=%d", omp_get_max_threads());
     (void)snprintf(pool, sizeof pool, "-Djava.util.concurrent.ForkJoinPool.common.parallelism=%d",
                    omp_get_max_threads());
-    (void)snprintf(name, sizeof name, "%s", work);
+    (void)snprintf(name, sizeof name, "%s", java->java);
     (void)snprintf(count, sizeof count, "%zu", elements);
-    (void)snprintf(rehearsals, sizeof rehearsals, "%d", rehearse ? REHEARSALS : 0);
-    char *touch = rehearse ? "-XX:+AlwaysPreTouch" : "-XX:-AlwaysPreTouch";
+    (void)snprintf(rehearsals, sizeof rehearsals, "%d", timed ? REHEARSALS : 0);
+    char *touch = timed && memory->writes > 0 ? "-XX:+AlwaysPreTouch" : "-XX:-AlwaysPreTouch";
     /* clang-format off */
     char *command[] = {
         JAVA_PROGRAM, least, most, cpus, pool, touch,

@@ -13,8 +13,9 @@ typedef struct java_peer {
     FILE *requests, *answers;
 } java_peer;
 
-/* Returns once the JVM has made its data and, if asked, rehearsed on a smaller input. */
-java_peer java_start(const char *work, size_t elements, bool rehearse);
+/* Takes the first of BENCH_JAVA's variants. Returns once the JVM has made its data and, if it is to
+ * be timed, rehearsed on a smaller input. */
+java_peer java_start(const bench_variant *java, size_t elements, bool timed);
 
 /* Does the work once. */
 void java_run(const java_peer *peer);

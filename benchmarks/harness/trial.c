@@ -114,7 +114,7 @@ void run_case(outcome *o, bool timed) {
     trial t = {.of = c, .data = c->create(c->elements)};
     run_first(&t, o);
     for (const bench_variant *v = c->variants; v < c->variants + o->variants; v++) {
-        if (v->java) t.java = java_start(v->java, c->elements, timed);
+        if (v->java) t.java = java_start(v, c->elements, timed);
         if (v->reads > 0) t.traffic = traffic_create(c->elements, v->reads, v->writes);
     }
     if (timed) measure(&t, o);
