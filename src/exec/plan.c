@@ -272,5 +272,6 @@ void rill_plan_free(rill_plan *plan) {
     while (plan->made_count) rill_source_free(plan->made[--plan->made_count]);
     free(plan->made);
     if (plan->meters.terminal) rill_profile_finish(plan);
-    *plan = (rill_plan){0};
+    plan->made = NULL;
+    plan->meters.terminal = NULL;
 }

@@ -54,7 +54,8 @@ static rill_status open_reader(rill_chain *chain, const rill_segment *segment,
 
 static rill_status open_sink(rill_chain *chain, const rill_stage *stage) {
     rill_worker *const worker = chain->reader->worker;
-    rill_sink *const sink = rill_arena_zeroed(&worker->arena, stage->ops->sink_size, STRUCT_ALIGN);
+    const size_t size = stage->ops->sink_size + (stage->meter ? sizeof(rill_gauge) : 0);
+    rill_sink *const sink = rill_arena_zeroed(&worker->arena, size, STRUCT_ALIGN);
     if (!sink) return RILL_ERR_NO_MEMORY;
     sink->stage = stage;
     sink->worker = worker;
@@ -62,7 +63,7 @@ static rill_status open_sink(rill_chain *chain, const rill_stage *stage) {
     sink->chain = chain;
     sink->at = chain->sink_count;
     sink->ops = stage->meter ? &rill_metered_ops : stage->ops;
-    sink->gauge.meter = stage->meter;
+    if (stage->meter) rill_sink_gauge(sink)->meter = stage->meter;
     chain->sinks[chain->sink_count++] = sink;
     const rill_status status = sink->ops->begin ? sink->ops->begin(sink) : RILL_OK;
     /* How much one element becomes is not known yet. */
@@ -100,5 +101,7 @@ void rill_chain_close(rill_chain *chain) {
         rill_metered_close(chain->gauge, reader);
     else if (reader && reader->source->ops->close)
         reader->source->ops->close(reader);
-    *chain = (rill_chain){0};
+    chain->reader = NULL;
+    chain->sink_count = 0;
+    chain->gauge = NULL;
 }

@@ -114,10 +114,10 @@ static rill_status push(rill_sink *sink, const rill_batch *batch) {
 
 rill_status rill_sink_push(rill_sink *sink, const rill_batch *batch) {
     if (!rill_sink_wanted(sink)) return RILL_OK;
-    if (!sink->gauge.meter) return push(sink, batch);
+    if (!sink->stage->meter) return push(sink, batch);
     /* What happens downstream is not the sink's own time. */
-    rill_gauge *const pusher = rill_gauge_switch(sink->gauge.outer);
-    sink->gauge.out += batch->count;
+    rill_gauge *const pusher = rill_gauge_switch(rill_sink_gauge(sink)->outer);
+    rill_sink_gauge(sink)->out += batch->count;
     const rill_status status = push(sink, batch);
     (void)rill_gauge_switch(pusher);
     return status;

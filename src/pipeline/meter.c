@@ -60,8 +60,8 @@ rill_status rill_metered_advance(rill_gauge *gauge, rill_reader *reader, size_t 
 
 static rill_status call_if_any(rill_sink *sink, rill_status (*op)(rill_sink *sink)) {
     if (!op) return RILL_OK;
-    enter(&sink->gauge);
-    return leave(&sink->gauge, op(sink), NULL);
+    enter(rill_sink_gauge(sink));
+    return leave(rill_sink_gauge(sink), op(sink), NULL);
 }
 
 static rill_status begin(rill_sink *sink) {
@@ -69,14 +69,14 @@ static rill_status begin(rill_sink *sink) {
 }
 
 static rill_status accept(rill_sink *sink, rill_batch *batch) {
-    sink->gauge.in += batch->count;
-    enter(&sink->gauge);
-    return leave(&sink->gauge, sink->stage->ops->accept(sink, batch), batch);
+    rill_sink_gauge(sink)->in += batch->count;
+    enter(rill_sink_gauge(sink));
+    return leave(rill_sink_gauge(sink), sink->stage->ops->accept(sink, batch), batch);
 }
 
 static rill_status resume(rill_sink *sink, rill_batch *batch) {
-    enter(&sink->gauge);
-    return leave(&sink->gauge, sink->stage->ops->resume(sink, batch), batch);
+    enter(rill_sink_gauge(sink));
+    return leave(rill_sink_gauge(sink), sink->stage->ops->resume(sink, batch), batch);
 }
 
 static rill_status end(rill_sink *sink) {
@@ -84,9 +84,9 @@ static rill_status end(rill_sink *sink) {
 }
 
 static void close_sink(rill_sink *sink) {
-    enter(&sink->gauge);
+    enter(rill_sink_gauge(sink));
     if (sink->stage->ops->close) sink->stage->ops->close(sink);
-    rill_gauge_stop(&sink->gauge);
+    rill_gauge_stop(rill_sink_gauge(sink));
 }
 
 const rill_stage_ops rill_metered_ops = {

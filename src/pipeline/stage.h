@@ -27,7 +27,6 @@ typedef struct rill_sink {
     struct rill_sink *below; /* the next sink upstream that has more to give */
     size_t at;
     const struct rill_stage_ops *ops; /* the stage's, or rill_metered_ops */
-    rill_gauge gauge;
 } rill_sink;
 
 enum {
@@ -114,6 +113,11 @@ struct rill_stage {
     rill_fate fate;
     rill_meter *meter; /* null unless it is profiled */
 };
+
+/* If its stage has a meter, a sink is followed by its gauge. */
+static inline rill_gauge *rill_sink_gauge(rill_sink *sink) {
+    return (rill_gauge *)(void *)((char *)sink + sink->stage->ops->sink_size);
+}
 
 /* How many of n elements a slicing stage leaves. */
 static inline uint64_t rill_slice_count(uint64_t n, const rill_stage *stage) {
