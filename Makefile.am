@@ -37,6 +37,8 @@ include src/io/Makefile.inc
 include src/io/hdf5/Makefile.inc
 include src/mpi/Makefile.inc
 include src/cli/Makefile.inc
+include src/cli/scale/Makefile.inc
+include src/cli/plot/Makefile.inc
 include packaging/Makefile.inc
 include tests/support/Makefile.inc
 include tests/engine/Makefile.inc
@@ -53,6 +55,7 @@ include tests/views/Makefile.inc
 include tests/io/Makefile.inc
 include tests/hdf5/Makefile.inc
 include tests/partial/Makefile.inc
+include tests/scale/Makefile.inc
 include tests/mpi/Makefile.inc
 include tests/macros/Makefile.inc
 include tests/property/Makefile.inc

@@ -36,7 +36,12 @@ want_for_autoreconf() {
     want_program libtoolize libtool
 }
 
+want_for_plots() {
+    want_program gnuplot gnuplot-nox
+}
+
 want_for_tests() {
+    want_for_plots
     want_program "${CXX:-c++}" g++
     want_header CUnit/CUnit.h libcunit1-dev
     want_header mpfr.h libmpfr-dev

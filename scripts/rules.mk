@@ -59,3 +59,6 @@ $(libcore_la_OBJECTS): AM_LIBTOOLFLAGS = --tag=disable-static
 
 # The tool's code depends on which optional libraries configure found.
 $(rill_OBJECTS) $(rill_mpi_OBJECTS): config.status
+
+# The loops that `rill scale` sets beside rill are optimised whatever the user's flags are.
+src/cli/scale%loops.o: override CFLAGS += -O3 -fno-trapping-math

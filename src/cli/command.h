@@ -19,7 +19,8 @@ typedef struct cli_command {
     const char *description; /* the text of its own --help */
     const char *operands;    /* such as "FILE...", if it needs one or more; null if it takes none */
     unsigned options;        /* the CLI_OPTIONS_ groups that it takes */
-    int (*run)(const cli_options *options); /* returns the exit status */
+    int (*run)(const cli_options *options);  /* returns the exit status */
+    int (*run_words)(int argc, char **argv); /* instead, if it parses its own options */
 } cli_command;
 
 extern const cli_command cli_stats;
@@ -28,5 +29,7 @@ extern const cli_command cli_quantile;
 extern const cli_command cli_top;
 extern const cli_command cli_merge;
 extern const cli_command cli_topo;
+extern const cli_command cli_scale;
+extern const cli_command cli_plot;
 
 #endif

@@ -7,7 +7,8 @@
 #include <string.h>
 
 static const cli_command *const commands[] = {
-    &cli_stats, &cli_hist, &cli_quantile, &cli_top, &cli_merge, &cli_topo, NULL,
+    &cli_stats, &cli_hist,  &cli_quantile, &cli_top, &cli_merge,
+    &cli_topo,  &cli_scale, &cli_plot,     NULL,
 };
 
 static bool runs(const cli_command *command) {
@@ -31,6 +32,7 @@ static int print_version(void) {
 }
 
 static int run(const cli_command *command, int argc, char **argv) {
+    if (command->run_words && runs(command)) return command->run_words(argc, argv);
     cli_options options;
     const int status = cli_parse(command, argc, argv, &options);
     if (status != CLI_SUCCESS) return status;

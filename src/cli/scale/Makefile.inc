@@ -1,0 +1,14 @@
+cli_sources += \
+    %D%/child.c %D%/child.h \
+    %D%/flags.c %D%/flags.h \
+    %D%/journal.c %D%/journal.h \
+    %D%/launch.c %D%/launch.h \
+    %D%/loops.c \
+    %D%/machine.c %D%/machine.h \
+    %D%/plan.c %D%/plan.h \
+    %D%/rows.c %D%/rows.h \
+    %D%/scale.c \
+    %D%/summary.c %D%/summary.h \
+    %D%/table.c %D%/table.h \
+    %D%/worker.c %D%/worker.h \
+    %D%/workloads.c %D%/workloads.h

@@ -1,0 +1,135 @@
+/* The child leads a process group, so that ending it also ends what a wrapper script started. */
+#include "cli/scale/child.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { GRACE_MS = 2000, GRACE_STEP_MS = 10 };
+
+double scale_now(void) {
+    struct timespec now;
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+/* A signal that is ignored, as under nohup, stays so. */
+static void choose_signals(sigset_t *set) {
+    static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+    (void)signal(SIGCHLD, SIG_DFL);
+    (void)sigemptyset(set);
+    (void)sigaddset(set, SIGCHLD);
+    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
+        struct sigaction action;
+        if (sigaction(endings[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+            (void)sigaddset(set, endings[i]);
+    }
+}
+
+/* Returns 0 or an errno. */
+static int start(const scale_child *child, int pipe_end, const sigset_t *mask, pid_t *pid) {
+    posix_spawn_file_actions_t files;
+    posix_spawnattr_t setup;
+    sigset_t restored;
+    (void)sigemptyset(&restored);
+    (void)sigaddset(&restored, SIGPIPE);
+    (void)sigaddset(&restored, SIGXFSZ);
+    (void)posix_spawn_file_actions_init(&files);
+    (void)posix_spawnattr_init(&setup);
+    (void)posix_spawnattr_setsigdefault(&setup, &restored);
+    (void)posix_spawnattr_setsigmask(&setup, mask);
+    (void)posix_spawnattr_setflags(&setup, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF |
+                                               POSIX_SPAWN_SETSIGMASK);
+    int error = child->input < 0
+                    ? posix_spawn_file_actions_addopen(&files, 0, "/dev/null", O_RDONLY, 0)
+                    : posix_spawn_file_actions_adddup2(&files, child->input, 0);
+    if (!error) error = posix_spawn_file_actions_adddup2(&files, pipe_end, child->output);
+    if (!error) error = posix_spawnp(pid, child->program, &files, &setup, child->argv, environ);
+    (void)posix_spawnattr_destroy(&setup);
+    (void)posix_spawn_file_actions_destroy(&files);
+    return error;
+}
+
+/* It is not reaped, so its id cannot pass to another process. */
+static bool has_ended(pid_t pid) {
+    siginfo_t info = {0};
+    return waitid(P_PID, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+}
+
+static void stop(pid_t pid) {
+    (void)kill(-pid, SIGTERM);
+    for (int ms = 0; ms < GRACE_MS && !has_ended(pid); ms += GRACE_STEP_MS)
+        (void)poll(NULL, 0, GRACE_STEP_MS);
+    (void)kill(-pid, SIGKILL);
+}
+
+/* Passes output on until the child has ended and the pipe is empty, which need not mean closed:
+ * the child may have left a daemon. False if it must be stopped. */
+static bool watch(const scale_child *child, pid_t pid, int output, int signals,
+                  scale_outcome *out) {
+    struct pollfd sources[] = {{signals, POLLIN, 0}, {output, POLLIN, 0}};
+    for (bool ended = false;;) {
+        const int ready = poll(sources, 2, ended ? 0 : -1);
+        if (ready == 0) return true;
+        if (ready < 0 && errno == EINTR) continue;
+        if (ready < 0) return perror("rill: poll"), false;
+        struct signalfd_siginfo got;
+        if (sources[0].revents && read(signals, &got, sizeof got) == sizeof got) {
+            if (got.ssi_signo != SIGCHLD) return out->interruption = (int)got.ssi_signo, false;
+            if (!ended && has_ended(pid)) ended = true, out->seconds = scale_now() - out->seconds;
+        }
+        if (!sources[1].revents) continue;
+        char piece[SCALE_PIECE_BYTES];
+        const ssize_t n = read(output, piece, sizeof piece);
+        if (n <= 0) sources[1].fd = -1;
+        if (n > 0 && !child->take(child->ctx, piece, (size_t)n)) return false;
+    }
+}
+
+static void see_out(const scale_child *child, pid_t pid, int output, int signals,
+                    scale_outcome *out) {
+    const bool ended = watch(child, pid, output, signals, out);
+    if (!ended) stop(pid);
+    int status = 0;
+    (void)waitpid(pid, &status, 0);
+    out->ok = ended && status == 0;
+    if (out->interruption)
+        (void)fprintf(stderr, "rill: stopped by a signal (%s)\n", strsignal(out->interruption));
+    else if (ended && WIFSIGNALED(status))
+        (void)fprintf(stderr, "rill: %s was killed by signal %d (%s)\n", child->name,
+                      WTERMSIG(status), strsignal(WTERMSIG(status)));
+    else if (ended && status)
+        (void)fprintf(stderr, "rill: %s failed with status %d\n", child->name, WEXITSTATUS(status));
+}
+
+scale_outcome scale_run_child(const scale_child *child) {
+    sigset_t watched, before;
+    choose_signals(&watched);
+    (void)pthread_sigmask(SIG_BLOCK, &watched, &before);
+    scale_outcome out = {0};
+    int ends[2];
+    const int signals = signalfd(-1, &watched, SFD_CLOEXEC);
+    if (signals < 0 || pipe2(ends, O_CLOEXEC) != 0) {
+        out.start_error = errno;
+    } else {
+        pid_t pid = 0;
+        out.seconds = scale_now();
+        out.start_error = start(child, ends[1], &before, &pid);
+        (void)close(ends[1]);
+        if (!out.start_error) see_out(child, pid, ends[0], signals, &out);
+        (void)close(ends[0]);
+    }
+    if (signals >= 0) (void)close(signals);
+    if (out.start_error)
+        (void)fprintf(stderr, "rill: cannot run %s: %s\n", child->name, strerror(out.start_error));
+    (void)pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return out;
+}

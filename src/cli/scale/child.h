@@ -1,0 +1,34 @@
+/* Runs a program, with no shell, and never leaves it running. */
+#ifndef RILL_CLI_SCALE_CHILD_H
+#define RILL_CLI_SCALE_CHILD_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Output is read in pieces of at most this size. */
+enum { SCALE_PIECE_BYTES = 1 << 16 };
+
+typedef struct scale_child {
+    const char *program; /* looked for on PATH */
+    const char *name;    /* for messages */
+    char *const *argv;
+    int input;  /* its standard input, or -1 for none */
+    int output; /* the descriptor of its own whose output goes to `take` */
+    /* Returns false, having said why, to end the child. */
+    bool (*take)(void *ctx, const void *bytes, size_t n);
+    void *ctx;
+} scale_child;
+
+typedef struct scale_outcome {
+    bool ok;          /* otherwise the cause has been printed */
+    int start_error;  /* errno, if it could not start */
+    int interruption; /* a signal that asked this process to end; raise it after tidying up */
+    double seconds;
+} scale_outcome;
+
+scale_outcome scale_run_child(const scale_child *child);
+
+/* Seconds on a clock that never jumps. */
+double scale_now(void);
+
+#endif

@@ -1,0 +1,18 @@
+/* What a point's process is told. */
+#ifndef RILL_CLI_SCALE_LAUNCH_H
+#define RILL_CLI_SCALE_LAUNCH_H
+
+#include "cli/scale/rows.h"
+
+/* Sets this process's environment for the point's child. False if there is no memory. */
+bool scale_export(const scale_row *point);
+
+/* The words with {threads}, {factor}, {size} and {placement} replaced as last exported, or null if
+ * there is no memory. */
+char **scale_fill_in(char *const *words);
+void scale_free_words(char **words);
+
+/* The words as one would type them, for free(), or null. */
+char *scale_join(char *const *words);
+
+#endif

@@ -1,0 +1,17 @@
+/* What the job may use. */
+#ifndef RILL_CLI_SCALE_MACHINE_H
+#define RILL_CLI_SCALE_MACHINE_H
+
+#include <stdint.h>
+
+/* Undoes OpenMP's pinning of this thread, so that children inherit all of the job's CPUs. Returns
+ * their number, or 0 with errno set. */
+uint32_t scale_claim_cpus(void);
+
+/* The size of one last-level cache, or 0 if it is unknown. */
+uint64_t scale_cache_bytes(void);
+
+/* The least of the free memory, the limits of the cgroups and the limit on address space. */
+uint64_t scale_memory_bytes(void);
+
+#endif

@@ -1,0 +1,189 @@
+#include "cli/scale/plan.h"
+
+#include "cli/output.h"
+#include "cli/scale/flags.h"
+#include "cli/scale/machine.h"
+#include "cli/scale/workloads.h"
+
+#include <ctype.h>
+#include <getopt.h>
+#include <inttypes.h>
+#include <math.h>
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MIB ((uint64_t)1 << 20)
+#define MOST_SIZE 1e15 /* exact as a double, and within 64 bits on any number of threads */
+
+enum { MOST_REPETITIONS = 10000 };
+enum { OUTPUT, WORKLOAD, THREADS, MODE, BINDING, PLACEMENT, SIZE, REPEAT, AS_WORKER, FLAGS };
+
+static const scale_flag flags[FLAGS] = {
+    {"output", "FILE", "or -o: a new CSV file (default: study.csv, study-2.csv, ...)"},
+    {"workload", "LIST", "sum,filter-map-sum,dot,histogram,group,sort (default: all)"},
+    {"threads", "LIST", "such as 1,2,4-8,16-64:16 (default: 1,2,4,... and all CPUs)"},
+    {"mode", "LIST", "strong,weak (default: both; strong for a command)"},
+    {"binding", "LIST", "close,spread,none (default: close,spread)"},
+    {"placement", "LIST", "serial,blocked,interleaved (default: all, if they differ)"},
+    {"size", "N", "elements; if weak, for each thread (default: past the cache)"},
+    {"repeat", "N", "measure each point N times (default: 3)"},
+    {"as-worker", NULL, NULL},
+};
+
+static bool choose(int flag, const char *list, const char *const *known, scale_choices *out) {
+    for (const char *item = list;; item++) {
+        const size_t length = strcspn(item, ",");
+        const char *const *word = known;
+        while (*word && (strlen(*word) != length || memcmp(*word, item, length) != 0)) word++;
+        if (!*word)
+            return !cli_wrong_call(&cli_scale, "--%s has no choice '%.*s'. It takes %s",
+                                   flags[flag].name, (int)length, item, flags[flag].help);
+        item += length;
+        if (!*item) break;
+    }
+    for (; *known; known++)
+        if (scale_list_has(list, *known)) out->words[out->count++] = *known;
+    return true;
+}
+
+static const char *or_else(const char *value, const char *usual) {
+    return value ? value : usual;
+}
+
+static bool choose_all(const char *const *values, uint32_t domains, scale_plan *plan) {
+    const char *names[SCALE_WORKLOADS + 1] = {0};
+    for (size_t i = 0; i < SCALE_WORKLOADS; i++) names[i] = scale_workloads[i].name;
+    if (plan->workloads && plan->command)
+        return !cli_wrong_call(&cli_scale, "--workload does not go with a command");
+    if (plan->command && !values[PLACEMENT]) plan->placements = (scale_choices){{"none"}, 1};
+    return (!plan->workloads || choose(WORKLOAD, plan->workloads, names, &(scale_choices){0})) &&
+           choose(MODE, or_else(values[MODE], plan->command ? "strong" : "strong,weak"),
+                  (const char *[]){"strong", "weak", NULL}, &plan->modes) &&
+           choose(BINDING, or_else(values[BINDING], "close,spread"),
+                  (const char *[]){"close", "spread", "none", NULL}, &plan->bindings) &&
+           (plan->placements.count ||
+            choose(
+                PLACEMENT,
+                or_else(values[PLACEMENT], domains > 1 ? "serial,blocked,interleaved" : "blocked"),
+                (const char *[]){"serial", "blocked", "interleaved", NULL}, &plan->placements));
+}
+
+/* Moves past a number from 1 to RILL_MAX_THREADS, or returns 0. */
+static uint32_t take_count(const char **text) {
+    if (!isdigit((unsigned char)**text)) return 0;
+    char *end;
+    const unsigned long n = strtoul(*text, &end, 10);
+    *text = end;
+    return n <= RILL_MAX_THREADS ? (uint32_t)n : 0;
+}
+
+static bool mark_threads(const char *text, bool *wanted) {
+    for (;; text++) {
+        const uint32_t first = take_count(&text);
+        const bool range = *text == '-';
+        const uint32_t last = range ? (text++, take_count(&text)) : first;
+        const uint32_t step = range && *text == ':' ? (text++, take_count(&text)) : 1;
+        if (!first || last < first || !step) return false;
+        for (uint32_t n = first; n <= last; n += step) wanted[n] = true;
+        if (*text != ',') return !*text;
+    }
+}
+
+static bool choose_threads(const char *list, scale_plan *plan) {
+    bool wanted[RILL_MAX_THREADS + 1] = {0};
+    const uint32_t limit = (uint32_t)omp_get_thread_limit();
+    if (list && !mark_threads(list, wanted))
+        return !cli_wrong_call(&cli_scale,
+                               "--threads takes numbers from 1 to %d and ranges, as in "
+                               "1,2,4-8,16-64:16, not '%s'",
+                               RILL_MAX_THREADS, list);
+    const uint32_t all = plan->cpus < limit ? plan->cpus : limit;
+    for (uint32_t n = 1; n <= RILL_MAX_THREADS; n++) {
+        if (list ? !wanted[n] : n != all && (n > all || n & (n - 1))) continue;
+        if (n > limit)
+            return !cli_wrong_call(&cli_scale, "OMP_THREAD_LIMIT forbids %" PRIu32 " threads", n);
+        plan->threads[plan->thread_counts++] = n;
+    }
+    return true;
+}
+
+static bool parse_whole(int flag, const char *text, double most, uint64_t *out) {
+    if (!text) return true;
+    char *end;
+    const double n = strtod(text, &end);
+    if (*end || !(n >= 1 && n <= most) || n != floor(n))
+        return !cli_wrong_call(&cli_scale, "--%s takes a whole number from 1 to %g, not '%s'",
+                               flags[flag].name, most, text);
+    *out = (uint64_t)n;
+    return true;
+}
+
+static uint64_t greater(uint64_t a, uint64_t b) {
+    return a > b ? a : b;
+}
+
+/* Settles the size of a mode whose largest point has `factor` times as many elements. Unless the
+ * user chose it, an array is `bytes` long, or what fits in half of the memory. */
+static bool fit_size(uint64_t *size, uint64_t bytes, uint32_t factor) {
+    const uint64_t memory = scale_memory_bytes();
+    const uint64_t most = memory / SCALE_BYTES_AN_ELEMENT / factor;
+    if (*size > most) {
+        (void)fprintf(
+            stderr,
+            "rill: --size %" PRIu64 " needs %.0f MiB of memory, and the job has %" PRIu64 " MiB\n",
+            *size, (double)*size * factor * SCALE_BYTES_AN_ELEMENT / (double)MIB, memory / MIB);
+        return false;
+    }
+    if (*size) return true;
+    *size = bytes / sizeof(double);
+    if (*size <= most / 2) return true;
+    *size = greater(most / 2, 1);
+    (void)fprintf(
+        stderr, "rill: memory limits the size to %" PRIu64 ", so caches may flatter some points\n",
+        *size);
+    return true;
+}
+
+/* One thread has one cache to outgrow, and the whole job may have one for every few CPUs. */
+static bool fit_sizes(scale_plan *plan, uint32_t domains) {
+    const uint64_t one = greater(4 * scale_cache_bytes(), 128 * MIB);
+    const uint64_t all = greater(one * domains, 16 * MIB * plan->cpus);
+    for (size_t i = 0; i < plan->modes.count; i++) {
+        const bool weak = strcmp(plan->modes.words[i], "weak") == 0;
+        if (weak ? !fit_size(&plan->weak_size, one, plan->threads[plan->thread_counts - 1])
+                 : !fit_size(&plan->strong_size, all, 1))
+            return false;
+    }
+    return true;
+}
+
+int scale_make_plan(int argc, char **argv, scale_plan *out) {
+    const char *values[FLAGS] = {0};
+    const int status = scale_parse_flags(&cli_scale, flags, FLAGS, true, argc, argv, values);
+    if (status != SCALE_GO_ON) return status;
+    *out = (scale_plan){.command = optind < argc ? argv + optind : NULL,
+                        .workloads = values[WORKLOAD],
+                        .output = values[OUTPUT],
+                        .as_worker = values[AS_WORKER]};
+    rill_topology topology = {0};
+    (void)rill_get_topology(&topology);
+    uint64_t size = out->command ? 1 : 0, repetitions = 3;
+    if (!choose_all(values, topology.domains, out) ||
+        !parse_whole(SIZE, values[SIZE], MOST_SIZE, &size) ||
+        !parse_whole(REPEAT, values[REPEAT], MOST_REPETITIONS, &repetitions))
+        return CLI_WRONG_CALL;
+    out->strong_size = out->weak_size = size;
+    out->repetitions = (uint32_t)repetitions;
+    if (out->as_worker) return SCALE_GO_ON;
+    out->cpus = scale_claim_cpus();
+    if (!out->cpus) return perror("rill: cannot use the job's CPUs"), CLI_FAILURE;
+    if (!choose_threads(values[THREADS], out)) return CLI_WRONG_CALL;
+    if (out->command) return SCALE_GO_ON;
+    if (!fit_sizes(out, topology.domains)) return CLI_FAILURE;
+    if (!values[PLACEMENT] && topology.domains == 1)
+        (void)fputs("rill: placements are alike on one NUMA domain, so only blocked is run\n",
+                    stderr);
+    return SCALE_GO_ON;
+}

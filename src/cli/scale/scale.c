@@ -1,0 +1,172 @@
+/* rill scale: runs every point of a plan, once a round, so that drift reaches all of them alike. */
+#include "cli/output.h"
+#include "cli/scale/child.h"
+#include "cli/scale/flags.h"
+#include "cli/scale/journal.h"
+#include "cli/scale/launch.h"
+#include "cli/scale/plan.h"
+#include "cli/scale/table.h"
+#include "cli/scale/worker.h"
+#include "cli/scale/workloads.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/utsname.h>
+#include <time.h>
+#include <unistd.h>
+
+#define FNV_START 0xcbf29ce484222325U
+#define FNV_PRIME 0x100000001b3U
+
+typedef struct study {
+    const scale_plan *plan;
+    scale_journal journal;
+    scale_rows rows;
+    scale_row point; /* the one being run */
+    int interruption;
+} study;
+
+static bool record(study *s, const scale_row *row) {
+    return scale_journal_add(&s->journal, row) && scale_rows_add(&s->rows, row);
+}
+
+_Static_assert(SCALE_PIECE_BYTES % sizeof(scale_report) == 0, "a piece must hold whole reports");
+
+static bool take_reports(void *ctx, const void *bytes, size_t n) {
+    study *const s = ctx;
+    for (size_t at = 0; at + sizeof(scale_report) <= n; at += sizeof(scale_report)) {
+        scale_report report;
+        memcpy(&report, (const char *)bytes + at, sizeof report);
+        scale_row row = s->point;
+        row.names[SCALE_WORKLOAD] = scale_workloads[report.workload].name;
+        row.names[SCALE_VARIANT] = report.by_hand ? "openmp" : "rill";
+        row.elements = report.elements;
+        row.bytes = report.bytes;
+        row.bits = report.bits;
+        row.seconds = report.seconds;
+        row.home_share = report.home_share;
+        if (!record(s, &row)) return false;
+    }
+    return true;
+}
+
+static bool take_output(void *ctx, const void *bytes, size_t n) {
+    study *const s = ctx;
+    uint64_t hash = s->point.bits;
+    for (size_t i = 0; i < n; i++) hash = (hash ^ ((const uint8_t *)bytes)[i]) * FNV_PRIME;
+    s->point.bits = hash;
+    return true;
+}
+
+static bool run_point(study *s) {
+    const scale_plan *const plan = s->plan;
+    char *const worker[] = {"rill",
+                            "scale",
+                            "--as-worker",
+                            "--size={size}",
+                            "--placement={placement}",
+                            plan->workloads ? "--workload" : NULL,
+                            (char *)plan->workloads,
+                            NULL};
+    char **const argv =
+        scale_export(&s->point) ? scale_fill_in(plan->command ? plan->command : worker) : NULL;
+    if (!argv) return scale_no_memory();
+    s->point.bits = FNV_START;
+    const scale_child child =
+        plan->command ? (scale_child){argv[0], argv[0], argv, -1, STDOUT_FILENO, take_output, s}
+                      : (scale_child){"/proc/self/exe", "the worker", argv, -1,
+                                      SCALE_REPORT_FD,  take_reports, s};
+    const scale_outcome outcome = scale_run_child(&child);
+    scale_free_words(argv);
+    s->interruption = outcome.interruption;
+    s->point.seconds = outcome.seconds;
+    return outcome.ok && (!plan->command || record(s, &s->point));
+}
+
+/* Threads change fastest, and the repetition slowest. */
+static void choose_point(const scale_plan *plan, size_t index, scale_row *point) {
+    point->threads = plan->threads[index % plan->thread_counts];
+    index /= plan->thread_counts;
+    const scale_choices *const choices[] = {&plan->modes, &plan->bindings, &plan->placements};
+    for (int name = SCALE_PLACEMENT; name >= SCALE_MODE; name--) {
+        const scale_choices *const c = choices[name - SCALE_MODE];
+        point->names[name] = c->words[index % c->count];
+        index /= c->count;
+    }
+    point->repetition = (uint32_t)index + 1;
+    point->oversubscribed = point->threads > plan->cpus;
+    point->size = scale_row_is(point, SCALE_MODE, "weak") ? plan->weak_size : plan->strong_size;
+}
+
+/* Progress is whole lines, since the children write to the same place. */
+static bool run_points(study *s) {
+    const scale_plan *const plan = s->plan;
+    const scale_row *const p = &s->point;
+    const size_t total = plan->modes.count * plan->bindings.count * plan->placements.count *
+                         plan->thread_counts * plan->repetitions;
+    for (size_t i = 0; i < total; i++) {
+        choose_point(plan, i, &s->point);
+        (void)fprintf(stderr, "[%zu/%zu] %s, binding %s, placement %s, %" PRIu32 " thread%s%s\n",
+                      i + 1, total, p->names[SCALE_MODE], p->names[SCALE_BINDING],
+                      p->names[SCALE_PLACEMENT], p->threads, p->threads == 1 ? "" : "s",
+                      p->oversubscribed ? " (oversubscribed)" : "");
+        if (!run_point(s)) return false;
+    }
+    return true;
+}
+
+static int run_study(const scale_plan *plan, const char *command) {
+    struct utsname system = {0};
+    (void)uname(&system);
+    char id[48];
+    const time_t now = time(NULL);
+    const size_t length =
+        strftime(id, sizeof id, "%Y%m%dT%H%M%SZ", gmtime_r(&now, &(struct tm){0}));
+    (void)snprintf(id + length, sizeof id - length, "-%d", (int)getpid());
+    study s = {.plan = plan,
+               .point = {.names = {id, system.nodename, command, "command"}, .home_share = NAN}};
+    if (!scale_journal_open(&s.journal, plan->output, plan->cpus)) return CLI_FAILURE;
+    bool ok = run_points(&s);
+    ok &= scale_journal_close(&s.journal);
+    if (s.rows.count) {
+        ok &= scale_print_table(&s.rows);
+        (void)fflush(stdout);
+        (void)fprintf(stderr, "rill: %s%zu rows are in %s\n", ok ? "" : "the study is incomplete; ",
+                      s.rows.count, s.journal.path);
+    }
+    free(s.rows.items);
+    if (s.interruption) (void)raise(s.interruption);
+    return ok ? CLI_SUCCESS : CLI_FAILURE;
+}
+
+static int run(int argc, char **argv) {
+    scale_plan plan;
+    int status = scale_make_plan(argc, argv, &plan);
+    if (status != SCALE_GO_ON) return status;
+    if (plan.as_worker)
+        return scale_work(plan.workloads, plan.placements.words[0], plan.strong_size);
+    (void)signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then a failed write */
+    char *const command = plan.command ? scale_join(plan.command) : NULL;
+    if (plan.command && !command) return scale_no_memory(), CLI_FAILURE;
+    status = run_study(&plan, command);
+    free(command);
+    return status;
+}
+
+const cli_command cli_scale = {
+    .name = "scale",
+    .summary = "a scaling study of built-in workloads, or of your program",
+    .description =
+        "Times workloads on several thread counts, writes each repetition to a CSV file\n"
+        "for 'rill plot', and prints speed-up, efficiency and serial fraction. Built-in\n"
+        "workloads run beside hand-written OpenMP loops and the memory's bandwidth.\n\n"
+        "A COMMAND runs instead of them, with OMP_NUM_THREADS and the binding set. In its\n"
+        "words, {threads}, {factor} (the threads if weak, else 1), {size} (--size times\n"
+        "the factor) and {placement} are replaced. Its output is hashed, and not shown.\n",
+    .operands = "[-- COMMAND [ARGUMENT]...]",
+    .run_words = run,
+};
