@@ -31,8 +31,13 @@ static int print_version(void) {
     return CLI_SUCCESS;
 }
 
+static int refuse(const cli_command *command) {
+    return cli_wrong_call(NULL, "rill-mpi runs stats, hist and top; use rill for %s",
+                          command->name);
+}
+
 static int run(const cli_command *command, int argc, char **argv) {
-    if (command->run_words && runs(command)) return command->run_words(argc, argv);
+    if (command->run_words) return runs(command) ? command->run_words(argc, argv) : refuse(command);
     cli_options options;
     const int status = cli_parse(command, argc, argv, &options);
     if (status != CLI_SUCCESS) return status;
@@ -41,9 +46,7 @@ static int run(const cli_command *command, int argc, char **argv) {
         cli_print_help(command);
         return CLI_SUCCESS;
     }
-    if (!runs(command))
-        return cli_wrong_call(NULL, "rill-mpi runs stats, hist and top; use rill for %s",
-                              command->name);
+    if (!runs(command)) return refuse(command);
     const int outcome = command->run(&options);
     return outcome == CLI_SAVED ? CLI_SUCCESS : outcome;
 }

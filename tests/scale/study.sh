@@ -103,7 +103,7 @@ once 1 'killed by signal 13' sh -c 'kill -PIPE $$'
 # The child asks for the study's end itself. The pipe closes only when its own child has gone too.
 mkfifo pipe
 timeout 20 cat pipe &
-once 143 'stopped by a signal' --threads 1,2 sh -c '[ {threads} = 1 ] || { exec 4>pipe; sleep 60 & kill $PPID; wait; }' 2>/dev/null
+once 143 'incomplete; wrote 1 row' --threads 1,2 sh -c '[ {threads} = 1 ] || { exec 4>pipe; trap "kill $PPID; exit" TERM; sleep 60 & kill $PPID; wait; }' 2>/dev/null
 wait $! || fail 'a child outlived the study'
 cells 10 | is threads 1
 whole_rows

@@ -77,6 +77,20 @@ bool plot_lay_out(const scale_summary *summary, plot_layout *out) {
     return false;
 }
 
+size_t plot_memory_colour(const plot_layout *layout, size_t memory) {
+    const scale_series *const s = layout->summary->series;
+    size_t colour = SIZE_MAX;
+    bool alone = true;
+    for (size_t i = layout->summary->count; i--;) {
+        if (i == memory || layout->strip[i] != layout->strip[memory]) continue;
+        if (plot_is_memory(&s[i]))
+            alone = false;
+        else if (alike(&s[i], &s[memory], ~(BIT(SCALE_WORKLOAD) | BIT(SCALE_VARIANT))))
+            colour = layout->colour[i];
+    }
+    return alone ? SIZE_MAX : colour;
+}
+
 /* A long name loses its middle, since commands tend to differ at their ends. */
 static void append(char *text, const char *before, const char *name, const char *after) {
     const size_t used = strlen(text), length = strlen(name);

@@ -20,6 +20,9 @@ bool plot_lay_out(const scale_summary *summary, plot_layout *out);
 /* The measure of bandwidth is a reference line, and takes no colour. */
 bool plot_is_memory(const scale_series *series);
 
+/* Where a strip has several such lines, each borrows the colour of its setting. Else SIZE_MAX. */
+size_t plot_memory_colour(const plot_layout *layout, size_t memory);
+
 void plot_strip_title(const plot_layout *layout, size_t strip, char text[PLOT_LABEL_BYTES]);
 void plot_colour_label(const plot_layout *layout, size_t colour, char text[PLOT_LABEL_BYTES]);
 

@@ -58,7 +58,7 @@ static bool render(FILE *script, picture *p) {
     const bool ok =
         outcome.ok && ((closed && rename(draft, p->path) == 0) || cannot_write(p->path));
     if (!ok) (void)unlink(draft);
-    if (outcome.interruption) (void)raise(outcome.interruption);
+    scale_obey(outcome.interruption);
     return ok;
 }
 

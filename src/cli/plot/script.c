@@ -22,6 +22,7 @@ static const struct ink {
                         {"#e69f00", 13}, {"#56b4e9", 15}, {"#000000", 7}};
 
 #define IDEAL "lc rgb '#555555' lw 1.2 dt (2,4)"
+#define PALE "b0" /* transparency */
 #define MEMORY "lc rgb '#b0b0b0' lw 5"
 #define DASHED "lw 1.1 dt (6,4)"
 #define SOLID "lw 1.8"
@@ -94,11 +95,19 @@ static void add_key(figure *f, const char *label, const char *line, const char *
     (void)snprintf(k->point, sizeof k->point, "%s", point);
 }
 
-/* Sets the keys from `first` on in lines of their own. */
+static int key_width(const key *k) {
+    return SAMPLE_WIDTH + LETTER_WIDTH * (int)strlen(k->label) + 2 * MARGIN;
+}
+
+/* Sets the keys from `first` on in a line of their own, or in columns if they need more. */
 static void flow_keys(figure *f, size_t first) {
-    int x = WIDTH;
+    int x = WIDTH, total = MARGIN, widest = 0;
+    for (const key *k = f->keys + first; k < f->keys + f->key_count; k++) {
+        total += key_width(k);
+        if (key_width(k) > widest) widest = key_width(k);
+    }
     for (key *k = f->keys + first; k < f->keys + f->key_count; k++) {
-        const int width = SAMPLE_WIDTH + LETTER_WIDTH * (int)strlen(k->label) + 2 * MARGIN;
+        const int width = total > WIDTH ? widest : key_width(k);
         if (x + width > WIDTH) x = MARGIN, f->legend_height += LINE_HEIGHT;
         k->x = x;
         k->y = f->legend_height;
@@ -188,8 +197,10 @@ static void put_curve(const figure *f, size_t i, panel kind) {
     const plot_layout *const layout = f->layout;
     const scale_series *const s = &layout->summary->series[i];
     if (plot_is_memory(s)) {
-        (void)fprintf(out, ", $s%zu_%d u 1:2 w lines " MEMORY, i, kind);
-        (void)fprintf(out, ", '' u 1:2:3:4 w yerrorbars lc rgb '#b0b0b0' pt 7 ps 0.5");
+        const size_t c = plot_memory_colour(layout, i);
+        const char *const rgb = c == SIZE_MAX ? "000000" : inks[c].colour + 1;
+        (void)fprintf(out, ", $s%zu_%d u 1:2 w lines lw 5 lc rgb '#" PALE "%s'", i, kind, rgb);
+        (void)fprintf(out, ", '' u 1:2:3:4 w yerrorbars lc rgb '#" PALE "%s' pt 7 ps 0.5", rgb);
     } else {
         const struct ink *const ink = &inks[layout->colour[i]];
         (void)fprintf(out, ", $s%zu_%d u 1:2 w lines lc rgb '%s' %s", i, kind, ink->colour,

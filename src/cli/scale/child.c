@@ -130,6 +130,17 @@ scale_outcome scale_run_child(const scale_child *child) {
     if (signals >= 0) (void)close(signals);
     if (out.start_error)
         (void)fprintf(stderr, "rill: cannot run %s: %s\n", child->name, strerror(out.start_error));
+    /* The same signal often comes twice, and must not cut the tidying short. */
+    if (out.interruption) (void)sigaddset(&before, out.interruption);
     (void)pthread_sigmask(SIG_SETMASK, &before, NULL);
     return out;
+}
+
+void scale_obey(int interruption) {
+    if (!interruption) return;
+    sigset_t set;
+    (void)sigemptyset(&set);
+    (void)sigaddset(&set, interruption);
+    (void)raise(interruption);
+    (void)pthread_sigmask(SIG_UNBLOCK, &set, NULL);
 }

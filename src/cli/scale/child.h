@@ -22,11 +22,14 @@ typedef struct scale_child {
 typedef struct scale_outcome {
     bool ok;          /* otherwise the cause has been printed */
     int start_error;  /* errno, if it could not start */
-    int interruption; /* a signal that asked this process to end; raise it after tidying up */
+    int interruption; /* a signal that asked this process to end; tidy up, and call scale_obey */
     double seconds;
 } scale_outcome;
 
 scale_outcome scale_run_child(const scale_child *child);
+
+/* Ends this process by that signal, unless it is 0. */
+void scale_obey(int interruption);
 
 /* Seconds on a clock that never jumps. */
 double scale_now(void);

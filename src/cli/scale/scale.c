@@ -135,11 +135,12 @@ static int run_study(const scale_plan *plan, const char *command) {
     if (s.rows.count) {
         ok &= scale_print_table(&s.rows);
         (void)fflush(stdout);
-        (void)fprintf(stderr, "rill: %s%zu rows are in %s\n", ok ? "" : "the study is incomplete; ",
-                      s.rows.count, s.journal.path);
+        (void)fprintf(stderr, "rill: %swrote %zu row%s to %s\n",
+                      ok ? "" : "the study is incomplete; ", s.rows.count,
+                      s.rows.count == 1 ? "" : "s", s.journal.path);
     }
     free(s.rows.items);
-    if (s.interruption) (void)raise(s.interruption);
+    scale_obey(s.interruption);
     return ok ? CLI_SUCCESS : CLI_FAILURE;
 }
 

@@ -30,7 +30,7 @@ static void print_point(const scale_series *series, const scale_series *loop, si
     const double speedup = scale_speedup(series, row->threads, point->median);
     const double serial = scale_serial_fraction(series, point);
     if (row->bytes) (void)printf("%-16s", row->names[SCALE_WORKLOAD]);
-    (void)printf("%7" PRIu32 "%c %9.6f  %8.2f  %9.0f%%  ", row->threads,
+    (void)printf("%7" PRIu32 "%c%10.6f  %8.2f  %9.0f%%  ", row->threads,
                  row->oversubscribed ? '*' : ' ', point->median, speedup,
                  100 * speedup / row->threads);
     if (isnan(serial))
