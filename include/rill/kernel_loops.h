@@ -9,9 +9,11 @@
 
 #ifdef __cplusplus
 #define RILL_CAST_(T, pointer) static_cast<T>(pointer)
+#define RILL_AS_(T, bits) reinterpret_cast<T>(bits)
 #define RILL_NULL_ nullptr
 #else
 #define RILL_CAST_(T, pointer) ((T)(pointer))
+#define RILL_AS_(T, bits) ((T)(bits))
 #define RILL_NULL_ NULL
 #endif
 
@@ -26,7 +28,7 @@
 #else
 #define RILL_LOOP_OPTIONS_                                                             \
     __attribute__((flatten, optimize("tree-loop-vectorize", "vect-cost-model=dynamic", \
-                                     "no-trapping-math", "fp-contract=off")))
+                                     "unroll-loops", "no-trapping-math", "fp-contract=off")))
 #endif
 
 /* Every form of a kernel must give the same bits. AVX-512 brings fused multiply-add with it, so
@@ -95,10 +97,46 @@ typedef struct rill_no_context_ { char unused; } rill_no_context_;
 #define RILL_OUT_(name) RILL_CAST_(rill_k_out_##name *, rill_k_output)
 #define RILL_EACH_ for (size_t rill_k_i = 0; rill_k_i < rill_k_n; rill_k_i++)
 
+/* gcc takes five times as many instructions to narrow 64-bit comparisons to bytes as to make them,
+ * so the AVX2 form, which the length of its name tells from the others, narrows them by hand. */
+#if defined(__x86_64__) && !defined(__clang__)
+#define RILL_WIDE_MASKS_(name, function) \
+    if (sizeof(rill_k_in_##name) == 8 && sizeof #function == sizeof "rill_k_avx2_" #name) \
+        for (; rill_k_i + 32 <= rill_k_n; rill_k_i += 32) { \
+            int64_t rill_k_wide[32] __attribute__((aligned(32))); \
+            for (size_t rill_k_j = 0; rill_k_j < 32; rill_k_j++) \
+                rill_k_wide[rill_k_j] = RILL_CALL_(name, RILL_IN_(name)[rill_k_i + rill_k_j]) ? -1 : 0; \
+            rill_narrow_(rill_k_wide, rill_k_mask + rill_k_i); \
+        }
+
+RILL_AVX2_ static inline void rill_narrow_(const int64_t *wide, uint8_t *mask) {
+    typedef int ints __attribute__((vector_size(32), may_alias));
+    typedef short shorts __attribute__((vector_size(32)));
+    typedef char bytes __attribute__((vector_size(32)));
+    const ints *const w = RILL_AS_(const ints *, wide);
+#define RILL_HALVE_(a, b) RILL_AS_(ints, __builtin_ia32_packssdw256(a, b))
+    const shorts low = __builtin_ia32_packssdw256(RILL_HALVE_(w[0], w[1]), RILL_HALVE_(w[2], w[3]));
+    const shorts high = __builtin_ia32_packssdw256(RILL_HALVE_(w[4], w[5]), RILL_HALVE_(w[6], w[7]));
+#undef RILL_HALVE_
+    /* Packing works within each half of a vector, which leaves pairs out of order. */
+    const ints halves = {0, 1, 4, 5, 2, 3, 6, 7};
+    const bytes pairs = {0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15,
+                         0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15};
+    const ints packed = __builtin_shuffle(RILL_AS_(ints, __builtin_ia32_packsswb256(low, high)), halves);
+    const bytes narrow = __builtin_ia32_pshufb256(RILL_AS_(bytes, packed), pairs) & 1;
+    __builtin_memcpy(mask, &narrow, sizeof narrow);
+}
+#else
+#define RILL_WIDE_MASKS_(name, function)
+#endif
+
 #define RILL_PREDICATE_LOOP_(name, function, target) \
     RILL_LOOP_BEGIN_(name, function, target, const void *rill_k_input, size_t rill_k_n, \
                      uint8_t *__restrict rill_k_mask) \
-    RILL_EACH_ rill_k_mask[rill_k_i] = RILL_CALL_(name, RILL_IN_(name)[rill_k_i]); \
+    size_t rill_k_i = 0; \
+    RILL_WIDE_MASKS_(name, function) \
+    for (; rill_k_i < rill_k_n; rill_k_i++) \
+        rill_k_mask[rill_k_i] = RILL_CALL_(name, RILL_IN_(name)[rill_k_i]); \
     RILL_LOOP_END_(name)
 
 #define RILL_MAPPER_LOOP_(name, function, target) \

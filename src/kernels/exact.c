@@ -2,6 +2,8 @@
 
 #include "base/type.h"
 
+#include <pthread.h>
+
 enum {
     /* Plans only grow, so they expire, lest one outlier slow all that follows. */
     SLICED_LIFE = 128,
@@ -9,7 +11,11 @@ enum {
     MARGIN_BITS = 4,
     LOWEST_UNIT = -1074,
     HIGHEST_UNIT = 971,
-    PRODUCTS_AT_ONCE = 512
+    PRODUCTS_AT_ONCE = 512,
+    /* Where the quick way always fails, it is tried once in this many batches. */
+    DOUBT_A_FAILURE = 16,
+    /* A batch of terms this far above the unit has a total that a double holds. */
+    QUICK_BITS = 43
 };
 
 /* A window that holds any terms with these biased exponents, or one with no slices. */
@@ -34,12 +40,34 @@ static void replan(rill_sum_plan *plan, rill_bounds seen, rill_terms terms) {
     plan->life = plan->window.slices ? SLICED_LIFE : DIRECT_LIFE;
 }
 
+static bool flags_work;
+
+/* Valgrind does not keep the flag that the quick way relies on. */
+static void try_flags(void) {
+    const rill_kernel_table *const k = rill_kernels();
+    rill_wide sum = {0};
+    flags_work = !k->add_quickly(&sum, (const double[]){0x1p-1, 0x1p-80}, 2, 0, &(rill_ahead){0});
+}
+
+static bool add_quickly(const rill_kernel_table *k, rill_wide *total, rill_sum_plan *plan,
+                        const double *in, size_t n, rill_ahead *ahead) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    const int32_t unit = plan->greatest - 1022 - QUICK_BITS;
+    plan->doubt -= plan->doubt > 0;
+    if (plan->doubt > DOUBT_A_FAILURE || !plan->window.slices || unit < -1022) return false;
+    (void)pthread_once(&once, try_flags);
+    if (flags_work && k->add_quickly(total, in, n, unit, ahead)) return true;
+    plan->doubt += DOUBT_A_FAILURE;
+    return false;
+}
+
 static void add_terms(rill_wide *total, rill_sum_plan *plan, const void *in, rill_terms terms,
                       size_t n, rill_ahead *ahead) {
     if (total->special & RILL_WIDE_NAN) return;
     const rill_kernel_table *const k = rill_kernels();
     if (plan->life == 0) replan(plan, k->exponents(in, terms, n), terms);
-    if (plan->window.slices && !k->add_sliced(total, in, terms, n, plan->window, ahead)) {
+    const bool added = terms == RILL_TERMS_F64 && add_quickly(k, total, plan, in, n, ahead);
+    if (!added && plan->window.slices && !k->add_sliced(total, in, terms, n, plan->window, ahead)) {
         replan(plan, k->exponents(in, terms, n), terms);
         if (plan->window.slices && !k->add_sliced(total, in, terms, n, plan->window, ahead))
             plan->window.slices = 0;

@@ -10,7 +10,8 @@ typedef struct rill_sum_plan {
     rill_window window; /* with no slices, terms are added directly */
     int16_t least;      /* the biased exponents that it was made for */
     int16_t greatest;
-    uint32_t life; /* batches until it is made afresh */
+    uint16_t life;  /* batches until it is made afresh */
+    uint16_t doubt; /* of the quick way, which its failures raise and every batch lowers */
 } rill_sum_plan;
 
 /* Zeroed, it is 0. Read and merge it through `total`. */

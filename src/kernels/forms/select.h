@@ -80,8 +80,40 @@ INLINE size_t compress_each(const char *in, size_t size, const uint8_t *mask, si
     return kept;
 }
 
+#if FORM_BYTES == 32
+
+#define ORDER(a, b, c) {2 * (a), 2 * (a) + 1, 2 * (b), 2 * (b) + 1, 2 * (c), 2 * (c) + 1, 6, 7}
+static const u32v orders[16] = {ORDER(0, 0, 0), ORDER(0, 0, 0), ORDER(1, 0, 0), ORDER(0, 1, 0),
+                                ORDER(2, 0, 0), ORDER(0, 2, 0), ORDER(1, 2, 0), ORDER(0, 1, 2),
+                                ORDER(3, 0, 0), ORDER(0, 3, 0), ORDER(1, 3, 0), ORDER(0, 1, 3),
+                                ORDER(2, 3, 0), ORDER(0, 2, 3), ORDER(1, 2, 3), ORDER(0, 1, 2)};
+
+/* For elements of 8 bytes. It reads the masks of 32 at once. */
+INLINE size_t compress_words(const char *in, const uint8_t *mask, size_t n, char *out,
+                             rill_ahead *ahead) {
+    fetcher f = claim(ahead, n / 32 * 4, 1, in);
+    size_t kept = 0;
+    size_t i = 0;
+    for (; i + 32 <= n; i += 32) {
+        const uint32_t bits = ~(uint32_t)_mm256_movemask_epi8((native)((i8v)load(mask + i) == 0));
+        UNROLLED for (size_t k = 0; k < 32; k += LANES) {
+            const uint32_t four = bits >> k & 15;
+            if (k * 8 % LINE == 0) fetch(&f);
+            store(out + kept * 8, (u64v)_mm256_permutevar8x32_epi32((native)load(in + (i + k) * 8),
+                                                                    (native)orders[four]));
+            kept += (size_t)__builtin_popcount(four);
+        }
+    }
+    return kept + compress_each(in + i * 8, 8, mask + i, n - i, out + kept * 8);
+}
+
+#endif
+
 INLINE size_t compress_lines(const char *in, size_t size, const uint8_t *mask, size_t n, char *out,
                              rill_ahead *ahead) {
+#if FORM_BYTES == 32
+    if (size == 8) return compress_words(in, mask, n, out, ahead);
+#endif
     const size_t lines = n * size / LINE;
     fetcher f = claim(ahead, lines, 1, in);
     size_t kept = 0;

@@ -7,6 +7,7 @@
 #include "kernels/forms/key_masks.h"
 #include "kernels/forms/parts.h"
 #include "kernels/forms/products.h"
+#include "kernels/forms/quick_sum.h"
 #include "kernels/forms/select.h"
 #include "kernels/forms/sift.h"
 
@@ -17,6 +18,7 @@ const rill_kernel_table FORM_TABLE = {
     .mask_not_nan = mask_not_nan,
     .mask_keys = mask_keys,
     .exponents = exponents,
+    .add_quickly = add_quickly,
     .add_sliced = add_sliced,
     .add_direct = add_direct,
     .split_products = split_products,
