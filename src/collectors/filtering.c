@@ -18,18 +18,18 @@ typedef struct side_buffers {
 static rill_status pass_kept(const rill_adaptor *a, rill_recipients to, rill_batch batch,
                              rill_worker *worker, side_buffers *side, void *kept) {
     const rill_kernel *const k = &a->kernel;
-    const rill_selection selection = {.kernels = rill_kernels(),
-                                      .ahead = &worker->ahead,
-                                      .element_size = k->input.size,
-                                      .mask = side->mask,
-                                      .kept = kept,
-                                      .offsets = a->base.positions ? side->offsets : NULL};
+    rill_selection selection = {.kernels = rill_kernels(),
+                                .ahead = &worker->ahead,
+                                .element_size = k->input.size,
+                                .mask = side->mask,
+                                .kept = kept,
+                                .offsets = a->base.positions ? side->offsets : NULL};
     const rill_status status =
         ((rill_predicate_fn *)k->batch)(k->context, batch.data, batch.count, side->mask);
     if (status) return status;
     if (to.ids) {
         (void)selection.kernels->compress(to.ids, sizeof *to.ids, side->mask, batch.count,
-                                          side->ids, &worker->ahead);
+                                          side->ids, &(rill_ahead){0});
         to.ids = side->ids;
     }
     rill_selection_apply(&selection, &batch);

@@ -8,7 +8,9 @@
 #include <stdint.h>
 
 #define RILL_AHEAD_ARRAYS 4
-#define RILL_AHEAD_DISTANCE 8192
+/* In bytes. Several arrays are each fetched less far ahead, or together they would crowd L1. */
+#define RILL_AHEAD_DISTANCE 12288
+#define RILL_AHEAD_SHARED_DISTANCE 4096
 
 /* Addresses are integers because they may lie past their array, which a prefetch tolerates. */
 typedef struct rill_ahead {
@@ -25,7 +27,9 @@ static inline void rill_ahead_reset(rill_ahead *ahead) {
 /* Notes that the present batch reads `bytes` at `address`, and that later ones read on from it. */
 static inline void rill_ahead_note(rill_ahead *ahead, uintptr_t address, size_t bytes) {
     if (ahead->arrays == RILL_AHEAD_ARRAYS) return;
-    ahead->at[ahead->arrays] = address + RILL_AHEAD_DISTANCE;
+    if (ahead->arrays == 1) ahead->at[0] -= RILL_AHEAD_DISTANCE - RILL_AHEAD_SHARED_DISTANCE;
+    ahead->at[ahead->arrays] =
+        address + (ahead->arrays ? RILL_AHEAD_SHARED_DISTANCE : RILL_AHEAD_DISTANCE);
     ahead->bytes[ahead->arrays++] = bytes;
 }
 
@@ -40,6 +44,14 @@ static inline rill_ahead rill_ahead_share(rill_ahead *ahead, size_t parts) {
         ahead->bytes[i] -= share.bytes[i];
     }
     return share;
+}
+
+/* Fetches such a share at once, between two calls to a loop that cannot. */
+static inline void rill_ahead_fetch(rill_ahead *ahead, size_t parts) {
+    const rill_ahead share = rill_ahead_share(ahead, parts);
+    for (uint32_t i = 0; i < share.arrays; i++)
+        for (size_t at = 0; at < share.bytes[i]; at += 64)
+            __builtin_prefetch((const void *)(share.at[i] + at)); /* NOLINT(*-int-to-ptr) */
 }
 
 #endif

@@ -15,11 +15,12 @@ rill_status rill_selection_open(rill_selection *s, rill_worker *worker, rill_typ
     return s->mask && s->kept && (s->offsets || !positions) ? RILL_OK : RILL_ERR_NO_MEMORY;
 }
 
-void rill_selection_apply(const rill_selection *s, rill_batch *batch) {
+void rill_selection_apply(rill_selection *s, rill_batch *batch) {
     const size_t n = batch->count;
     if (!memchr(s->mask, 0, n)) return;
-    batch->count =
-        s->kernels->compress(batch->data, s->element_size, s->mask, n, s->kept, s->ahead);
+    rill_ahead share = rill_ahead_share(s->ahead, s->keeps_few ? 1 : 2);
+    batch->count = s->kernels->compress(batch->data, s->element_size, s->mask, n, s->kept, &share);
+    s->keeps_few = batch->count < n / 4;
     batch->data = s->kept;
     if (s->offsets && batch->offsets)
         (void)s->kernels->compress(batch->offsets, sizeof *s->offsets, s->mask, n, s->offsets,

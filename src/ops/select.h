@@ -12,6 +12,7 @@ typedef struct rill_selection {
     uint8_t *mask; /* the owner fills it: not 0 for each element to keep */
     void *kept;
     uint64_t *offsets; /* null unless positions are wanted */
+    bool keeps_few;    /* the last batch left later stages too little work to prefetch from */
 } rill_selection;
 
 /* Takes buffers for batches of up to `capacity` from the worker's arena. */
@@ -19,7 +20,7 @@ rill_status rill_selection_open(rill_selection *s, rill_worker *worker, rill_typ
                                 size_t capacity, bool positions);
 
 /* Leaves in the batch the elements that the mask keeps. If that is all of them, none is copied. */
-void rill_selection_apply(const rill_selection *s, rill_batch *batch);
+void rill_selection_apply(rill_selection *s, rill_batch *batch);
 
 /* A stateless stage that only drops elements, and can count them. */
 typedef struct rill_selecting_stage {

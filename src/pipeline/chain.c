@@ -3,8 +3,11 @@
 #include "base/arith.h"
 #include "base/error.h"
 
+#include <unistd.h>
+
 enum {
-    BATCH_BYTES = 4096,    /* of the widest type, so that a few stages' batches share L1 */
+    SMALL_BATCH = 4096,    /* bytes of the widest type, so that a few stages' batches share L1 */
+    LARGE_L1 = 48 << 10,   /* holds batches of twice that */
     RECORD_BATCH = 64,     /* wide records still spread a batch's fixed cost over this many, */
     CHAIN_BYTES = 1 << 20, /* unless all the chain's buffers together would pass this */
 };
@@ -22,6 +25,15 @@ rill_segment rill_segment_of(rill_source *source) {
     return all;
 }
 
+static size_t batch_bytes = SMALL_BATCH;
+
+/* The size of a batch affects speed alone. */
+__attribute__((constructor)) static void fit_batches_to_cache(void) {
+#ifdef _SC_LEVEL1_DCACHE_SIZE
+    if (sysconf(_SC_LEVEL1_DCACHE_SIZE) >= LARGE_L1) batch_bytes = 2 * (size_t)SMALL_BATCH;
+#endif
+}
+
 static size_t batch_capacity(const rill_segment *segment) {
     size_t widest = segment->source->type.size;
     size_t total = widest;
@@ -29,7 +41,10 @@ static size_t batch_capacity(const rill_segment *segment) {
         widest = rill_most(widest, segment->stages[i]->output.size);
         total += segment->stages[i]->output.size;
     }
-    size_t capacity = rill_most(BATCH_BYTES / widest, RECORD_BATCH);
+    size_t followed = 0;
+    for (uint32_t i = 0; i < segment->source->followed_count; i++)
+        followed += rill_least(segment->source->followed[i].stride, RILL_CACHE_LINE);
+    size_t capacity = rill_most(batch_bytes / rill_most(widest, followed), RECORD_BATCH);
     capacity = rill_least(capacity, rill_batch_cap ? rill_batch_cap : RILL_BATCH_MAX);
     return rill_most(rill_least(capacity, CHAIN_BYTES / total), 1);
 }

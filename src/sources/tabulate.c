@@ -1,8 +1,12 @@
+#include "base/arith.h"
 #include "base/error.h"
 #include "pipeline/kernel.h"
 #include "sources/buffered.h"
 
 #include <rill/source.h>
+
+/* The caller's loop cannot prefetch, so it is run in pieces, with some prefetching between. */
+enum { PIECE = 128, AHEAD_PARTS = 8 };
 
 typedef struct tabulate {
     rill_source base;
@@ -13,7 +17,14 @@ static rill_status advance(rill_reader *reader, size_t most, rill_batch *batch) 
     const rill_kernel *const k = &((const tabulate *)reader->source)->kernel;
     const size_t first = reader->next;
     void *const out = rill_buffered_yield(reader, most, batch);
-    const rill_status status = ((rill_indexed_fn *)k->batch)(k->context, first, most, out);
+    rill_ahead *const ahead = &reader->worker->ahead;
+    const size_t piece = ahead->arrays ? PIECE : most;
+    rill_status status = RILL_OK;
+    for (size_t at = 0; at < most && !status; at += piece) {
+        if (at) rill_ahead_fetch(ahead, AHEAD_PARTS);
+        status = ((rill_indexed_fn *)k->batch)(k->context, first + at, rill_least(piece, most - at),
+                                               (char *)out + at * k->output.size);
+    }
     return status ? rill_fail_within(status, "tabulate") : RILL_OK;
 }
 

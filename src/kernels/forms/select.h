@@ -82,7 +82,8 @@ INLINE size_t compress_each(const char *in, size_t size, const uint8_t *mask, si
 
 #if FORM_BYTES == 32
 
-#define ORDER(a, b, c) {2 * (a), 2 * (a) + 1, 2 * (b), 2 * (b) + 1, 2 * (c), 2 * (c) + 1, 6, 7}
+#define ORDER(a, b, c) \
+    { 2 * (a), 2 * (a) + 1, 2 * (b), 2 * (b) + 1, 2 * (c), 2 * (c) + 1, 6, 7 }
 static const u32v orders[16] = {ORDER(0, 0, 0), ORDER(0, 0, 0), ORDER(1, 0, 0), ORDER(0, 1, 0),
                                 ORDER(2, 0, 0), ORDER(0, 2, 0), ORDER(1, 2, 0), ORDER(0, 1, 2),
                                 ORDER(3, 0, 0), ORDER(0, 3, 0), ORDER(1, 3, 0), ORDER(0, 1, 3),
@@ -91,7 +92,7 @@ static const u32v orders[16] = {ORDER(0, 0, 0), ORDER(0, 0, 0), ORDER(1, 0, 0), 
 /* For elements of 8 bytes. It reads the masks of 32 at once. */
 INLINE size_t compress_words(const char *in, const uint8_t *mask, size_t n, char *out,
                              rill_ahead *ahead) {
-    fetcher f = claim(ahead, n / 32 * 4, 1, in);
+    fetcher f = claim(ahead, n / 32 * 4, 0, in);
     size_t kept = 0;
     size_t i = 0;
     for (; i + 32 <= n; i += 32) {
@@ -115,7 +116,7 @@ INLINE size_t compress_lines(const char *in, size_t size, const uint8_t *mask, s
     if (size == 8) return compress_words(in, mask, n, out, ahead);
 #endif
     const size_t lines = n * size / LINE;
-    fetcher f = claim(ahead, lines, 1, in);
+    fetcher f = claim(ahead, lines, 0, in);
     size_t kept = 0;
     for (size_t line = 0; line < lines; line++) {
         fetch(&f);
