@@ -3,6 +3,7 @@
 #include "base/type.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 
 enum {
     /* Plans only grow, so they expire, lest one outlier slow all that follows. */
@@ -15,7 +16,8 @@ enum {
     /* Where the quick way always fails, it is tried once in this many batches. */
     DOUBT_A_FAILURE = 16,
     /* A batch of terms this far above the unit has a total that a double holds. */
-    QUICK_BITS = 43
+    QUICK_BITS = 43,
+    FURTHEST_QUICK_UNIT = 969
 };
 
 /* A window that holds any terms with these biased exponents, or one with no slices. */
@@ -44,19 +46,24 @@ static bool flags_work;
 
 /* Valgrind does not keep the flag that the quick way relies on. */
 static void try_flags(void) {
-    const rill_kernel_table *const k = rill_kernels();
     rill_wide sum = {0};
-    flags_work = !k->add_quickly(&sum, (const double[]){0x1p-1, 0x1p-80}, 2, 0, &(rill_ahead){0});
+    flags_work = !rill_kernels()->add_quickly(&sum, (const double[]){0x1p-1, 0x1p-80}, 2, 0,
+                                              &(rill_ahead){0});
 }
 
+/* Adds each x[i], or each x[i] * y[i] if y is not null, if the quick way can. */
 static bool add_quickly(const rill_kernel_table *k, rill_wide *total, rill_sum_plan *plan,
-                        const double *in, size_t n, rill_ahead *ahead) {
+                        const double *x, const double *y, size_t n, rill_ahead *ahead) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     const int32_t unit = plan->greatest - 1022 - QUICK_BITS;
+    if (y ? !k->add_products_quickly : !k->add_quickly) return false;
     plan->doubt -= plan->doubt > 0;
-    if (plan->doubt > DOUBT_A_FAILURE || !plan->window.slices || unit < -1022) return false;
+    if (plan->doubt > DOUBT_A_FAILURE || !plan->window.slices || abs(unit) > FURTHEST_QUICK_UNIT)
+        return false;
     (void)pthread_once(&once, try_flags);
-    if (flags_work && k->add_quickly(total, in, n, unit, ahead)) return true;
+    if (flags_work && (y ? k->add_products_quickly(total, x, y, n, unit, ahead)
+                         : k->add_quickly(total, x, n, unit, ahead)))
+        return true;
     plan->doubt += DOUBT_A_FAILURE;
     return false;
 }
@@ -66,7 +73,7 @@ static void add_terms(rill_wide *total, rill_sum_plan *plan, const void *in, ril
     if (total->special & RILL_WIDE_NAN) return;
     const rill_kernel_table *const k = rill_kernels();
     if (plan->life == 0) replan(plan, k->exponents(in, terms, n), terms);
-    const bool added = terms == RILL_TERMS_F64 && add_quickly(k, total, plan, in, n, ahead);
+    const bool added = terms == RILL_TERMS_F64 && add_quickly(k, total, plan, in, NULL, n, ahead);
     if (!added && plan->window.slices && !k->add_sliced(total, in, terms, n, plan->window, ahead)) {
         replan(plan, k->exponents(in, terms, n), terms);
         if (plan->window.slices && !k->add_sliced(total, in, terms, n, plan->window, ahead))
@@ -112,6 +119,12 @@ static void add_some_products(rill_exact *sum, const double *x, const double *y,
 
 void rill_exact_add_products(rill_exact *sum, const double *x, const double *y, size_t n,
                              rill_ahead *ahead) {
-    for (size_t i = 0; i < n && !(sum->total.special & RILL_WIDE_NAN); i += PRODUCTS_AT_ONCE)
-        add_some_products(sum, x + i, y + i, rill_least(n - i, PRODUCTS_AT_ONCE), ahead);
+    if (sum->plan.life && add_quickly(rill_kernels(), &sum->total, &sum->plan, x, y, n, ahead)) {
+        sum->plan.life--;
+        return;
+    }
+    for (size_t i = 0; i < n && !(sum->total.special & RILL_WIDE_NAN); i += PRODUCTS_AT_ONCE) {
+        rill_ahead share = rill_ahead_share(ahead, rill_divide_up(n - i, PRODUCTS_AT_ONCE));
+        add_some_products(sum, x + i, y + i, rill_least(n - i, PRODUCTS_AT_ONCE), &share);
+    }
 }

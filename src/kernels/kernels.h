@@ -78,9 +78,11 @@ typedef struct rill_kernel_table {
     /* Bounds on the biased exponents of the terms that are not 0. With none, least > greatest. */
     rill_bounds (*exponents)(const void *in, rill_terms terms, size_t n);
     /* Adds the terms to `sum` if they and their totals have no bit far from 2^unit, and says
-     * whether it did. The unit is within 1022 of 0. The portable form never does. */
+     * whether it did. The unit is within 969 of 0. Not every form has these two. */
     bool (*add_quickly)(rill_wide *sum, const double *in, size_t n, int32_t unit,
                         rill_ahead *ahead);
+    bool (*add_products_quickly)(rill_wide *sum, const double *x, const double *y, size_t n,
+                                 int32_t unit, rill_ahead *ahead);
     /* Adds the terms to `sum` if the window holds every bit of them, and says whether it did. */
     bool (*add_sliced)(rill_wide *sum, const void *in, rill_terms terms, size_t n,
                        rill_window window, rill_ahead *ahead);

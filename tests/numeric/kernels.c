@@ -155,27 +155,39 @@ TEST(a_window_takes_its_edges_and_refuses_what_lies_beyond) {
     }
 }
 
-/* Adds the batch by the quick way alone. If that accepts it, the sum must be the exact one. */
-static bool quickly_exact(const double *x, size_t n, int32_t unit) {
-    rill_wide quick = {0};
-    const bool accepted = rill_kernels()->add_quickly(&quick, x, n, unit, &nothing);
-    for (size_t i = 0; accepted && i < n; i++) rill_wide_add_double(&quick, -x[i]);
-    CHECK_BITS(rill_wide_round(&quick), 0.0);
+/* Adds the terms or their squares by the quick way alone. If it accepts them, it must be exact. */
+static bool quickly_exact(const double *x, bool squared, size_t n, int32_t unit) {
+    const rill_kernel_table *const k = rill_kernels();
+    rill_wide sum = {0};
+    const bool accepted = squared ? k->add_products_quickly(&sum, x, x, n, unit, &nothing)
+                                  : k->add_quickly(&sum, x, n, unit, &nothing);
+    for (size_t i = 0; accepted && i < n; i++)
+        rill_wide_add_product(&sum, -x[i], squared ? x[i] : 1);
+    CHECK_BITS(rill_wide_round(&sum), 0.0);
     return accepted;
 }
 
-TEST(the_quick_sum_is_exact_or_refuses) {
+static void check_quick_way(uint64_t *seed, bool squared, size_t n) {
     static const double spoilers[] = {0x1p-200, 0x1p200, 0x1p-1074, INFINITY, -INFINITY, NAN};
     static double x[RILL_KERNEL_MAX];
+    for (size_t i = 0; i < n; i++) x[i] = (double)((int64_t)random_bits(seed) >> 10) * 0x1p-53;
+    CHECK(quickly_exact(x, squared, n, -43));
+    const size_t at = random_below(seed, n);
+    const double was = x[at];
+    x[at] = spoilers[n % RILL_LENGTH(spoilers)];
+    CHECK(!quickly_exact(x, squared, n, -43));
+    x[at] = was;
+    /* Near the edge of what fits, either answer is right. */
+    for (size_t i = 0; i < n; i++) x[i] = ldexp(x[i], -(int)random_below(seed, 1 + n % 50));
+    for (int32_t unit = -70; unit < -20; unit += 3) (void)quickly_exact(x, squared, n, unit);
+}
+
+TEST(the_quick_way_is_exact_or_refuses) {
     uint64_t seed = 11;
-    FOR_ISAS(isa) FOR_LENGTHS(n) {
-        for (size_t i = 0; i < n; i++) x[i] = (double)(int64_t)random_bits(&seed) * 0x1p-63;
-        CHECK_INT(quickly_exact(x, n, -43), rill_active_isa() != RILL_ISA_PORTABLE);
-        /* Near the edge of what fits, either answer is right. */
-        for (size_t i = 0; i < n; i++) x[i] = ldexp(x[i], -(int)random_below(&seed, 30 + n % 20));
-        for (int32_t unit = -70; unit < -20; unit += 3) (void)quickly_exact(x, n, unit);
-        x[n - 1] = 0.75;
-        x[random_below(&seed, n)] = spoilers[n % RILL_LENGTH(spoilers)];
-        CHECK(!quickly_exact(x, n, -43));
+    FOR_ISAS(isa) {
+        FOR_LENGTHS(n) {
+            if (rill_kernels()->add_quickly) check_quick_way(&seed, false, n);
+            if (rill_kernels()->add_products_quickly) check_quick_way(&seed, true, n);
+        }
     }
 }

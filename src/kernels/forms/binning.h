@@ -49,13 +49,22 @@ INLINE f64v at_most(f64v x, f64v limit) {
 #endif
 }
 
+/* `limit` if `x` is below it, and otherwise, as when it is NaN, `x`. */
+INLINE f64v raised_to(f64v limit, f64v x) {
+#if FORM_BYTES > 16
+    return NATIVE(max_pd)(limit, x);
+#else
+    return (f64v)blend((u64v)x, (u64v)limit, (u64v)(x < limit));
+#endif
+}
+
 /* Returns lanes whose sign is set where the guess is in doubt. */
 INLINE u64v guess(const rill_ruler *r, f64v x, uint64_t *slots) {
     const f64v zero = {0};
     const f64v rounder = zero + 0x1p52;
     f64v place = (x - r->low) * r->scale + 0.5;
     /* A NaN passes the first two limits, and stops at the third. */
-    place = at_most(zero + r->above, -at_most(zero, -place));
+    place = at_most(zero + r->above, raised_to(zero, place));
     place = at_most(place, zero + (r->above + 1));
     const f64v rounded = place + rounder;
     const f64v distance = (f64v)((u64v)(place - (rounded - rounder)) & INT64_MAX);

@@ -18,7 +18,12 @@ const rill_kernel_table FORM_TABLE = {
     .mask_not_nan = mask_not_nan,
     .mask_keys = mask_keys,
     .exponents = exponents,
+#if FORM_BYTES > 16
     .add_quickly = add_quickly,
+#endif
+#if FORM_BYTES == 64
+    .add_products_quickly = add_products_quickly,
+#endif
     .add_sliced = add_sliced,
     .add_direct = add_direct,
     .split_products = split_products,
