@@ -9,6 +9,8 @@
 /* Past any address space, and low enough that adding padding cannot wrap. */
 #define LARGEST_REQUEST ((size_t)1 << 56)
 
+enum { CACHED_BY_MALLOC = 1024 };
+
 static _Atomic int64_t countdown = -1;
 
 rill_memory_fn *_Atomic rill_memory_watcher;
@@ -49,7 +51,12 @@ void *rill_malloc(size_t count, size_t size) {
 
 void *rill_calloc(size_t count, size_t size) {
     const size_t bytes = bytes_for(count, size);
-    return rill_may_allocate(bytes) ? checked(calloc(1, bytes), bytes) : NULL;
+    if (bytes > CACHED_BY_MALLOC)
+        return rill_may_allocate(bytes) ? checked(calloc(1, bytes), bytes) : NULL;
+    /* glibc's calloc passes over the thread's cache, and compilers make it of malloc and memset. */
+    void *const memory = rill_malloc(bytes, 1);
+    if (memory) explicit_bzero(memory, bytes);
+    return memory;
 }
 
 void *rill_malloc_aligned(size_t count, size_t size, size_t align) {

@@ -13,10 +13,12 @@ enum {
     /* Even the cheapest elements are worth a fork in this number. */
     SURELY_WORTH_A_FORK = 1 << 18,
     /* A rate measured on fewer elements is mostly the cost of starting. */
-    SOUND_SAMPLE = 1024
+    SOUND_SAMPLE = 1024,
+    /* Work that was cheap the last time is timed on this fraction of it, and not from 1 up. */
+    KNOWN_SAMPLE = 16
 };
 
-/* Work of few elements that this thread has seen to be cheap, by signature. */
+/* Work that this thread has seen to be too cheap for a fork, by signature and rough length. */
 static _Thread_local uintptr_t known_cheap[16];
 
 static uintptr_t *cheap_entry(uintptr_t signature) {
@@ -178,14 +180,16 @@ static bool worth_a_fork(const rill_job *job, uint64_t next, uint64_t elapsed) {
 }
 
 /* Works alone until the rest looks worth a fork. Returns the first index that is left. */
-static uint64_t work_alone(rill_job *job) {
+static uint64_t work_alone(rill_job *job, bool was_cheap) {
     pace p = start_pace();
     uint64_t next = job->begin;
+    if (was_cheap) p.span += (job->end - next) / KNOWN_SAMPLE;
     while (next < job->end && rill_job_needs(job, next)) {
         const uint64_t end = rill_run_end(job->grain, next, p.span, job->end);
         do_timed_run(job, 0, (rill_span){next, end, RILL_NO_DOMAIN}, &p);
         next = end;
         if (worth_a_fork(job, next, p.now - p.started)) break;
+        if (was_cheap && p.now - p.started < WORTH_A_FORK / KNOWN_SAMPLE) p.span = UINT64_MAX;
     }
     job->busy = p.now - p.started;
     count_alone(job);
@@ -204,14 +208,17 @@ static void schedule(rill_job *job) {
         count_alone(job);
         return;
     }
-    uintptr_t *const cheap = cheap_entry(run->signature);
-    const bool few = !alone && visible(job) && run->signature && extent <= 2 * (uint64_t)run->team;
+    const uintptr_t signature = run->signature + ((uintptr_t)rill_floor_log2(extent) << 56) + 1;
+    uintptr_t *const cheap = cheap_entry(signature);
+    const bool memorable = !alone && visible(job);
+    const bool was_cheap = memorable && *cheap == signature;
+    const bool few = memorable && run->signature && extent <= 2 * (uint64_t)run->team;
     const bool at_once =
-        !alone && (job->grain || (extent >= SURELY_WORTH_A_FORK && !job->searching) ||
-                   (few && *cheap != run->signature));
-    const uint64_t next = at_once ? job->begin : work_alone(job);
+        !alone &&
+        (job->grain || (extent >= SURELY_WORTH_A_FORK && !job->searching) || (few && !was_cheap));
+    const uint64_t next = at_once ? job->begin : work_alone(job, was_cheap && !job->searching);
     if (next < job->end && rill_job_needs(job, next)) fork_from(job, next);
-    if (few) *cheap = job->busy < WORTH_A_FORK ? run->signature : 0;
+    if (memorable) *cheap = job->busy < WORTH_A_FORK && job->bound == UINT64_MAX ? signature : 0;
 }
 
 rill_status rill_job_run(rill_job *job) {
