@@ -78,7 +78,7 @@ KERNEL bool guess_slots(const rill_ruler *ruler, const double *x, size_t n, uint
                         uint64_t *counts, rill_ahead *ahead) {
     const rill_ruler r = *ruler;
     const size_t step = LINE / sizeof *x;
-    const size_t lag = 4 * step;
+    const size_t lag = 16 * step;
     fetcher f = claim(ahead, n / step, 0, x);
     u64v doubt = {0};
     size_t i = 0;
@@ -93,7 +93,7 @@ KERNEL bool guess_slots(const rill_ruler *ruler, const double *x, size_t n, uint
     const size_t counted = i < lag ? 0 : i - lag;
     for (; i < n; i += LANES)
         doubt |= guess(&r, (f64v)load_part(x + i, (n - i) * sizeof *x), slots + i);
-    for (i = counted; counts && i < n; i++) counts[slots[i]]++;
+    if (counts) UNROLLED for (i = counted; i < n; i++) counts[slots[i]]++;
     return !any_bit(doubt >> 63);
 }
 
