@@ -57,7 +57,7 @@ static bool add_quickly(const rill_kernel_table *k, rill_wide *total, rill_sum_p
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     const int32_t unit = plan->greatest - 1022 - QUICK_BITS;
     if (y ? !k->add_products_quickly : !k->add_quickly) return false;
-    plan->doubt -= plan->doubt > 0;
+    if (plan->doubt) plan->doubt--;
     if (plan->doubt > DOUBT_A_FAILURE || !plan->window.slices || abs(unit) > FURTHEST_QUICK_UNIT)
         return false;
     (void)pthread_once(&once, try_flags);

@@ -44,7 +44,8 @@ static size_t batch_capacity(const rill_segment *segment) {
     size_t followed = 0;
     for (uint32_t i = 0; i < segment->source->followed_count; i++)
         followed += rill_least(segment->source->followed[i].stride, RILL_CACHE_LINE);
-    size_t capacity = rill_most(batch_bytes / rill_most(widest, followed), RECORD_BATCH);
+    if (followed > widest) widest = followed;
+    size_t capacity = rill_most(batch_bytes / widest, RECORD_BATCH);
     capacity = rill_least(capacity, rill_batch_cap ? rill_batch_cap : RILL_BATCH_MAX);
     return rill_most(rill_least(capacity, CHAIN_BYTES / total), 1);
 }
