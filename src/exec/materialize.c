@@ -1,6 +1,7 @@
 #include "exec/materialize.h"
 
 #include "exec/drive.h"
+#include "kernels/kernels.h"
 #include "pipeline/array.h"
 
 #include <inttypes.h>
@@ -9,6 +10,7 @@
 typedef struct keeper {
     rill_collector base;
     bool by_index; /* each index yields one element, and several workers may be at it */
+    bool far;      /* the buffer is written past the caches */
     char *buffer;
     uint64_t capacity;
 } keeper;
@@ -23,11 +25,15 @@ static keeper keeper_for(const rill_collector_ops *ops, const rill_segment *segm
                     .by_index = segment->flags & RILL_FLAG_SUBSIZED};
 }
 
+/* With the present batch, if each index yields one element. */
+static uint64_t left_in_run(const rill_worker *worker) {
+    return worker->run_end - worker->origin - worker->delivered;
+}
+
 static rill_status build(const rill_collector *c, void *state, const rill_batch *batch,
                          rill_worker *worker) {
-    const uint64_t left = worker->run_end - worker->origin - worker->delivered;
     return rill_node_builder_add(state, c->input, batch, worker,
-                                 ((const keeper *)c)->by_index ? left : 0);
+                                 ((const keeper *)c)->by_index ? left_in_run(worker) : 0);
 }
 
 static rill_status merge_builders(const rill_collector *c, void *left, void *right) {
@@ -54,6 +60,22 @@ rill_status rill_segment_to_node(rill_run *run, const rill_segment *segment, ril
     return rill_drive(run, segment, &k.base, out);
 }
 
+static void write_batch(const keeper *k, char *to, const rill_batch *batch, rill_worker *worker) {
+    const size_t bytes = batch->count * k->base.input.size;
+    const uintptr_t from = (uintptr_t)batch->data;
+    if (k->far && (from + bytes <= (uintptr_t)to || (uintptr_t)to + bytes <= from))
+        rill_kernels()->copy_far(to, batch->data, bytes, &worker->ahead);
+    else
+        memmove(to, batch->data, bytes);
+    /* A run that is cut short is settled by the locked instruction with which its task ends. */
+    if (k->far && batch->count == left_in_run(worker)) rill_kernels()->settle_far();
+}
+
+static bool is_in_place(const rill_segment *segment, const void *buffer) {
+    const rill_source *const source = segment->source;
+    return source->followed_count && source->followed[0].address == (uintptr_t)buffer;
+}
+
 /* The state counts elements. What does not fit is counted all the same. */
 static rill_status write_out(const rill_collector *c, void *state, const rill_batch *batch,
                              rill_worker *worker) {
@@ -61,7 +83,7 @@ static rill_status write_out(const rill_collector *c, void *state, const rill_ba
     uint64_t *const count = state;
     const uint64_t at = k->by_index ? worker->origin + worker->delivered : *count;
     if (at + batch->count <= k->capacity)
-        memmove(k->buffer + at * c->input.size, batch->data, batch->count * c->input.size);
+        write_batch(k, k->buffer + at * c->input.size, batch, worker);
     *count += batch->count;
     return RILL_OK;
 }
@@ -77,7 +99,11 @@ static rill_status fill(rill_run *run, const rill_segment *segment, void *buffer
     k.base.result = k.base.state;
     k.buffer = buffer;
     k.capacity = capacity;
-    return rill_drive(run, segment, &k.base, count);
+    k.far = k.by_index && (segment->flags & RILL_FLAG_SIZED) &&
+            segment->size >= RILL_FAR_BYTES / k.base.input.size && !is_in_place(segment, buffer);
+    const rill_status status = rill_drive(run, segment, &k.base, count);
+    if (k.far) rill_kernels()->settle_far();
+    return status;
 }
 
 static bool fills_directly(const rill_run *run, const rill_segment *segment) {
@@ -125,9 +151,7 @@ static rill_status check_room(uint64_t count, uint64_t capacity) {
 /* After a skip, one worker would write over what another has yet to read. */
 static bool races_with_source(const rill_run *run, const rill_segment *segment,
                               const void *buffer) {
-    const rill_source *const source = segment->source;
-    return run->team > 1 && segment->first && source->followed_count &&
-           source->followed[0].address == (uintptr_t)buffer;
+    return run->team > 1 && segment->first && is_in_place(segment, buffer);
 }
 
 rill_status rill_segment_copy(rill_run *run, const rill_segment *segment, void *buffer,

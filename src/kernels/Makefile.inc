@@ -25,8 +25,10 @@ libcore_la_SOURCES += \
     %D%/forms/parts.h \
     %D%/forms/products.h \
     %D%/forms/quick_sum.h \
+    %D%/forms/running_sums.h \
     %D%/forms/select.h \
     %D%/forms/sift.h \
+    %D%/forms/streaming.h \
     %D%/forms/table.h \
     %D%/forms/vector.h \
     %D%/sort/avx2.c \
@@ -36,6 +38,7 @@ libcore_la_SOURCES += \
     %D%/sort/quickselect.h \
     %D%/sort/quicksort.h \
     %D%/sort/rows.h \
+    %D%/sort/runs.h \
     %D%/sort/sort.c \
     %D%/sort/sort.h \
     %D%/sort/table.h \

@@ -11,6 +11,9 @@
 
 #define RILL_KERNEL_MAX 1024
 
+/* An output of this size would not stay in a cache, so it is written past them. */
+#define RILL_FAR_BYTES ((size_t)32 << 20)
+
 /* Terms that are doubles, or become doubles without rounding. */
 typedef enum rill_terms { RILL_TERMS_F64, RILL_TERMS_F32, RILL_TERMS_F32_SQUARED } rill_terms;
 
@@ -98,6 +101,14 @@ typedef struct rill_kernel_table {
     /* Returns the sum of integers, and adds their squares to `squares` unless that is null. */
     rill_int128 (*sum_integers)(const void *in, rill_kind kind, size_t n, rill_wide *squares,
                                 rill_ahead *ahead);
+    /* Writes the running sums, from `sum` on, of all but the last n % 8 of n 64-bit integers.
+     * Returns their number, or 0 if one overflowed. */
+    size_t (*running_sums)(uint64_t sum, const void *in, bool is_signed, size_t n, uint64_t *out);
+
+    /* A memcpy of any size that writes past the caches. Other threads are sure to see the bytes
+     * only once this one has called settle_far, which is too slow to follow each batch. */
+    void (*copy_far)(void *to, const void *from, size_t bytes, rill_ahead *ahead);
+    void (*settle_far)(void);
 
     /* Converts numbers of any kind but f64. */
     void (*to_doubles)(const void *in, rill_kind kind, size_t n, double *out);

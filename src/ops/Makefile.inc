@@ -11,6 +11,7 @@ libcore_la_SOURCES += \
     %D%/sort/merge.c \
     %D%/sort/ordering.c \
     %D%/sort/ordering.h \
+    %D%/sort/presorted.c \
     %D%/sort/rank.c \
     %D%/sort/sample.c \
     %D%/sort/sort.h \

@@ -50,16 +50,22 @@ INLINE size_t run_sums(uint64_t sum, const void *in, rill_kind kind, size_t size
     return n;
 }
 
+/* The kernel leaves the last few, or all if it met an overflow. */
+INLINE size_t long_sums(uint64_t sum, const uint64_t *in, rill_kind kind, size_t n, uint64_t *out) {
+    const size_t done = rill_kernels()->running_sums(sum, in, rill_is_signed(kind), n, out);
+    return done + run_sums(done ? out[done - 1] : sum, in + done, kind, 8, n - done, out + done);
+}
+
 static size_t sums(uint64_t sum, const void *in, rill_kind kind, size_t n, uint64_t *out) {
     switch (kind) {
     case RILL_I8: return run_sums(sum, in, RILL_I8, 1, n, out);
     case RILL_I16: return run_sums(sum, in, RILL_I16, 2, n, out);
     case RILL_I32: return run_sums(sum, in, RILL_I32, 4, n, out);
-    case RILL_I64: return run_sums(sum, in, RILL_I64, 8, n, out);
+    case RILL_I64: return long_sums(sum, in, RILL_I64, n, out);
     case RILL_U8: return run_sums(sum, in, RILL_U8, 1, n, out);
     case RILL_U16: return run_sums(sum, in, RILL_U16, 2, n, out);
     case RILL_U32: return run_sums(sum, in, RILL_U32, 4, n, out);
-    default: return run_sums(sum, in, RILL_U64, 8, n, out);
+    default: return long_sums(sum, in, RILL_U64, n, out);
     }
 }
 
@@ -70,10 +76,12 @@ static rill_status scan(const rill_prefix *p, void *state, const void *in, size_
     rill_int128 *const total = state;
     uint64_t *const prefixes = out;
     const rill_int128 first = *total + (p->exclusive ? 0 : value_of(widened(in, kind, 0), kind));
-    const char *const rest = (const char *)in + (p->exclusive ? 0 : p->base.input.size);
-    prefixes[0] = (uint64_t)first;
+    /* Where it can, the loop makes the first prefix too, so that its vectors are aligned. */
+    const size_t made = p->exclusive || !fits(*total, kind);
+    const char *const rest = (const char *)in + (p->exclusive ? 0 : made * p->base.input.size);
+    const uint64_t start = prefixes[0] = (uint64_t)(made ? first : *total);
     const size_t good =
-        fits(first, kind) ? 1 + sums(prefixes[0], rest, kind, *n - 1, prefixes + 1) : 0;
+        fits(first, kind) ? made + sums(start, rest, kind, *n - made, prefixes + made) : 0;
     if (good < *n) {
         *n = good;
         return rill_fail(RILL_ERR_OVERFLOW, "a running sum does not fit in %s",

@@ -17,12 +17,14 @@ static rill_status sort_into(const sorted_stage *stage, rill_run *run, const voi
                              rill_array *out) {
     const rill_type type = stage->base.input;
     const rill_kernel *const kernel = stage->basis == NATURAL ? NULL : &stage->base.kernel;
-    const rill_status status = rill_array_new(out, n, type);
+    rill_status status = rill_array_new(out, n, type);
     if (status || !n) return status;
     if (stage->basis == BY_COMPARATOR) return rill_merge_sort(run, kernel, in, n, out->data);
     const rill_ordering o = rill_ordering_of(type, kernel, stage->reversed);
     if (!kernel && type.size == 1) return rill_counting_sort(run, &o, in, n, out->data);
-    return rill_sample_sort(run, &o, in, n, out->data);
+    bool done;
+    status = rill_copy_presorted(run, &o, in, n, out->data, &done);
+    return status || done ? status : rill_sample_sort(run, &o, in, n, out->data);
 }
 
 static rill_status barrier(const rill_stage *stage, rill_run *run, const rill_segment *upstream,

@@ -1,3 +1,4 @@
+#include "base/isa.h"
 #include "tests/support/scenario.h"
 
 #include <float.h>
@@ -57,7 +58,10 @@ TEST(integer_sums_of_every_kind) {
             sums[i + 1] = sums[i] + value;
         }
         for (size_t n = 0; n < 3; n++) expect_sums(x, n, type, sums);
-        expect_sums(x, N, type, sums);
+        for (int isa = 0; isa <= (int)rill_best_isa(); isa++) {
+            rill_isa_force((rill_isa)isa);
+            expect_sums(x, N, type, sums);
+        }
     }
 }
 
@@ -84,6 +88,34 @@ TEST(only_a_sum_that_is_given_can_overflow) {
     int64_t sums[21] = {0};
     for (size_t i = 0; i < 20; i++) sums[i + 1] = sums[i] + z[i];
     expect_sums(z, 20, RILL_TYPE(int64_t), sums);
+}
+
+/* The sums reach `limit` at index at - 1, go one past it, and come back. */
+static void expect_overflow_at(size_t at, rill_type type, uint64_t limit, uint64_t step) {
+    uint64_t x[40] = {limit};
+    uint64_t sums[40];
+    for (size_t i = 0; i < 40; i++) sums[i] = limit;
+    rill_stream s = rill_of(x, 40, type);
+    expect(rill_prefix_sum(&s), sums, 40);
+    x[at] = step;
+    if (type.kind == RILL_I64) x[at + 1] = -step;
+    rill_array out;
+    s = rill_of(x, 40, type);
+    CHECK_FAILS(rill_to_array(rill_prefix_sum(&s), &out), RILL_ERR_OVERFLOW, "does not fit");
+    s = rill_of(x, 40, type);
+    expect(rill_limit(rill_prefix_sum(&s), at), sums, at);
+}
+
+TEST(an_overflow_is_found_in_any_lane) {
+    for (int isa = 0; isa <= (int)rill_best_isa(); isa++) {
+        rill_isa_force((rill_isa)isa);
+        for (size_t at = 1; at < 39; at++) {
+            expect_overflow_at(at, RILL_TYPE(int64_t), INT64_MAX, 1);
+            expect_overflow_at(at, RILL_TYPE(int64_t), (uint64_t)INT64_MIN, UINT64_MAX);
+            expect_overflow_at(at, RILL_TYPE(uint64_t), UINT64_MAX, 1);
+            expect_overflow_at(at, RILL_TYPE(uint64_t), 1, UINT64_MAX);
+        }
+    }
 }
 
 static void expect_exact(const double *x, size_t n) {

@@ -6,4 +6,5 @@ TESTS += %D%/sort
     %D%/contract.c \
     %D%/model.c %D%/model.h \
     %D%/orders.c \
+    %D%/presorted.c \
     %D%/words.c

@@ -8,8 +8,10 @@
 #include "kernels/forms/parts.h"
 #include "kernels/forms/products.h"
 #include "kernels/forms/quick_sum.h"
+#include "kernels/forms/running_sums.h"
 #include "kernels/forms/select.h"
 #include "kernels/forms/sift.h"
+#include "kernels/forms/streaming.h"
 
 const rill_kernel_table FORM_TABLE = {
     .count_kept = count_kept,
@@ -29,6 +31,9 @@ const rill_kernel_table FORM_TABLE = {
     .split_products = split_products,
     .take_apart = take_apart,
     .sum_integers = sum_integers,
+    .running_sums = running_sums,
+    .copy_far = copy_far,
+    .settle_far = settle_far,
     .to_doubles = to_doubles,
     .guess_slots = guess_slots,
     .unzip = unzip,

@@ -16,6 +16,12 @@ typedef struct rill_splitters {
     const int64_t *tree;   /* the same as a search tree: node i has the children 2i and 2i + 1 */
 } rill_splitters;
 
+typedef struct rill_copying {
+    int64_t flip;   /* as for to_words */
+    bool backwards; /* it reads towards lower addresses */
+    bool far;       /* it writes past the caches, to an address that starts a cache line */
+} rill_copying;
+
 typedef struct rill_sort_kernels {
     /* Makes the words of numbers. `flip` is 0, or -1 to reverse their order. */
     void (*to_words)(const void *in, rill_kind kind, int64_t flip, size_t n, int64_t *words);
@@ -27,6 +33,8 @@ typedef struct rill_sort_kernels {
     void (*select)(int64_t *words, size_t begin, size_t end, const int64_t *places, size_t count,
                    uint32_t depth);
     void (*classify)(const rill_splitters *by, const int64_t *words, size_t n, uint16_t *buckets);
+    /* Copies n numbers, and tells whether their words and that of one more never fall. */
+    bool (*copy_run)(const void *in, rill_kind kind, rill_copying how, size_t n, void *out);
 } rill_sort_kernels;
 
 extern const rill_sort_kernels rill_sort_portable, rill_sort_avx2, rill_sort_avx512;

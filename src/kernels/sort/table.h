@@ -1,5 +1,6 @@
 /* The sorting kernels, in the form that the including file describes. */
 #include "kernels/sort/quickselect.h"
+#include "kernels/sort/runs.h"
 #include "kernels/sort/words.h"
 
 const rill_sort_kernels FORM_TABLE = {
@@ -8,4 +9,5 @@ const rill_sort_kernels FORM_TABLE = {
     .sort = quicksort,
     .select = quickselect,
     .classify = classify,
+    .copy_run = copy_run,
 };

@@ -27,21 +27,23 @@ INLINE i64v flip_keys(i64v bits, rill_kind kind) {
     return kind == RILL_I64 ? bits : bits ^ INT64_MIN;
 }
 
+INLINE i64v words_of(i64v bits, rill_kind kind) {
+    const i64v keys = flip_keys(bits, kind);
+    if (kind != RILL_F64) return keys;
+    const i64v nans = (bits & INT64_MAX) > 0x7ff0000000000000;
+    return (keys & ~nans) | (nans & RILL_NAN_WORD);
+}
+
+INLINE int64_t word_at(const void *in, rill_kind kind, size_t i) {
+    const int64_t key = rill_key_at(in, kind, i);
+    return rill_key_is_nan(key, kind) ? RILL_NAN_WORD : key;
+}
+
 INLINE void to_words_of(const void *in, rill_kind kind, int64_t flip, size_t n, int64_t *words) {
     size_t i = 0;
-    for (; rill_number_size(kind) == 8 && i + LANES <= n; i += LANES) {
-        const i64v bits = (i64v)load((const char *)in + 8 * i);
-        i64v keys = flip_keys(bits, kind);
-        if (kind == RILL_F64) {
-            const i64v nans = (bits & INT64_MAX) > 0x7ff0000000000000;
-            keys = (keys & ~nans) | (nans & RILL_NAN_WORD);
-        }
-        store(words + i, (u64v)(keys ^ flip));
-    }
-    for (; i < n; i++) {
-        const int64_t key = rill_key_at(in, kind, i);
-        words[i] = (rill_key_is_nan(key, kind) ? RILL_NAN_WORD : key) ^ flip;
-    }
+    for (; rill_number_size(kind) == 8 && i + LANES <= n; i += LANES)
+        store(words + i, (u64v)(words_of((i64v)load((const char *)in + 8 * i), kind) ^ flip));
+    for (; i < n; i++) words[i] = word_at(in, kind, i) ^ flip;
 }
 
 INLINE void from_words_of(const int64_t *words, rill_kind kind, int64_t flip, size_t n, char *out) {

@@ -16,6 +16,11 @@ rill_status rill_sample_sort(rill_run *run, const rill_ordering *o, const void *
 /* The same on the calling thread, with working memory for all n. `in` may be `out`. */
 rill_status rill_bucket_sort(const rill_ordering *o, const void *in, size_t n, void *out);
 
+/* Sorts many numbers by copying them, if they are in natural order or its reverse already. If not,
+ * it clears *done and may have written to `out`, which starts a cache line. */
+rill_status rill_copy_presorted(rill_run *run, const rill_ordering *o, const void *in, size_t n,
+                                void *out, bool *done);
+
 /* For the natural order of i8 and u8. */
 rill_status rill_counting_sort(rill_run *run, const rill_ordering *o, const void *in, size_t n,
                                void *out);
