@@ -109,11 +109,11 @@ typedef struct rill_no_context_ { char unused; } rill_no_context_;
             rill_narrow_(rill_k_wide, rill_k_mask + rill_k_i); \
         }
 
-RILL_AVX2_ static inline void rill_narrow_(const int64_t *wide, uint8_t *mask) {
+RILL_AVX2_ static inline void rill_narrow_(const void *wide, uint8_t *mask) {
     typedef int ints __attribute__((vector_size(32), may_alias));
     typedef short shorts __attribute__((vector_size(32)));
     typedef char bytes __attribute__((vector_size(32)));
-    const ints *const w = RILL_AS_(const ints *, wide);
+    const ints *const w = RILL_CAST_(const ints *, wide);
 #define RILL_HALVE_(a, b) RILL_AS_(ints, __builtin_ia32_packssdw256(a, b))
     const shorts low = __builtin_ia32_packssdw256(RILL_HALVE_(w[0], w[1]), RILL_HALVE_(w[2], w[3]));
     const shorts high = __builtin_ia32_packssdw256(RILL_HALVE_(w[4], w[5]), RILL_HALVE_(w[6], w[7]));

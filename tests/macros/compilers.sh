@@ -24,6 +24,7 @@ compile() {
     *++) set -- -x c++ -std=c++17 "$@" ;;
     *) set -- -x c -std=c11 "$@" ;;
     esac
+    case $program in g*) set -- -Wcast-align=strict "$@" ;; esac
     "$program" -I"$here/../../include" -O2 -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror "$@"
 }
 
