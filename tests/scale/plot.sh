@@ -23,6 +23,15 @@ block s1_0 '1 1 0.5 1.25 0|2 1.6 0.8 2 0|4 2 1 2.5 1'
 block s1_1 '1 100 50 125 0|2 80 40 100 0|4 50 25 62.5 1'
 block s0_2 '1 4 2 5 0|2 6.4 3.2 8 0|4 8 4 10 1'
 
+# A command's brief times are in milliseconds, which fit beside the axis.
+printf '%s\n' "$(head -n 1 v1.csv)" 1,s,h,true,command,strong,close,none,1,1,2,0,1,0.25,,,,0x1,,,,, >long.csv
+sed s/0.25/0.00025/ long.csv >brief.csv
+expect 0 Wrote plot long.csv
+expect 0 Wrote plot brief.csv
+for figure in long.svg brief.svg; do
+    grep -qx '1 0.25 0.25 0.25 0' $figure || fail "another time in $figure"
+done
+
 # same COMMAND...: what it makes of the fixture gives the same figure.
 same() {
     "$@" <v1.csv >saved.csv
@@ -97,6 +106,9 @@ if command -v gnuplot >/dev/null; then
     for text in 'on node_1<' '>sum<' '>ideal<' '>oversubscribed<' '>Efficiency (%)<' '</svg>'; do
         grep -qF "$text" v1.svg || fail "the figure lacks $text"
     done
+    expect 0 Wrote plot long.csv
+    expect 0 Wrote plot brief.csv
+    { grep -qF 'Time (s)' long.svg && grep -qF 'Time (ms)' brief.svg; } || fail 'a wrong unit of time'
     expect 0 Wrote plot v1.csv other.csv -o both.svg
     name='a_b^2 `touch ran` @x $y "";!touch ran'"'"'\n!touch ran\\ \&#x <é\xff'
     sed "s/,sum,/,\"'=$name\",/" v1.csv >odd.csv

@@ -53,6 +53,7 @@ for isa in portable avx2; do
     cells 4 | uniq | is workloads 'bandwidth filter-map-sum dot'
 done
 once 0 sort --size 1 --threads 3 --mode strong --placement blocked
+if grep -q ' 0\.0000[0-9][0-9] ' out; then fail 'a brief time lost its digits'; fi
 study 1 'MiB of memory' --size 1e15
 
 # What a command is told, and the order of the points.
@@ -128,6 +129,7 @@ expect 2 "no choice ''" scale --workload sum,
 expect 2 'only once' scale --mode weak --mode strong
 expect 2 'does not go with a command' scale --workload sum true
 expect 2 'needs a value' scale --size
+expect 2 'no command follows' scale --size 1 --
 OMP_THREAD_LIMIT=2 expect 2 'forbids 3 threads' scale --threads 3
 
 PATH=$build:$PATH bash "$source/packaging/slurm/scale.sbatch" 'my job' --threads 1,2 --repeat 1 -- true >out 2>err ||

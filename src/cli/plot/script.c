@@ -11,7 +11,7 @@ enum { WIDTH = 960, PANEL_WIDTH = 320, STRIP_HEIGHT = 296, LINE_HEIGHT = 20, MAR
 enum { LEFT = 66, ABOVE = 30, BELOW = 56 }; /* around a panel's axes */
 enum { SAMPLE_WIDTH = 44, LETTER_WIDTH = 7, MOST_KEYS = PLOT_COLOURS + 5 };
 
-typedef enum panel { SPEEDUP, EFFICIENCY, BANDWIDTH, TIME } panel;
+typedef enum panel { SPEEDUP, EFFICIENCY, BANDWIDTH, SECONDS, MILLISECONDS } panel;
 
 /* Okabe and Ito's palette, less its yellow. Each colour has its own shape too, for print in grey:
  * gnuplot's filled point, whose hollow form is one less. */
@@ -49,7 +49,7 @@ typedef struct figure {
 /* What the series of a strip span. */
 typedef struct extent {
     uint32_t fewest, most, base; /* threads; the last is the greatest base */
-    double least_speedup, most_speedup, most_efficiency;
+    double least_speedup, most_speedup, most_efficiency, most_seconds;
     bool bytes, weak;
 } extent;
 
@@ -62,6 +62,7 @@ static double value(panel kind, const scale_series *s, const scale_row *row, dou
     case SPEEDUP: return scale_speedup(s, row->threads, seconds);
     case EFFICIENCY: return 100 * scale_speedup(s, row->threads, seconds) / row->threads;
     case BANDWIDTH: return (double)row->bytes / seconds * 1e-9;
+    case MILLISECONDS: return seconds * 1e3;
     default: return seconds;
     }
 }
@@ -79,6 +80,7 @@ static extent measure(const plot_layout *layout, size_t strip) {
             if (p->row->threads < e.fewest) e.fewest = p->row->threads;
             if (p->row->threads > e.most) e.most = p->row->threads;
             if (plot_is_memory(s)) continue;
+            e.most_seconds = fmax(e.most_seconds, p->slowest);
             e.least_speedup = fmin(e.least_speedup, value(SPEEDUP, s, p->row, p->slowest));
             e.most_speedup = fmax(e.most_speedup, value(SPEEDUP, s, p->row, p->row->seconds));
             e.most_efficiency =
@@ -241,12 +243,12 @@ static void put_axes(FILE *out, const extent *e, panel kind) {
 /* Gnuplot's own axis labels would land elsewhere in each format. */
 static void put_axis_labels(const figure *f, const extent *e, panel kind, int left, int top) {
     static const char *const labels[] = {"Speed-up", "Efficiency (%)", "Input read (GB/s)",
-                                         "Time (s)"};
+                                         "Time (s)", "Time (ms)"};
     char text[64];
     (void)snprintf(text, sizeof text, "%s%s",
                    kind == SPEEDUP && e->weak ? "Scaled speed-up" : labels[kind],
                    kind == SPEEDUP && e->base > 1 ? " (base as ideal)" : "");
-    put_label(f, text, left + (kind == TIME ? 8 : 18), top + (ABOVE + STRIP_HEIGHT - BELOW) / 2,
+    put_label(f, text, left + (kind >= SECONDS ? 8 : 18), top + (ABOVE + STRIP_HEIGHT - BELOW) / 2,
               "center rotate by 90");
     put_label(f, "Threads", left + (LEFT + PANEL_WIDTH - MARGIN) / 2,
               top + STRIP_HEIGHT - BELOW + 36, "center");
@@ -254,7 +256,9 @@ static void put_axis_labels(const figure *f, const extent *e, panel kind, int le
 
 static void put_panel(const figure *f, size_t strip, const extent *e, int column) {
     const plot_layout *const layout = f->layout;
-    const panel kind = column == 2 && !e->bytes ? TIME : (panel)column;
+    /* Small fractions of a second would be too wide for the axis. */
+    const panel duration = e->most_seconds < 0.1 ? MILLISECONDS : SECONDS;
+    const panel kind = column == 2 && !e->bytes ? duration : (panel)column;
     const int top = f->legend_height + (int)strip * STRIP_HEIGHT, left = column * PANEL_WIDTH;
     size_t drawn[PLOT_MOST_SERIES], count = 0;
     for (size_t i = 0; i < layout->summary->count; i++) {

@@ -163,6 +163,8 @@ int scale_make_plan(int argc, char **argv, scale_plan *out) {
     const char *values[FLAGS] = {0};
     const int status = scale_parse_flags(&cli_scale, flags, FLAGS, true, argc, argv, values);
     if (status != SCALE_GO_ON) return status;
+    if (optind == argc && strcmp(argv[argc - 1], "--") == 0)
+        return cli_wrong_call(&cli_scale, "no command follows '--'");
     *out = (scale_plan){.command = optind < argc ? argv + optind : NULL,
                         .workloads = values[WORKLOAD],
                         .output = values[OUTPUT],

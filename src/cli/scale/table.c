@@ -24,23 +24,28 @@ static void print_heading(const scale_row *row) {
                  command ? "" : "    GB/s  OpenMP: seconds  speed-up");
 }
 
+static void print_seconds(int width, double seconds) {
+    (void)printf(seconds < 1e-4 ? "%*.2e" : "%*.6f", width, seconds);
+}
+
 static void print_point(const scale_series *series, const scale_series *loop, size_t i) {
     const scale_point *const point = &series->points[i];
     const scale_row *const row = point->row;
     const double speedup = scale_speedup(series, row->threads, point->median);
     const double serial = scale_serial_fraction(series, point);
     if (row->bytes) (void)printf("%-16s", row->names[SCALE_WORKLOAD]);
-    (void)printf("%7" PRIu32 "%c%10.6f  %8.2f  %9.0f%%  ", row->threads,
-                 row->oversubscribed ? '*' : ' ', point->median, speedup,
-                 100 * speedup / row->threads);
+    (void)printf("%7" PRIu32 "%c", row->threads, row->oversubscribed ? '*' : ' ');
+    print_seconds(10, point->median);
+    (void)printf("  %8.2f  %9.0f%%  ", speedup, 100 * speedup / row->threads);
     if (isnan(serial))
         (void)printf("%6s", "-");
     else
         (void)printf("%6.3f", serial);
     if (row->bytes) (void)printf("  %6.1f", (double)row->bytes / point->median * 1e-9);
-    if (loop && i < loop->count)
-        (void)printf("  %15.6f  %8.2f", loop->points[i].median,
-                     scale_speedup(loop, row->threads, loop->points[i].median));
+    if (loop && i < loop->count) {
+        print_seconds(17, loop->points[i].median);
+        (void)printf("  %8.2f", scale_speedup(loop, row->threads, loop->points[i].median));
+    }
     (void)putchar('\n');
 }
 
