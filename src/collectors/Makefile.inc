@@ -4,6 +4,7 @@ libcore_la_SOURCES += %D%/adaptor.c %D%/adaptor.h %D%/and_then.c %D%/filtering.c
 libcore_la_SOURCES += %D%/joining.c %D%/to_list.c %D%/mapping.c %D%/teeing.c
 libcore_la_SOURCES += %D%/scatter.h %D%/group/direct.c %D%/group/direct.h %D%/group/grouping.c
 libcore_la_SOURCES += %D%/group/keys.c %D%/group/keys.h %D%/group/maps.c %D%/group/partitioning.c
+libcore_la_SOURCES += %D%/group/rank.c %D%/group/rank.h
 libcore_la_SOURCES += %D%/group/result.c %D%/group/result.h %D%/group/split.c %D%/group/split.h
 libcore_la_SOURCES += %D%/group/table.c %D%/group/table.h
 libcore_la_SOURCES += %D%/bank.c %D%/bank.h %D%/bins.c %D%/bins.h %D%/histogram.c

@@ -98,6 +98,10 @@ typedef struct rill_kernel_table {
     /* Makes mantissas[i] * 2^exponents[i] equal in[i] if that is normal. Otherwise the exponent is
      * about 2^30. */
     void (*take_apart)(const double *in, size_t n, int64_t *mantissas, int64_t *exponents);
+    /* Makes out[i] * 2^unit equal in[i], and says whether it did. Each must be 0, or normal with
+     * its last place at most 63 bits above a unit from -1074 to 908. The portable form never does.
+     */
+    bool (*to_fixed)(const double *in, size_t n, int32_t unit, rill_int128 *out, rill_ahead *ahead);
     /* Returns the sum of integers, and adds their squares to `squares` unless that is null. */
     rill_int128 (*sum_integers)(const void *in, rill_kind kind, size_t n, rill_wide *squares,
                                 rill_ahead *ahead);

@@ -14,6 +14,7 @@ enum {
     USUAL = 92,
     MOST_MOVES = 32, /* after which an outlier is taken to be pinning the window */
     AT_ONCE = 256,
+    SAMPLED = 4,    /* sums, for a scale to share */
     AHEAD_EVERY = 4 /* terms for each line prefetched */
 };
 
@@ -113,6 +114,10 @@ static inline rill_small_sum *target(rill_small_targets to, size_t i) {
     return (rill_small_sum *)((char *)to.first + to.ids[i] * to.stride);
 }
 
+static rill_small_targets skipping(rill_small_targets to, size_t n) {
+    return (rill_small_targets){to.first, to.stride, to.ids + n};
+}
+
 #define FRACTION ((int64_t)0xfffffffffffff)
 
 /* The bits of a float of either kind, as a double. */
@@ -148,18 +153,84 @@ static __attribute__((noinline)) rill_status add_float(rill_small_sum *s, int64_
     return RILL_OK;
 }
 
+/* Gives a window another scale, if it can keep all its bits. */
+static bool rescale(rill_small_sum *s, uint32_t scale) {
+    const term held = window_of(s);
+    const int32_t unit = (int32_t)scale - BIAS;
+    if (held.value && (bottom(held) < unit || top(held) - unit > WIDEST)) return false;
+    s->window = in_units(held, unit);
+    s->scale = scale;
+    return true;
+}
+
+/* The bytes that the source wants next. */
+typedef struct cursor {
+    uintptr_t line;
+    uintptr_t end;
+} cursor;
+
+static cursor cursor_of(const rill_ahead *ahead) {
+    return ahead->arrays ? (cursor){ahead->at[0], ahead->at[0] + ahead->bytes[0]} : (cursor){0};
+}
+
+static inline void fetch_line(cursor *c) {
+    if (c->line < c->end) __builtin_prefetch((const void *)c->line);
+    c->line += RILL_CACHE_LINE;
+}
+
+static inline bool add_fixed(rill_small_sum *s, uint32_t scale, const rill_int128 *value) {
+    rill_int128 total;
+    if (s->scale != scale || __builtin_add_overflow(s->window, *value, &total)) return false;
+    s->window = total;
+    return true;
+}
+
+/* Adds terms from i on, and returns the index of the first that it cannot. It makes no call, so
+ * that everything stays in registers. */
+static __attribute__((noinline)) size_t scatter_fixed(const rill_small_targets *targets,
+                                                      uint32_t scale, const rill_int128 *terms,
+                                                      size_t i, size_t n, cursor *ahead) {
+    const rill_small_targets to = *targets;
+    cursor c = *ahead;
+    for (; i + AHEAD_EVERY <= n; i += AHEAD_EVERY) {
+        fetch_line(&c);
+#pragma GCC unroll 4
+        for (size_t j = 0; j < AHEAD_EVERY; j++) {
+            if (__builtin_expect(add_fixed(target(to, i + j), scale, terms + i + j), 1)) continue;
+            *ahead = c;
+            return i + j;
+        }
+    }
+    while (i < n && add_fixed(target(to, i), scale, terms + i)) i++;
+    return i;
+}
+
+/* Sums of terms of like size can share a scale, and then vector code does the shifting. This takes
+ * the greatest of a few scales, on which the windows soon agree, and moves the others to it. It
+ * returns how many terms it added before that failed. */
+static size_t scatter_alike(rill_small_targets to, const double *in, size_t n, rill_ahead *ahead) {
+    _Alignas(RILL_CACHE_LINE) rill_int128 terms[AT_ONCE];
+    uint32_t scale = 0;
+    for (size_t i = 0; i < rill_least(n, SAMPLED); i++)
+        scale = (uint32_t)rill_most(scale, target(to, i)->scale);
+    if (!scale || !rill_kernels()->to_fixed(in, n, (int32_t)scale - BIAS, terms, ahead)) return 0;
+    cursor c = cursor_of(ahead);
+    for (size_t i = 0;;) {
+        i = scatter_fixed(&to, scale, terms, i, n, &c);
+        if (i == n || target(to, i)->scale == scale || !rescale(target(to, i), scale)) return i;
+    }
+}
+
 /* Adds at most AT_ONCE terms. The exponent that marks one as unusual fits no window. */
 static rill_status scatter_doubles(rill_small_targets to, const double *in, size_t n,
-                                   rill_ahead ahead) {
+                                   cursor ahead) {
     _Alignas(RILL_CACHE_LINE) int64_t mantissas[AT_ONCE];
     _Alignas(RILL_CACHE_LINE) int64_t exponents[AT_ONCE];
-    uintptr_t line = ahead.arrays ? ahead.at[0] : 0;
-    const uintptr_t end = ahead.arrays ? line + ahead.bytes[0] : 0;
     rill_status status = RILL_OK;
     size_t i = 0;
     rill_kernels()->take_apart(in, n, mantissas, exponents);
-    for (; i + AHEAD_EVERY <= n; i += AHEAD_EVERY, line += RILL_CACHE_LINE) {
-        if (line < end) __builtin_prefetch((const void *)line);
+    for (; i + AHEAD_EVERY <= n; i += AHEAD_EVERY) {
+        fetch_line(&ahead);
 #pragma GCC unroll 4
         for (size_t j = 0; j < AHEAD_EVERY; j++) {
             rill_small_sum *const s = target(to, i + j);
@@ -184,9 +255,12 @@ rill_status rill_small_scatter(rill_small_targets to, const void *in, rill_kind 
         const size_t count = rill_least(n - at, AT_ONCE);
         for (size_t i = 0; kind == RILL_F32 && i < count; i++)
             widened[i] = ((const float *)in)[at + i];
-        status = scatter_doubles((rill_small_targets){to.first, to.stride, to.ids + at},
-                                 kind == RILL_F32 ? widened : (const double *)in + at, count,
-                                 rill_ahead_share(ahead, rill_divide_up(n - at, AT_ONCE)));
+        const double *const terms = kind == RILL_F32 ? widened : (const double *)in + at;
+        rill_ahead share = rill_ahead_share(ahead, rill_divide_up(n - at, AT_ONCE));
+        const size_t done = scatter_alike(skipping(to, at), terms, count, &share);
+        if (done < count)
+            status = scatter_doubles(skipping(to, at + done), terms + done, count - done,
+                                     cursor_of(&share));
     }
     return status;
 }

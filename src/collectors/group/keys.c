@@ -48,7 +48,6 @@ rill_status rill_key_keep(rill_key_form form, void *copy, const void *key) {
 
 void rill_keys_free(rill_key_form form, void *keys, size_t n) {
     for (size_t i = 0; form.text && i < n; i++) free(((char **)keys)[i]);
-    free(keys);
 }
 
 rill_status rill_key_failed(rill_key_form form, const void *key, rill_status status) {

@@ -16,7 +16,7 @@ bool rill_keys_equal(rill_key_form form, const void *a, const void *b);
 /* Makes a copy that owns its text, and has one form for all NaNs. */
 rill_status rill_key_keep(rill_key_form form, void *copy, const void *key);
 
-/* Frees an array of such copies. */
+/* Frees what an array of such copies owns. */
 void rill_keys_free(rill_key_form form, void *keys, size_t n);
 
 /* Puts "key 17: " before the cause of a failure, and returns `status`. */

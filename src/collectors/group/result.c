@@ -14,54 +14,6 @@ struct rill_groups_store {
     uint32_t slots[];     /* a hash table of 1 + each group's index, at most half full */
 };
 
-typedef struct ranked {
-    rill_rank rank;
-    uint32_t id;
-} ranked;
-
-static size_t end_of_rise(const ranked *items, size_t at, size_t n) {
-    while (++at < n && !rill_rank_before(items[at].rank, items[at - 1].rank)) {
-    }
-    return rill_least(at, n);
-}
-
-/* Merges rising stretches in pairs, and returns how many are left. */
-static size_t merge_pass(const ranked *in, ranked *out, size_t n) {
-    size_t stretches = 0;
-    for (size_t at = 0; at < n; stretches++) {
-        const size_t middle = end_of_rise(in, at, n);
-        const size_t end = end_of_rise(in, middle, n);
-        for (size_t a = at, b = middle; at < end; at++) {
-            const bool right = a == middle || (b < end && rill_rank_before(in[b].rank, in[a].rank));
-            out[at] = in[right ? b : a];
-            b += right;
-            a += !right;
-        }
-    }
-    return stretches;
-}
-
-/* Sets *order to the ids by rank, for free(), or leaves it null if they are in order already. */
-static rill_status sort_by_rank(const rill_group_table *t, ranked **order) {
-    size_t sorted = 1;
-    if (!t->ranks) return RILL_OK;
-    while (sorted < t->count && rill_rank_before(t->ranks[sorted - 1], t->ranks[sorted])) sorted++;
-    if (sorted >= t->count) return RILL_OK;
-    ranked *in = rill_malloc(t->count, sizeof *in);
-    ranked *out = in ? rill_malloc(t->count, sizeof *out) : NULL;
-    if (out) {
-        for (size_t id = 0; id < t->count; id++) in[id] = (ranked){t->ranks[id], (uint32_t)id};
-        while (merge_pass(in, out, t->count) > 1) {
-            ranked *const merged = out;
-            out = in;
-            in = merged;
-        }
-    }
-    free(in);
-    *order = out;
-    return out ? RILL_OK : RILL_ERR_NO_MEMORY;
-}
-
 static const char *key_at(const rill_groups *g, size_t i) {
     return (const char *)g->keys + i * g->key_type.size;
 }
@@ -120,15 +72,15 @@ static rill_status add_group(const rill_group_form *form, const rill_group_table
 rill_status rill_groups_make(const rill_group_form *form, const rill_group_table *t,
                              rill_groups *out) {
     rill_groups g = {0};
-    ranked *order = NULL;
-    rill_status status = sort_by_rank(t, &order);
+    uint32_t *order = NULL;
+    rill_status status = rill_rank_order(t->ranks, t->ranks ? t->count : 0, &order);
     if (!status) status = open_groups(form, t->count, &g);
     for (size_t i = 0; i < t->count && !status; i++) {
         if (order && i + LOOKAHEAD < t->count) {
-            __builtin_prefetch(t->states + order[i + LOOKAHEAD].id * form->slots.stride);
-            __builtin_prefetch(t->keys + order[i + LOOKAHEAD].id * form->key.type.size);
+            __builtin_prefetch(t->states + order[i + LOOKAHEAD] * form->slots.stride);
+            __builtin_prefetch(t->keys + order[i + LOOKAHEAD] * form->key.type.size);
         }
-        status = add_group(form, t, order ? order[i].id : i, &g);
+        status = add_group(form, t, order ? order[i] : i, &g);
     }
     free(order);
     if (status) {
@@ -163,6 +115,7 @@ void rill_groups_free(rill_groups *groups) {
     for (size_t i = 0; s->down->ops->release && i < groups->count; i++)
         rill_result_release(s->down, value_at(groups, i));
     rill_keys_free(s->key, (void *)groups->keys, groups->count);
+    free((void *)groups->keys);
     free(groups->values);
     rill_collector_free(s->down);
     free(s);

@@ -3,12 +3,6 @@
 
 #include <string.h>
 
-static int by_rank(const void *left, const void *right, void *ranks) {
-    const rill_rank a = ((const rill_rank *)ranks)[*(const uint32_t *)left];
-    const rill_rank b = ((const rill_rank *)ranks)[*(const uint32_t *)right];
-    return rill_rank_before(b, a) - rill_rank_before(a, b);
-}
-
 /* 0 for texts, whose pointers are not saved. */
 static uint64_t key_mark(rill_key_form key) {
     return key.text ? 0 : key.type.size << 4 | key.type.kind;
@@ -16,22 +10,19 @@ static uint64_t key_mark(rill_key_form key) {
 
 void rill_group_table_save(const rill_group_form *form, const rill_group_table *t,
                            rill_encoder *out) {
-    uint32_t *const order = out->status ? NULL : rill_malloc(t->count, sizeof *order);
-    if (!order) {
-        if (!out->status) out->status = RILL_ERR_NO_MEMORY;
-        return;
-    }
-    for (size_t i = 0; i < t->count; i++) order[i] = (uint32_t)i;
-    qsort_r(order, t->count, sizeof *order, by_rank, t->ranks);
+    uint32_t *order = NULL;
+    if (!out->status) out->status = rill_rank_order(t->ranks, t->count, &order);
+    if (out->status) return;
     rill_put_u64(out, key_mark(form->key));
     rill_put_u64(out, t->count);
     for (size_t i = 0; i < t->count && !out->status; i++) {
-        const void *const key = t->keys + order[i] * form->key.type.size;
+        const size_t id = order ? order[i] : i;
+        const void *const key = t->keys + id * form->key.type.size;
         if (form->key.text)
             rill_put_text(out, *(const char *const *)key);
         else
             rill_put_elements(out, key, 1, form->key.type);
-        rill_state_save(form->slots.down, rill_slot_state(&form->slots, t->states, order[i]), out);
+        rill_state_save(form->slots.down, rill_slot_state(&form->slots, t->states, id), out);
     }
     free(order);
 }

@@ -5,25 +5,36 @@
 /* More bytes of states than this are unlikely to be in cache. */
 enum { CACHED_BYTES = 1 << 19 };
 
-/* Leaves *array as it was on failure. */
-static bool resize(void *array, size_t count, size_t capacity, size_t size, size_t align) {
-    if (align <= _Alignof(max_align_t)) return rill_reserve(array, &(size_t){0}, capacity, size);
-    char **const old = array;
-    char *const grown = rill_malloc_aligned(capacity, size, align);
-    if (!grown) return false;
-    if (count) memcpy(grown, *old, count * size);
-    free(*old);
-    *old = grown;
-    return true;
+/* A size past any memory stays so, and three can be added. */
+static size_t padded(size_t count, size_t size, size_t align) {
+    return rill_round_up(rill_least(rill_mul_saturating(count, size), SIZE_MAX / 4), align);
 }
 
+/* One block holds the three arrays, so that a large table is on huge pages and is reused. */
 static rill_status make_room(const rill_group_form *form, rill_group_table *t) {
     if (t->count < t->capacity) return RILL_OK;
     const size_t capacity = rill_most(2 * t->capacity, 4);
-    if (!resize(&t->keys, t->count, capacity, form->key.type.size, form->key.type.align) ||
-        !resize(&t->states, t->count, capacity, form->slots.stride, form->slots.align) ||
-        !resize(&t->ranks, t->count, capacity, sizeof *t->ranks, _Alignof(rill_rank)))
-        return RILL_ERR_NO_MEMORY;
+    const rill_type key = form->key.type;
+    const size_t align = rill_most(rill_most(key.align, form->slots.align), _Alignof(rill_rank));
+    const size_t state_bytes = padded(capacity, form->slots.stride, align);
+    const size_t rank_bytes = padded(capacity, sizeof *t->ranks, align);
+    const size_t bytes = state_bytes + rank_bytes + padded(capacity, key.size, 1);
+    rill_pages block;
+    const rill_status status = rill_pages_take(&block, bytes, align, RILL_NO_DOMAIN);
+    if (status) return status;
+    char *const states = block.data;
+    char *const ranks = states + state_bytes;
+    char *const keys = ranks + rank_bytes;
+    if (t->count) {
+        memcpy(states, t->states, t->count * form->slots.stride);
+        memcpy(ranks, t->ranks, t->count * sizeof *t->ranks);
+        memcpy(keys, t->keys, t->count * key.size);
+    }
+    rill_pages_give(&t->block);
+    t->block = block;
+    t->states = states;
+    t->ranks = (void *)ranks;
+    t->keys = keys;
     t->capacity = capacity;
     return RILL_OK;
 }
@@ -157,8 +168,7 @@ rill_status rill_group_table_merge(const rill_group_form *form, rill_group_table
 void rill_group_table_free(const rill_group_form *form, rill_group_table *t) {
     for (size_t id = t->taken; id < t->count; id++) rill_slot_destroy(&form->slots, t->states, id);
     rill_keys_free(form->key, t->keys, t->count);
-    free(t->states);
-    free(t->ranks);
+    rill_pages_give(&t->block);
     free(t->direct.ids);
     rill_hash_index_free(&t->index);
     *t = (rill_group_table){0};

@@ -4,6 +4,7 @@
 
 #include "collectors/group/direct.h"
 #include "collectors/group/keys.h"
+#include "collectors/group/rank.h"
 #include "collectors/group/split.h"
 #include "pipeline/codec.h"
 #include "pipeline/hash_index.h"
@@ -14,17 +15,6 @@ typedef struct rill_group_form {
     rill_slots slots;
 } rill_group_form;
 
-/* An element's place in encounter order: its run's origin, and then a count that rises within that
- * run. Positions would not do, as they need not ascend. */
-typedef struct rill_rank {
-    uint64_t origin;
-    uint64_t tick;
-} rill_rank;
-
-static inline bool rill_rank_before(rill_rank a, rill_rank b) {
-    return a.origin != b.origin ? a.origin < b.origin : a.tick < b.tick;
-}
-
 /* Zeroed, it is empty. It may be moved by copying its bytes. */
 typedef struct rill_group_table {
     size_t count;
@@ -33,7 +23,8 @@ typedef struct rill_group_table {
     char *keys;   /* these three are indexed by id */
     char *states;
     rill_rank *ranks;
-    uint64_t latest; /* no rank has a later origin */
+    rill_pages block; /* which holds them */
+    uint64_t latest;  /* no rank has a later origin */
     rill_hash_index index;
     rill_direct direct;
 } rill_group_table;

@@ -30,6 +30,7 @@ const rill_kernel_table FORM_TABLE = {
     .add_direct = add_direct,
     .split_products = split_products,
     .take_apart = take_apart,
+    .to_fixed = to_fixed,
     .sum_integers = sum_integers,
     .running_sums = running_sums,
     .copy_far = copy_far,

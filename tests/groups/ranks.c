@@ -1,0 +1,52 @@
+/* Putting ranks in order. */
+#include "collectors/group/rank.h"
+#include "tests/support/scenario.h"
+
+#include <stdlib.h>
+
+enum { N = 1025 };
+
+static rill_rank ranks[N];
+
+/* Strictly rising by rank and then index, which also makes it a permutation. */
+static void check_order(size_t n) {
+    uint32_t *order;
+    if (!CHECK_OK(rill_rank_order(ranks, n, &order))) return;
+    for (size_t i = 1; i < n; i++) {
+        const size_t a = order ? order[i - 1] : i - 1;
+        const size_t b = order ? order[i] : i;
+        if (!CHECK(a < n && b < n)) break;
+        const bool tied = !rill_rank_before(ranks[b], ranks[a]) && a < b;
+        if (!CHECK(rill_rank_before(ranks[a], ranks[b]) || tied)) break;
+    }
+    free(order);
+}
+
+TEST(ranks_of_any_width_are_sorted_stably) {
+    static const uint64_t masks[] = {0, 3, 0xffc000, 0xffffffffff, 0xc000000000000001, UINT64_MAX};
+    static const size_t sizes[] = {0, 1, 2, 3, N - 1, N};
+    uint64_t seed = 1;
+    for (size_t o = 0; o < 6; o++)
+        for (size_t t = 0; t < 6; t++) {
+            const uint64_t base = random_bits(&seed);
+            for (size_t i = 0; i < N; i++) {
+                ranks[i].origin = base + (random_bits(&seed) & masks[o]);
+                ranks[i].tick = base + (random_bits(&seed) & masks[t]);
+            }
+            for (size_t s = 0; s < 6; s++) check_order(sizes[s]);
+        }
+}
+
+static rill_status order_two(int threads) {
+    const rill_rank two[] = {{1, 0}, {0, 1}};
+    uint32_t *order;
+    const rill_status status = rill_rank_order(two, 2, &order);
+    (void)threads;
+    CHECK(status ? !order : order && order[0] == 1 && order[1] == 0);
+    free(order);
+    return status;
+}
+
+TEST(ordering_ranks_may_fail) {
+    fail_each_allocation(order_two);
+}
