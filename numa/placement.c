@@ -124,13 +124,15 @@ static void tally(uintptr_t begin, uintptr_t end, uint64_t *bytes) {
     }
 }
 
-rill_status rill_locate(const void *array, size_t count, size_t size, uint64_t *bytes,
-                        size_t capacity) {
-    if (!bytes) return rill_fail(RILL_ERR_ARGUMENT, "rill_locate: the result pointer is null");
+rill_status rill_locate_pages(const void *array, size_t count, size_t size, uint64_t *bytes,
+                              size_t capacity) {
+    if (!bytes)
+        return rill_fail(RILL_ERR_ARGUMENT, "rill_locate_pages: the result pointer is null");
     if (capacity < rill_domain_count())
-        return rill_fail(RILL_ERR_ARGUMENT, "rill_locate: room for %zu domains, but there are %u",
-                         capacity, rill_domain_count());
-    const rill_status status = check_array("rill_locate", array, count, size);
+        return rill_fail(RILL_ERR_ARGUMENT,
+                         "rill_locate_pages: room for %zu domains, but there are %u", capacity,
+                         rill_domain_count());
+    const rill_status status = check_array("rill_locate_pages", array, count, size);
     if (status != RILL_OK) return status;
     memset(bytes, 0, capacity * sizeof *bytes);
     tally((uintptr_t)array, (uintptr_t)array + count * size, bytes);

@@ -41,11 +41,11 @@ RILL_API rill_collector *rill_collecting_and_then(rill_collector *c, const rill_
  *
  *     struct { uint64_t count; double sum; } both;
  *     rill_collector *parts[] = {rill_counting(), rill_summing()};
- *     rill_collect(&s, rill_teeing(2, parts), &both, sizeof both);
+ *     rill_collect(&s, rill_teeing(parts, 2), &both, sizeof both);
  *
  * Free each member that owns memory with its own call. Inside a grouping, the grouping's does it.
  */
-RILL_API rill_collector *rill_teeing(size_t n, rill_collector *const *collectors);
+RILL_API rill_collector *rill_teeing(rill_collector *const *collectors, size_t n);
 
 RILL_END_DECLS
 

@@ -23,7 +23,7 @@ typedef struct rill_groups {
     void *values;     /* the downstream's result for each; null in a set */
     rill_type key_type;
     rill_type value_type;
-    struct rill_groups_store *store; /* rill's own */
+    struct rill_groups_store *private_store;
 } rill_groups;
 
 /* The value of the key at `key`, or null if there is none, in constant expected time. In a set it

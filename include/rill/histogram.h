@@ -42,7 +42,7 @@ typedef struct rill_histogram {
     double weight_below;
     double weight_above;
     double weight_nan;
-    void *owner; /* rill's own */
+    void *private_owner;
     uint64_t reserved[4];
 } rill_histogram;
 

@@ -21,12 +21,11 @@ RILL_BEGIN_DECLS
 
 /* An exact sum of up to 2^64 doubles and unrounded products. Zeroed, it is 0. It owns nothing and
  * may be copied. One thread at a time may change it. No call on it can fail, or takes null for it,
- * and none depends on the floating-point environment or the caller's compiler flags. The members
- * are rill's own. */
+ * and none depends on the floating-point environment or the caller's compiler flags. */
 typedef struct rill_total {
-    uint64_t count_;
-    double held_[RILL_TOTAL_HELD_];
-    unsigned char rest_[1528];
+    uint64_t private_count;
+    double private_held[RILL_TOTAL_HELD_];
+    unsigned char private_rest[1528];
 } rill_total;
 
 /* Adds x[0] to x[n - 1], and each x[i] * y[i]. These are the fastest ways to add many terms. */
@@ -35,10 +34,10 @@ RILL_API void rill_total_add_products(rill_total *total, const double *x, const 
                                       size_t n);
 
 static inline void rill_total_add(rill_total *total, double x) {
-    total->held_[total->count_++] = x;
-    if (total->count_ < RILL_TOTAL_HELD_) return;
-    total->count_ = 0;
-    rill_total_add_array(total, total->held_, RILL_TOTAL_HELD_);
+    total->private_held[total->private_count++] = x;
+    if (total->private_count < RILL_TOTAL_HELD_) return;
+    total->private_count = 0;
+    rill_total_add_array(total, total->private_held, RILL_TOTAL_HELD_);
 }
 
 RILL_API void rill_total_add_product(rill_total *total, double x, double y);

@@ -40,7 +40,7 @@ typedef struct rill_pair_summary {
 } rill_pair_summary;
 
 /* All of the above for a stream of pairs, in one pass. An empty stream is no failure. */
-RILL_API rill_status rill_covariance(rill_stream *s, rill_pair_summary *out);
+RILL_API rill_status rill_summarize_pairs(rill_stream *s, rill_pair_summary *out);
 
 /* More sums than this are RILL_ERR_LIMIT. */
 #define RILL_MAX_SUMS ((size_t)1 << 16)
@@ -52,7 +52,7 @@ RILL_API rill_status rill_sum_each(rill_stream *s, double *out, size_t n);
 /* The same as collectors. Each result is that of the terminal named beside it. */
 RILL_API rill_collector *rill_summing_products(void);   /* rill_dot */
 RILL_API rill_collector *rill_weighted_averaging(void); /* rill_weighted_mean */
-RILL_API rill_collector *rill_summarizing_pairs(void);  /* rill_covariance */
+RILL_API rill_collector *rill_summarizing_pairs(void);  /* rill_summarize_pairs */
 RILL_API rill_collector *rill_summing_each(size_t n);   /* rill_sum_each: a double[n] */
 
 RILL_END_DECLS

@@ -21,7 +21,7 @@ RILL_API rill_stream *rill_mpi_shard(rill_stream *s, MPI_Comm comm);
 RILL_API rill_status rill_mpi_collect(rill_stream *s, rill_collector *c, MPI_Comm comm, void *out,
                                       size_t size);
 
-/* The collective step alone, for a caller with tallies: makes every rank's partial the merge of
+/* The collective step alone, for a caller with counters: makes every rank's partial the merge of
  * all. A rank whose own work failed passes that status, with its message still in
  * rill_last_error(), and may pass a null partial. After a failure the partial can only be freed. */
 RILL_API rill_status rill_mpi_merge(rill_status so_far, rill_partial *partial, MPI_Comm comm);

@@ -36,16 +36,16 @@ RILL_API rill_status rill_free(void *array);
 
 /* Moves the whole pages of any array into place, keeping its address and contents. Other threads
  * may use it meanwhile. The kernel leaves pages that are pinned or shared with another process, and
- * a refusal to move any is no failure: rill_locate tells the outcome. RILL_ERR_ARGUMENT if part of
- * the array is not mapped. */
+ * a refusal to move any is no failure: rill_locate_pages tells the outcome. RILL_ERR_ARGUMENT if
+ * part of the array is not mapped. */
 RILL_API rill_status rill_place(void *array, size_t count, size_t size, rill_placement placement);
 
 /* Asks the kernel about every page of an array, and sets bytes[d] to how much of it is in domain d,
  * for d below `capacity`. What is missing from the total is untouched, swapped out, on a node of no
  * domain, or hidden by the kernel. On a described topology it reports what rill_alloc intended.
  * RILL_ERR_ARGUMENT if `capacity` is less than the number of domains. */
-RILL_API rill_status rill_locate(const void *array, size_t count, size_t size, uint64_t *bytes,
-                                 size_t capacity);
+RILL_API rill_status rill_locate_pages(const void *array, size_t count, size_t size,
+                                       uint64_t *bytes, size_t capacity);
 
 /* rill pools the working memory of finished pipelines for later ones. This returns all of it to the
  * system, and tells how many bytes that was. Running pipelines are not disturbed. */

@@ -32,11 +32,11 @@ RILL_API rill_status rill_partial_finish(rill_partial *partial, void *out, size_
 /* Harmless on null. */
 RILL_API void rill_partial_free(rill_partial *partial);
 
-#define RILL_TALLY_COUNT 4
+#define RILL_PARTIAL_COUNTERS 4
 
 /* Counters of the caller's own, such as of missing values, which start at 0, are saved, and add up
  * in a merge. They last as long as the partial. Null for null. */
-RILL_API uint64_t *rill_partial_tallies(rill_partial *partial);
+RILL_API uint64_t *rill_partial_counters(rill_partial *partial);
 
 /* The partial as portable bytes, in an array of u8 to free with rill_array_free. */
 RILL_API rill_status rill_partial_encode(const rill_partial *partial, rill_array *bytes);

@@ -10,7 +10,12 @@ typedef enum rill_isa { RILL_ISA_PORTABLE = 0, RILL_ISA_AVX2 = 1, RILL_ISA_AVX51
 
 #define RILL_ISA_COUNT 3
 
-/* The library's version, such as "0.1.0". */
+/* The version of these headers. */
+#define RILL_VERSION_MAJOR 0
+#define RILL_VERSION_MINOR 1
+#define RILL_VERSION_PATCH 0
+
+/* That of the library, such as "0.1.0". The text is static. */
 RILL_API const char *rill_version(void);
 
 /* The instruction set that kernels run in: the best that the processor has, capped by the

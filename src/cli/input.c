@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { MISSING }; /* its place among a part's tallies */
+enum { MISSING }; /* its place among a part's counters */
 
 static void open_files(cli_input *input) {
     const cli_options *options = input->options;
@@ -47,7 +47,7 @@ static rill_status collect_partial(cli_input *input, rill_collector *collector,
     if (options->merging)
         return rill_merge_parts(options->operands, options->operand_count, collector, out);
     const rill_status status = rill_collect_partial(&input->values, collector, out);
-    if (status == RILL_OK) rill_partial_tallies(*out)[MISSING] = input->nans + input->masked;
+    if (status == RILL_OK) rill_partial_counters(*out)[MISSING] = input->nans + input->masked;
     return cli_ranks_merge(status, *out);
 }
 
@@ -70,6 +70,6 @@ int cli_input_collect(cli_input *input, rill_collector *collector, void *result,
         rill_partial_free(partial);
         return outcome;
     }
-    if (input->missing) *input->missing = rill_partial_tallies(partial)[MISSING];
+    if (input->missing) *input->missing = rill_partial_counters(partial)[MISSING];
     return cli_input_finish(input, rill_partial_finish(partial, result, size));
 }

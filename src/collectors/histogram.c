@@ -134,7 +134,7 @@ static rill_status finish(const rill_collector *c, void *state, void *result) {
         h.weight_above = rill_small_round(t->weights + bins + 1);
         h.weight_nan = rill_small_round(t->weights + bins + 2);
     }
-    h.owner = rill_collector_retain(c);
+    h.private_owner = rill_collector_retain(c);
     t->counts = NULL;
     *(rill_histogram *)result = h;
     return RILL_OK;
@@ -173,7 +173,7 @@ void rill_histogram_free(rill_histogram *h) {
     if (!h) return;
     if (h->counts) free(h->counts - 1);
     free(h->weights);
-    rill_collector_free(h->owner);
+    rill_collector_free(h->private_owner);
     *h = (rill_histogram){0};
 }
 

@@ -142,7 +142,7 @@ static void dispose(rill_collector *c) {
     for (size_t i = 0; i < t->count; i++) rill_collector_free(t->branches[i].c);
 }
 
-rill_collector *rill_teeing(size_t n, rill_collector *const *collectors) {
+rill_collector *rill_teeing(rill_collector *const *collectors, size_t n) {
     static const rill_collector_ops ops = {.name = "teeing",
                                            .bind = bind,
                                            .supply = supply,

@@ -31,7 +31,7 @@ void rill_part_begin(rill_encoder *e, const rill_part_head *head) {
                               head->type.size,   head->type.align};
     rill_put_elements(e, magic, sizeof magic, RILL_TYPE(uint8_t));
     rill_put_elements(e, words, RILL_LENGTH(words), RILL_TYPE(uint64_t));
-    rill_put_elements(e, head->tallies, RILL_TALLY_COUNT, RILL_TYPE(uint64_t));
+    rill_put_elements(e, head->counters, RILL_PARTIAL_COUNTERS, RILL_TYPE(uint64_t));
     rill_put_u64(e, head->label_length);
     rill_put_elements(e, head->label, head->label_length, RILL_TYPE(char));
 }
@@ -76,7 +76,7 @@ rill_status rill_part_open(const uint8_t *bytes, size_t size, rill_part_head *he
     *state =
         (rill_decoder){bytes + RILL_PART_PREFIX, size - RILL_PART_PREFIX - CHECKSUM_BYTES, RILL_OK};
     rill_get_elements(state, w, RILL_LENGTH(w), RILL_TYPE(uint64_t));
-    rill_get_elements(state, head->tallies, RILL_TALLY_COUNT, RILL_TYPE(uint64_t));
+    rill_get_elements(state, head->counters, RILL_PARTIAL_COUNTERS, RILL_TYPE(uint64_t));
     head->label = rill_get_text(state, &head->label_length);
     if (!rill_decoder_require(state, w[0] < w[1] && w[3] <= RILL_F64 && w[5] <= UINT32_MAX,
                               "is damaged: its header makes no sense"))

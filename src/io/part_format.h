@@ -12,7 +12,7 @@ enum { RILL_PART_PREFIX = 24 }; /* bytes: the magic, the version and the length 
 typedef struct rill_part_head {
     rill_shard_info shard;
     rill_type type;
-    uint64_t tallies[RILL_TALLY_COUNT];
+    uint64_t counters[RILL_PARTIAL_COUNTERS];
     const char *label; /* not terminated */
     size_t label_length;
 } rill_part_head;

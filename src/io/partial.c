@@ -122,8 +122,8 @@ rill_status rill_partial_finish(rill_partial *partial, void *out, size_t size) {
     return rill_private_finish_together(partial, out, size, NULL, NULL);
 }
 
-uint64_t *rill_partial_tallies(rill_partial *partial) {
-    return partial ? partial->tallies : NULL;
+uint64_t *rill_partial_counters(rill_partial *partial) {
+    return partial ? partial->counters : NULL;
 }
 
 rill_status rill_partial_write(const rill_partial *partial, const char *label, rill_encoder *e) {
@@ -132,7 +132,7 @@ rill_status rill_partial_write(const rill_partial *partial, const char *label, r
                            .type = partial->collector->input,
                            .label = label,
                            .label_length = strlen(label)};
-    memcpy(head.tallies, partial->tallies, sizeof head.tallies);
+    memcpy(head.counters, partial->counters, sizeof head.counters);
     rill_part_begin(e, &head);
     rill_state_save(partial->collector, partial->state, e);
     rill_part_end(e);
@@ -159,7 +159,7 @@ rill_status rill_partial_add(rill_partial *partial, const rill_part_head *head,
         return rill_fail(RILL_ERR_FORMAT, "was made from %s, not %s",
                          rill_describe(head->type).text,
                          rill_describe(partial->collector->input).text);
-    for (size_t i = 0; i < RILL_TALLY_COUNT; i++) partial->tallies[i] += head->tallies[i];
+    for (size_t i = 0; i < RILL_PARTIAL_COUNTERS; i++) partial->counters[i] += head->counters[i];
     return load(partial, state);
 }
 

@@ -8,7 +8,7 @@ struct rill_partial {
     rill_collector *collector; /* bound */
     void *state;               /* null once a failure has spoilt it */
     rill_shard_info shard;
-    uint64_t tallies[RILL_TALLY_COUNT];
+    uint64_t counters[RILL_PARTIAL_COUNTERS];
 };
 
 /* Takes the collector, binds it, and gives it an empty state. */

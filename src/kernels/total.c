@@ -6,14 +6,14 @@
 
 #include <string.h>
 
-_Static_assert(sizeof(rill_exact) <= sizeof((rill_total *)NULL)->rest_, "a total has room");
-_Static_assert(offsetof(rill_total, rest_) % _Alignof(rill_exact) == 0, "and is aligned");
+_Static_assert(sizeof(rill_exact) <= sizeof((rill_total *)NULL)->private_rest, "a total has room");
+_Static_assert(offsetof(rill_total, private_rest) % _Alignof(rill_exact) == 0, "and is aligned");
 
 /* Fewer terms are not worth a vector kernel and its floating-point environment. */
 enum { FEW = 8 };
 
 static rill_exact *exact_of(rill_total *total) {
-    return (rill_exact *)(void *)total->rest_;
+    return (rill_exact *)(void *)total->private_rest;
 }
 
 void rill_total_add_array(rill_total *total, const double *x, size_t n) {
@@ -62,8 +62,8 @@ void rill_total_add_product(rill_total *total, double x, double y) {
 
 /* A copy, so that reading a total never changes it. */
 static void settle(rill_total *copy, const rill_total *total) {
-    memcpy(copy->rest_, total->rest_, sizeof(rill_exact));
-    rill_total_add_array(copy, total->held_, total->count_);
+    memcpy(copy->private_rest, total->private_rest, sizeof(rill_exact));
+    rill_total_add_array(copy, total->private_held, total->private_count);
 }
 
 void rill_total_merge(rill_total *total, const rill_total *other) {

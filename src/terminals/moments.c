@@ -11,9 +11,9 @@ rill_status rill_weighted_mean(rill_stream *s, double *out) {
     return rill_collect(s, rill_collector_named(c, "weighted_mean"), out, sizeof *out);
 }
 
-rill_status rill_covariance(rill_stream *s, rill_pair_summary *out) {
+rill_status rill_summarize_pairs(rill_stream *s, rill_pair_summary *out) {
     rill_collector *const c = rill_summarizing_pairs();
-    return rill_collect(s, rill_collector_named(c, "covariance"), out, sizeof *out);
+    return rill_collect(s, rill_collector_named(c, "summarize_pairs"), out, sizeof *out);
 }
 
 rill_status rill_sum_each(rill_stream *s, double *out, size_t n) {

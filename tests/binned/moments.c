@@ -105,7 +105,8 @@ static rill_status run_all(int threads) {
     rill_pair_summary summary;
     rill_status status = rill_dot(on_threads(stream_of(pairs, count), threads), &dot);
     if (!status) status = rill_weighted_mean(on_threads(stream_of(pairs, count), threads), &mean);
-    if (!status) status = rill_covariance(on_threads(stream_of(pairs, count), threads), &summary);
+    if (!status)
+        status = rill_summarize_pairs(on_threads(stream_of(pairs, count), threads), &summary);
     if (status) return status;
     CHECK_BITS(dot, want.dot);
     CHECK_BITS(mean, want.weighted_mean);
@@ -145,11 +146,11 @@ TEST(pairs_at_the_margins) {
     CHECK_FAILS(rill_dot(&s, &got), RILL_ERR_TYPE, "i64");
 
     rill_pair_summary m;
-    CHECK_OK(rill_covariance(stream_of(NULL, 0), &m));
+    CHECK_OK(rill_summarize_pairs(stream_of(NULL, 0), &m));
     CHECK(m.count == 0 && isnan(m.mean_x) && isnan(m.covariance));
-    CHECK_OK(rill_covariance(stream_of((rill_pair[]){{1, 2}}, 1), &m));
+    CHECK_OK(rill_summarize_pairs(stream_of((rill_pair[]){{1, 2}}, 1), &m));
     CHECK(m.mean_y == 2 && m.covariance == 0 && isnan(m.sample_covariance) && isnan(m.correlation));
-    CHECK_OK(rill_covariance(stream_of((rill_pair[]){{INFINITY, 2}, {1, 4}}, 2), &m));
+    CHECK_OK(rill_summarize_pairs(stream_of((rill_pair[]){{INFINITY, 2}, {1, 4}}, 2), &m));
     CHECK(isinf(m.mean_x) && m.variance_y == 1 && isnan(m.covariance) && isnan(m.correlation));
 }
 

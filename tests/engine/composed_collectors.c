@@ -39,10 +39,10 @@ static rill_status collect_many(int threads, int64_t n, many *out) {
         rill_mapping(halve, NULL, rill_summing()),
         rill_collecting_and_then(rill_filtering(ends_in_seven, NULL, rill_to_list()), length_of,
                                  NULL),
-        rill_to_list(), rill_filtering(ends_in_seven, NULL, rill_teeing(2, inner))};
+        rill_to_list(), rill_filtering(ends_in_seven, NULL, rill_teeing(inner, 2))};
     rill_stream s = rill_range(0, n);
     return rill_collect(rill_grain(on_threads(&s, threads), (uint64_t)n / 7 + 1),
-                        rill_teeing(5, parts), out, sizeof *out);
+                        rill_teeing(parts, 5), out, sizeof *out);
 }
 
 TEST(teeing_fills_a_struct_in_one_pass) {
@@ -81,7 +81,7 @@ TEST(one_failing_branch_fails_them_all) {
     rill_collector *parts[] = {rill_to_list(),
                                rill_filtering(ends_in_seven, NULL, rill_averaging())};
     rill_stream s = rill_range(0, 5);
-    CHECK_FAILS(rill_collect(&s, rill_teeing(2, parts), &out, sizeof out), RILL_ERR_EMPTY,
+    CHECK_FAILS(rill_collect(&s, rill_teeing(parts, 2), &out, sizeof out), RILL_ERR_EMPTY,
                 "teeing: filtering");
     CHECK(!out.list.data && out.mean == -1);
 
@@ -162,7 +162,7 @@ TEST(a_concurrent_state_never_moves_and_needs_a_combiner_in_a_mixed_tee) {
             rill_stream s = rill_range(0, 5000);
             const rill_status status =
                 rill_collect(rill_grain(on_threads(&s, t), 50),
-                             rill_grouping_by(last_three_digits, NULL, rill_teeing(2, parts)),
+                             rill_grouping_by(last_three_digits, NULL, rill_teeing(parts, 2)),
                              &groups, sizeof groups);
             if (combines)
                 CHECK(status == RILL_OK && ((anchored *)groups.values)->count == 5);

@@ -1,6 +1,9 @@
 /* Ownership, sticky errors and failing callbacks. */
 #include "tests/support/scenario.h"
 
+#include <stdio.h>
+#include <string.h>
+
 RILL_MAPPER(same, double, double, x) {
     return x;
 }
@@ -126,4 +129,11 @@ static rill_status filter_and_reduce(int threads) {
 
 TEST(every_allocation_may_fail) {
     fail_each_allocation(filter_and_reduce);
+}
+
+TEST(the_headers_and_the_library_have_one_version) {
+    char text[32];
+    (void)snprintf(text, sizeof text, "%d.%d.%d", RILL_VERSION_MAJOR, RILL_VERSION_MINOR,
+                   RILL_VERSION_PATCH);
+    CHECK_THAT(strcmp(text, rill_version()) == 0, "%s is not %s", text, rill_version());
 }

@@ -49,7 +49,7 @@ static void check_and_clear(void) {
 
 /* The last sum is not among those whose scale is taken, and may be too fine or too large for it. */
 TEST(terms_and_totals_may_lie_anywhere_around_a_shared_scale) {
-    static const int firsts[] = {-1074, -983, -982, 0, 999, 1000, 1001};
+    static const int firsts[] = {-1074, -984, -983, -982, 0, 999, 1000, 1001};
     const double full = 0x1.fffffffffffffp0;
     FOR_ISAS(isa) for (size_t f = 0; f < RILL_LENGTH(firsts); f++) {
         for (int away = -100; away <= 45 && firsts[f] + away <= 1023; away++) {

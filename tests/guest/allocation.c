@@ -1,4 +1,4 @@
-/* rill_alloc, rill_place and rill_locate, against the kernel's word on every page. */
+/* rill_alloc, rill_place and rill_locate_pages, against the kernel's word on every page. */
 #include "tests/guest/proof.h"
 
 #include <omp.h>
@@ -47,7 +47,7 @@ static bool located_rightly(const double *x, const int *nodes) {
     int homes[MAX_CPUS];
     uint64_t bytes[MAX_CPUS];
     const size_t count = list_homes(homes);
-    require_ok(rill_locate(x, ELEMENTS, sizeof *x, bytes, count));
+    require_ok(rill_locate_pages(x, ELEMENTS, sizeof *x, bytes, count));
     for (size_t d = 0; d < count; d++) {
         size_t pages = pages_on(nodes, homes[d]);
         if (d == count - 1 && last_memory_node() != homes[d])
@@ -65,7 +65,7 @@ static void check(const char *call, const double *x, rill_placement placement) {
                       : pages_on(nodes, home_of(cpu_count() - 1)) == PAGES;
     for (size_t p = 0; p < PAGES; p++) placed &= x[p * PER_PAGE] == (double)p;
     verdict(placed, "%s, %s: every page as asked", call, names[placement]);
-    if (!located_rightly(x, nodes)) verdict(false, "rill_locate disagrees with the kernel");
+    if (!located_rightly(x, nodes)) verdict(false, "rill_locate_pages disagrees with the kernel");
     free(nodes);
 }
 
@@ -101,7 +101,7 @@ static void check_locate(void) {
     bind_to(x, (size_t)3 * PAGE, home_of(0));
     for (size_t p = 0; p < PAGES / 4; p++) x[p * PER_PAGE] = 1;
     int *const nodes = nodes_of(x, PAGES);
-    verdict(located_rightly(x, nodes), "rill_locate agrees on a partly touched array");
+    verdict(located_rightly(x, nodes), "rill_locate_pages agrees on a partly touched array");
     free(nodes);
     (void)munmap(x, BYTES);
 }

@@ -50,7 +50,7 @@ static rill_collector *everything(void) {
                                rill_binning(rill_uniform_bins(17, -1, 1)),
                                rill_ranking_top(9, NULL, NULL),
                                rill_grouping_by(by_scale, NULL, rill_summing())};
-    return rill_teeing(6, parts);
+    return rill_teeing(parts, 6);
 }
 
 static void release(results *r) {

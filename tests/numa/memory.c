@@ -21,7 +21,7 @@ TEST(wrong_arrays_are_refused) {
     CHECK_FAILS(rill_free(array + 1), RILL_ERR_ARGUMENT, "not a live array");
     CHECK_FAILS(rill_place(NULL, 1, 1, RILL_PLACE_LOCAL), RILL_ERR_ARGUMENT, "null");
     CHECK_FAILS(rill_place(array, SIZE_MAX, 2, RILL_PLACE_LOCAL), RILL_ERR_ARGUMENT, "mapped");
-    CHECK_FAILS(rill_locate(array, 1, 1, NULL, 1), RILL_ERR_ARGUMENT, "null");
+    CHECK_FAILS(rill_locate_pages(array, 1, 1, NULL, 1), RILL_ERR_ARGUMENT, "null");
     CHECK_OK(rill_place(NULL, 0, 1, RILL_PLACE_LOCAL));
     CHECK_OK(rill_free(array));
     CHECK_FAILS(rill_place(array, 1, 1, RILL_PLACE_LOCAL), RILL_ERR_ARGUMENT, "mapped");

@@ -108,16 +108,16 @@ ISOLATED_TEST(intentions_on_eight_domains) {
     fail_each_allocation(allocate_and_sample);
     char *const array = rill_alloc(16, MIB, RILL_PLACE_INTERLEAVED);
     uint64_t bytes[8];
-    CHECK_OK(rill_locate(array, 16, MIB, bytes, 8));
+    CHECK_OK(rill_locate_pages(array, 16, MIB, bytes, 8));
     for (int d = 0; d < 8; d++) CHECK_INT(bytes[d], 2 * MIB);
     check_one_stretch(array, 16 * MIB, RILL_NO_DOMAIN);
     CHECK_OK(rill_place(array, 16, MIB, RILL_PLACE_LOCAL));
     check_one_stretch(array, 16 * MIB, 0);
     check_one_stretch(array, MIB, RILL_NO_DOMAIN);
     CHECK_OK(rill_place(array, 16, MIB, RILL_PLACE_BLOCKED));
-    CHECK_OK(rill_locate(array + 4 * MIB - 3, 10, 1, bytes, 8));
+    CHECK_OK(rill_locate_pages(array + 4 * MIB - 3, 10, 1, bytes, 8));
     CHECK(bytes[0] == 0 && bytes[1] == 3 && bytes[2] == 7);
-    CHECK_FAILS(rill_locate(array, 1, 1, bytes, 7), RILL_ERR_ARGUMENT, "there are 8");
+    CHECK_FAILS(rill_locate_pages(array, 1, 1, bytes, 7), RILL_ERR_ARGUMENT, "there are 8");
     CHECK_OK(rill_free(array));
 }
 

@@ -43,7 +43,7 @@ static rill_collector *everything(void) {
                                rill_reducing(last_of, NULL, NULL),
                                rill_mapping(sign_of, NULL, rill_summing_i64()),
                                rill_counting()};
-    return rill_teeing(8, parts);
+    return rill_teeing(parts, 8);
 }
 
 static rill_stream numbers(size_t n, int threads) {
@@ -68,7 +68,7 @@ static rill_status shard_of(size_t n, uint64_t k, uint64_t shards, int threads,
                             rill_partial **out) {
     rill_stream s = numbers(n, threads);
     const rill_status status = rill_collect_partial(rill_shard(&s, k, shards), everything(), out);
-    if (!status) rill_partial_tallies(*out)[1] = k + 1;
+    if (!status) rill_partial_counters(*out)[1] = k + 1;
     return status;
 }
 
@@ -87,7 +87,7 @@ TEST(absorbed_shards_equal_one_run) {
                 rill_array_free(&bytes);
                 rill_partial_free(one);
             }
-            CHECK_INT(rill_partial_tallies(all)[1], shards * (shards + 1) / 2);
+            CHECK_INT(rill_partial_counters(all)[1], shards * (shards + 1) / 2);
             check_like_one_run(all, sizes[i]);
         }
 }
@@ -251,7 +251,7 @@ TEST(a_callers_collector_is_saved_if_it_says_how) {
 
     s = rill_range(1, 3);
     rill_collector *parts[] = {rill_counting(), rill_accumulating(xor_in, xor_both, NULL, NULL)};
-    CHECK_FAILS(rill_collect_partial(&s, rill_teeing(2, parts), &partial), RILL_ERR_ARGUMENT,
+    CHECK_FAILS(rill_collect_partial(&s, rill_teeing(parts, 2), &partial), RILL_ERR_ARGUMENT,
                 "cannot be saved");
 }
 

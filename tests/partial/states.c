@@ -70,7 +70,7 @@ static rill_collector *all_kinds(size_t bins, size_t k) {
         rill_grouping_by_concurrent(by_whole_x, NULL,
                                     rill_mapping(digit_of, NULL, rill_averaging())),
         rill_mapping(digit_of, NULL, rill_to_list())};
-    return rill_teeing(PARTS, parts);
+    return rill_teeing(parts, PARTS);
 }
 
 static void free_results(results *r) {

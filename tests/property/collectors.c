@@ -96,7 +96,7 @@ static rill_collector *build(const tree *t) {
     case FILTERING: return rill_filtering(passing, w, build(t->child[0]));
     case FLAT_MAPPING: return rill_flat_mapping(repeated, w, build(t->child[0]));
     case TEEING:
-        return rill_teeing(2, (rill_collector *[]){build(t->child[0]), build(t->child[1])});
+        return rill_teeing((rill_collector *[]){build(t->child[0]), build(t->child[1])}, 2);
     case GROUPING: return rill_grouping_by(keyed, w, build(t->child[0]));
     default: return rill_partitioning_by(passing, w, build(t->child[0]));
     }

@@ -23,7 +23,7 @@ static void *value_at(const rill_groups *g, size_t i) {
 }
 
 static void index_keys(const rill_groups *g) {
-    struct rill_groups_store *const s = g->store;
+    struct rill_groups_store *const s = g->private_store;
     uint64_t hashes[RILL_BATCH_MAX];
     for (size_t first = 0; s->mask && first < g->count; first += RILL_BATCH_MAX) {
         const size_t n = rill_least(g->count - first, RILL_BATCH_MAX);
@@ -43,11 +43,12 @@ static rill_status open_groups(const rill_group_form *form, size_t n, rill_group
     const rill_type value = form->slots.down->result;
     const size_t slots = n > FEW ? (size_t)4 << rill_floor_log2(n - 1) : 0;
     *g = (rill_groups){.key_type = key, .value_type = value};
-    g->store = rill_calloc(1, sizeof *g->store + slots * sizeof *g->store->slots);
-    if (!g->store) return RILL_ERR_NO_MEMORY;
-    g->store->key = form->key;
-    g->store->down = rill_collector_retain(form->slots.down);
-    g->store->mask = slots ? slots - 1 : 0;
+    g->private_store =
+        rill_calloc(1, sizeof *g->private_store + slots * sizeof *g->private_store->slots);
+    if (!g->private_store) return RILL_ERR_NO_MEMORY;
+    g->private_store->key = form->key;
+    g->private_store->down = rill_collector_retain(form->slots.down);
+    g->private_store->mask = slots ? slots - 1 : 0;
     g->keys = rill_malloc_aligned(n, key.size, key.align);
     if (g->keys && value.size) g->values = rill_malloc_aligned(n, value.size, value.align);
     return g->keys && (g->values || !value.size) ? RILL_OK : RILL_ERR_NO_MEMORY;
@@ -93,8 +94,8 @@ rill_status rill_groups_make(const rill_group_form *form, const rill_group_table
 }
 
 void *rill_groups_find(const rill_groups *groups, const void *key) {
-    if (!groups || !groups->store || !key) return NULL;
-    const struct rill_groups_store *const s = groups->store;
+    if (!groups || !groups->private_store || !key) return NULL;
+    const struct rill_groups_store *const s = groups->private_store;
     const void *const sought = s->key.text ? &key : key;
     if (!s->mask) {
         for (size_t i = 0; i < groups->count; i++)
@@ -110,8 +111,8 @@ void *rill_groups_find(const rill_groups *groups, const void *key) {
 }
 
 void rill_groups_free(rill_groups *groups) {
-    if (!groups || !groups->store) return;
-    struct rill_groups_store *const s = groups->store;
+    if (!groups || !groups->private_store) return;
+    struct rill_groups_store *const s = groups->private_store;
     for (size_t i = 0; s->down->ops->release && i < groups->count; i++)
         rill_result_release(s->down, value_at(groups, i));
     rill_keys_free(s->key, (void *)groups->keys, groups->count);
