@@ -79,6 +79,12 @@ static size_t heap_mib(double input_bytes) {
     return (size_t)fmin(fmin(wanted, MOST_HEAP_MIB), (double)bench_available() / 2 / 0x1p20);
 }
 
+/* The calling thread works too, but Arrays.parallelSort is sequential in a pool of one. */
+static int pool_size(const char *work) {
+    const int others = omp_get_max_threads() - 1;
+    return others == 1 && strncmp(work, "sort", 4) == 0 ? 2 : others;
+}
+
 /* The collector is the one made for throughput, and has no threads that run between requests. For
  * timed work with a large result the heap is touched first, so that no run pays for page faults. */
 java_peer java_start(const bench_variant *java, size_t elements, bool timed) {
@@ -89,7 +95,7 @@ java_peer java_start(const bench_variant *java, size_t elements, bool timed) {
     (void)snprintf(most, sizeof most, "-Xmx%zum", heap);
     (void)snprintf(cpus, sizeof cpus, "-XX:ActiveProcessorCount=%d", omp_get_max_threads());
     (void)snprintf(pool, sizeof pool, "-Djava.util.concurrent.ForkJoinPool.common.parallelism=%d",
-                   omp_get_max_threads());
+                   pool_size(java->java));
     (void)snprintf(name, sizeof name, "%s", java->java);
     (void)snprintf(count, sizeof count, "%zu", elements);
     (void)snprintf(rehearsals, sizeof rehearsals, "%d", timed ? REHEARSALS : 0);

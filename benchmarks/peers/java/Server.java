@@ -1,6 +1,6 @@
+import java.util.Timer;
+import java.util.TimerTask;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ForkJoinPool;
-import java.util.concurrent.FutureTask;
 
 /**
  * Usage: java Server WORK ELEMENTS REHEARSALS
@@ -12,6 +12,8 @@ final class Server {
     /** Rehearsals take this fraction of the input, so that the JIT compiles whole methods. */
     private static final int REHEARSAL_DIVISOR = 128;
 
+    private static final Timer WATCH = new Timer(true);
+
     public static void main(String[] arguments) throws Exception {
         int elements = Integer.parseInt(arguments[1]);
         rehearse(Workloads.named(arguments[0], elements / REHEARSAL_DIVISOR),
@@ -20,7 +22,7 @@ final class Server {
     }
 
     private static <R> void rehearse(Workload<R> workload, int times) throws Exception {
-        for (int i = 0; i < times; i++) workload.digest().applyAsDouble(inPool(workload.run()));
+        for (int i = 0; i < times; i++) workload.digest().applyAsDouble(watched(workload.run()));
     }
 
     private static <R> void serve(Workload<R> workload) throws Exception {
@@ -29,7 +31,7 @@ final class Server {
         R result = null;
         for (int request; (request = System.in.read()) >= 0; ) {
             if (request == 'r') {
-                result = inPool(workload.run());
+                result = watched(workload.run());
                 System.out.println();
             } else {
                 System.out.println(Double.toHexString(workload.digest().applyAsDouble(result)));
@@ -38,13 +40,18 @@ final class Server {
         }
     }
 
-    /**
-     * This thread only waits, so the pool's size is the number of threads at work. A pool one
-     * smaller, with this thread helping, would make Arrays.parallelSort sequential on two cores.
-     */
-    private static <R> R inPool(Callable<R> work) throws Exception {
-        FutureTask<R> task = new FutureTask<>(work);
-        ForkJoinPool.commonPool().execute(task);
-        return task.get();
+    /** A pool of JDK 17 has been seen to spin without end in Arrays.parallelSort. */
+    private static <R> R watched(Callable<R> work) throws Exception {
+        TimerTask giveUp = new TimerTask() {
+            @Override
+            public void run() {
+                System.err.println("Java has not finished one run in two minutes");
+                Runtime.getRuntime().halt(1);
+            }
+        };
+        WATCH.schedule(giveUp, 120_000);
+        R result = work.call();
+        giveUp.cancel();
+        return result;
     }
 }

@@ -6,6 +6,10 @@
 #include "base/fpenv.h"
 #include "kernels/forms/vector.h"
 
+/* Unoptimised, gcc's macros for the two roundings convert the signs of their own masks. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wsign-conversion"
+
 #if FORM_BYTES > 16
 
 /* Compilers do not order arithmetic against the flags. So terms are loaded after the one, which may
@@ -121,4 +125,6 @@ KERNEL bool add_products_quickly(rill_wide *sum, const double *x, const double *
 }
 
 #endif
+
+#pragma GCC diagnostic pop
 #endif
