@@ -63,6 +63,7 @@ include tests/java/Makefile.inc
 include tests/profile/Makefile.inc
 include tests/guest/Makefile.inc
 include tests/install/Makefile.inc
+include tests/docs/Makefile.inc
 include examples/Makefile.inc
 include benchmarks/Makefile.inc
 
