@@ -1,5 +1,6 @@
 /* Dense counting. The state is the result: a count for each key. */
 #include "collectors/numeric.h"
+#include "kernels/key.h"
 
 #include <rill/histogram.h>
 
@@ -23,25 +24,12 @@ static rill_status bind(rill_collector *c) {
     return rill_bind_numeric(c, counts, counts);
 }
 
-/* A negative key comes out above every limit. */
-static inline uint64_t key_at(const void *in, rill_kind kind, size_t i) {
-    switch (kind) {
-    case RILL_I8: return (uint64_t)((const int8_t *)in)[i];
-    case RILL_I16: return (uint64_t)((const int16_t *)in)[i];
-    case RILL_I32: return (uint64_t)((const int32_t *)in)[i];
-    case RILL_U8: return ((const uint8_t *)in)[i];
-    case RILL_U16: return ((const uint16_t *)in)[i];
-    case RILL_U32: return ((const uint32_t *)in)[i];
-    default: return ((const uint64_t *)in)[i];
-    }
-}
-
 /* Returns how many it counted before one that is outside. Inlined by force, for each kind. */
 static inline __attribute__((always_inline)) size_t tally(uint64_t *counts, size_t keys,
                                                           rill_batch batch, rill_kind kind) {
     _Pragma("GCC unroll 4") for (size_t i = 0; i < batch.count; i++) {
-        const uint64_t key = key_at(batch.data, kind, i);
-        if (key >= keys) return i;
+        const uint64_t key = rill_widened_at(batch.data, kind, i);
+        if (key >= keys) return i; /* as a negative one is */
         counts[key]++;
     }
     return batch.count;
@@ -62,7 +50,7 @@ static rill_status accumulate(const rill_collector *c, void *state, const rill_b
     default: done = tally(state, keys, *batch, RILL_U64); break;
     }
     if (done == batch->count) return RILL_OK;
-    const uint64_t key = key_at(batch->data, c->input.kind, done);
+    const uint64_t key = rill_widened_at(batch->data, c->input.kind, done);
     const bool negative = rill_is_signed(c->input.kind) && key > INT64_MAX;
     return rill_fail(RILL_ERR_ARGUMENT, "the key %s%" PRIu64 " is outside 0 to %zu",
                      negative ? "-" : "", negative ? -key : key, keys - 1);

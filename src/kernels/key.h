@@ -36,6 +36,19 @@ static inline int64_t rill_key_at(const void *in, rill_kind kind, size_t i) {
     }
 }
 
+/* An integer in 64 bits, sign-extended if it is signed. */
+static inline __attribute__((always_inline)) uint64_t rill_widened_at(const void *in, rill_kind kind, size_t i) {
+    switch (kind) {
+    case RILL_I8: return (uint64_t)((const int8_t *)in)[i];
+    case RILL_I16: return (uint64_t)((const int16_t *)in)[i];
+    case RILL_I32: return (uint64_t)((const int32_t *)in)[i];
+    case RILL_U8: return ((const uint8_t *)in)[i];
+    case RILL_U16: return ((const uint16_t *)in)[i];
+    case RILL_U32: return ((const uint32_t *)in)[i];
+    default: return ((const uint64_t *)in)[i];
+    }
+}
+
 /* Writes the number that has the key. */
 static inline void rill_key_store(int64_t key, rill_kind kind, void *out) {
     const int64_t bits = rill_key_flip(key, kind);

@@ -2,24 +2,12 @@
  * only a prefix that is given can. */
 #include "base/type.h"
 #include "kernels/exact.h"
+#include "kernels/key.h"
 #include "ops/prefix.h"
 
 #include <rill/scan.h>
 
 #define INLINE static inline __attribute__((always_inline))
-
-/* Signed numbers are sign-extended. */
-INLINE uint64_t widened(const void *in, rill_kind kind, size_t i) {
-    switch (kind) {
-    case RILL_I8: return (uint64_t)((const int8_t *)in)[i];
-    case RILL_I16: return (uint64_t)((const int16_t *)in)[i];
-    case RILL_I32: return (uint64_t)((const int32_t *)in)[i];
-    case RILL_U8: return ((const uint8_t *)in)[i];
-    case RILL_U16: return ((const uint16_t *)in)[i];
-    case RILL_U32: return ((const uint32_t *)in)[i];
-    default: return ((const uint64_t *)in)[i];
-    }
-}
 
 INLINE rill_int128 value_of(uint64_t bits, rill_kind kind) {
     return rill_is_signed(kind) ? (rill_int128)(int64_t)bits : (rill_int128)bits;
@@ -37,7 +25,7 @@ INLINE size_t run_sums(uint64_t sum, const void *in, rill_kind kind, size_t size
         /* An integer, because the address may lie past the array. */
         const uintptr_t soon = (uintptr_t)in + i * size + RILL_AHEAD_DISTANCE;
         __builtin_prefetch((const void *)soon); /* NOLINT(performance-no-int-to-ptr) */
-        const uint64_t x = widened(in, kind, i);
+        const uint64_t x = rill_widened_at(in, kind, i);
         if (rill_is_signed(kind)) {
             int64_t next;
             if (__builtin_add_overflow((int64_t)sum, (int64_t)x, &next)) return i;
@@ -75,7 +63,7 @@ static rill_status scan(const rill_prefix *p, void *state, const void *in, size_
     const rill_kind kind = p->base.input.kind;
     rill_int128 *const total = state;
     uint64_t *const prefixes = out;
-    const rill_int128 first = *total + (p->exclusive ? 0 : value_of(widened(in, kind, 0), kind));
+    const rill_int128 first = *total + (p->exclusive ? 0 : value_of(rill_widened_at(in, kind, 0), kind));
     /* Where it can, the loop makes the first prefix too, so that its vectors are aligned. */
     const size_t made = p->exclusive || !fits(*total, kind);
     const char *const rest = (const char *)in + (p->exclusive ? 0 : made * p->base.input.size);
@@ -88,7 +76,7 @@ static rill_status scan(const rill_prefix *p, void *state, const void *in, size_
                          rill_kind_name(p->base.output.kind));
     }
     *total = value_of(prefixes[good - 1], kind);
-    if (p->exclusive) *total += value_of(widened(in, kind, good - 1), kind);
+    if (p->exclusive) *total += value_of(rill_widened_at(in, kind, good - 1), kind);
     return RILL_OK;
 }
 

@@ -18,7 +18,7 @@ EXTRA_DIST += %D%/tool.sh
     %D%/manners.c \
     %D%/watch.c %D%/watch.h \
     %D%/write.c %D%/write.h \
-    tests/io/compare.c tests/io/fixture.c
+    tests/io/compare.c tests/io/fixture.c tests/io/rows.c
 %C%_datasets_CPPFLAGS = $(librill_hdf5_la_CPPFLAGS)
 %C%_datasets_LDADD = %D%/libwatched.la tests/libharness.la $(HDF5_LIBS)
 

@@ -5,6 +5,7 @@ check_PROGRAMS += %D%/files
     %D%/layouts.c \
     %D%/manifest.c \
     %D%/refusals.c \
+    %D%/rows.c %D%/rows.h \
     %D%/slices.c \
     %D%/values.c
 %C%_files_LDADD = tests/libharness.la
