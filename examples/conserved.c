@@ -26,7 +26,8 @@ RILL_CELL(conserved, amounts, 3, i, at) {
 }
 
 static rill_status add_up(double totals[TOTALS]) {
-    const rill_box interior = {.rank = 3,
+    const rill_box interior = {.struct_size = sizeof interior,
+                               .rank = 3,
                                .shape = {SIDE, SIDE, SIDE},
                                .begin = {GHOSTS, GHOSTS, GHOSTS},
                                .end = {SIDE - GHOSTS, SIDE - GHOSTS, SIDE - GHOSTS}};

@@ -25,7 +25,10 @@ RILL_CELL(separation, double, 2, i, at) {
 }
 
 static rill_status count_pairs(rill_histogram *out) {
-    const rill_box pairs = {.rank = 2, .shape = {GALAXIES, RANDOMS}, .end = {GALAXIES, RANDOMS}};
+    const rill_box pairs = {.struct_size = sizeof pairs,
+                            .rank = 2,
+                            .shape = {GALAXIES, RANDOMS},
+                            .end = {GALAXIES, RANDOMS}};
     rill_stream s = rill_tabulate_box(&pairs, separation, NULL);
     return rill_to_histogram(rill_parallel(&s), rill_explicit_bins(BINS, squared_edges), out);
 }

@@ -24,6 +24,7 @@ typedef struct rill_groups {
     rill_type key_type;
     rill_type value_type;
     struct rill_groups_store *private_store;
+    uint64_t reserved[2];
 } rill_groups;
 
 /* The value of the key at `key`, or null if there is none, in constant expected time. In a set it

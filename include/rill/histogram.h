@@ -11,14 +11,15 @@ RILL_BEGIN_DECLS
  * there are weights. */
 #define RILL_MAX_BINS ((size_t)1 << 24)
 
-/* Where values go. As in NumPy, bin i holds edges[i] <= x < edges[i + 1], and the last bin holds
- * its upper edge too. Elements are compared as doubles. Bins that make no sense fail the terminal
- * with RILL_ERR_ARGUMENT. */
+/* Where values go, as made by one of the two calls below. As in NumPy, bin i holds edges[i] <= x <
+ * edges[i + 1], and the last bin holds its upper edge too. Elements are compared as doubles. Bins
+ * that make no sense fail the terminal with RILL_ERR_ARGUMENT. */
 typedef struct rill_bins {
     size_t count;
     double low; /* these two count only if `edges` is null */
     double high;
     const double *edges;
+    uint64_t reserved[4];
 } rill_bins;
 
 /* Bins with the edges of numpy.linspace(low, high, count + 1), which must be finite and distinct.

@@ -46,6 +46,7 @@ typedef struct rill_ranking {
     void *values; /* in the stream's own type */
     uint64_t *positions;
     rill_type type;
+    uint64_t reserved[3];
 } rill_ranking;
 
 /* Frees the arrays and leaves the ranking empty. Harmless on null, and a second time. */

@@ -13,9 +13,9 @@ RILL_BEGIN_DECLS
  * stride may be negative or 0, and the elements need not be aligned. */
 RILL_API rill_stream rill_of_strided(const void *first, size_t n, ptrdiff_t stride, rill_type type);
 
-/* The member at `offset` in each of n structs of `struct_size` bytes. The macro works these out:
+/* The member at `offset` in each of n structs of `stride` bytes. The macro works these out:
  * RILL_OF_FIELD(particles, n, struct particle, mass). */
-RILL_API rill_stream rill_of_field(const void *structs, size_t n, size_t struct_size, size_t offset,
+RILL_API rill_stream rill_of_field(const void *structs, size_t n, size_t stride, size_t offset,
                                    rill_type type);
 #define RILL_OF_FIELD(structs, n, Struct, member)                                              \
     rill_of_field(1 ? (structs) : RILL_CAST_(const Struct *, RILL_NULL_), (n), sizeof(Struct), \
@@ -39,7 +39,8 @@ RILL_API rill_stream rill_of_indexes_u64(const void *data, size_t length, rill_t
  * `end`. The box must lie inside the array, and may be empty. Streams copy it, visit its cells in C
  * order, and give each the position of its flat index in the whole array. */
 typedef struct rill_box {
-    size_t rank; /* from 1 to RILL_MAX_BOX_RANK */
+    size_t struct_size; /* sizeof(rill_box) */
+    size_t rank;        /* from 1 to RILL_MAX_BOX_RANK */
     size_t shape[RILL_MAX_BOX_RANK];
     size_t begin[RILL_MAX_BOX_RANK];
     size_t end[RILL_MAX_BOX_RANK];

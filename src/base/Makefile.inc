@@ -6,5 +6,6 @@ libcore_la_SOURCES += \
     %D%/i128.c \
     %D%/isa.c %D%/isa.h \
     %D%/memory.c %D%/memory.h \
+    %D%/sized.h \
     %D%/type.c %D%/type.h \
     %D%/version.c

@@ -1,6 +1,7 @@
 /* A collector of the caller's own. A state is the caller's, and then a flag that says whether it
  * has been handed over as the result. */
 #include "base/error.h"
+#include "base/sized.h"
 #include "base/type.h"
 #include "exec/join.h"
 #include "pipeline/codec.h"
@@ -113,7 +114,8 @@ static const rill_collector_ops ops = {.name = "collect",
 
 static rill_status adopt(custom *u, const rill_collector_def *given, const void *ctx) {
     rill_collector_def *const def = &u->def;
-    rill_status status = rill_adopt_struct(def, sizeof *def, sizeof *def, given, "definition");
+    rill_status status = rill_adopt_struct(
+        def, sizeof *def, RILL_SIZE_THROUGH(rill_collector_def, load), given, "definition");
     if (status) return status;
     if (def->characteristics & ~(uint32_t)KNOWN)
         return rill_fail(RILL_ERR_ARGUMENT, "unknown characteristics %#x", def->characteristics);

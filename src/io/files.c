@@ -1,21 +1,14 @@
 #include "base/memory.h"
+#include "base/sized.h"
 #include "io/reader.h"
 
 #include <rill/file.h>
-
-/* The size of the options in the first release. Later members go after it. */
-#define FIRST_OPTIONS_SIZE (offsetof(rill_file_options, slice) + sizeof(const char *))
 
 static rill_status check_call(const char *const *paths, size_t n, const rill_file_options *options,
                               rill_dtype *raw) {
     if (!paths || n == 0) return rill_fail(RILL_ERR_ARGUMENT, "no file was given");
     for (size_t i = 0; i < n; i++)
         if (!paths[i]) return rill_fail(RILL_ERR_ARGUMENT, "the path of file %zu is null", i);
-    if (options->struct_size < FIRST_OPTIONS_SIZE)
-        return rill_fail(RILL_ERR_ARGUMENT, "set struct_size to sizeof(rill_file_options)");
-    for (size_t i = sizeof *options; i < options->struct_size; i++)
-        if (((const uint8_t *)options)[i])
-            return rill_fail(RILL_ERR_ARGUMENT, "a file option needs a newer version of rill");
     if (options->dtype && options->field)
         return rill_fail(RILL_ERR_ARGUMENT, "a raw file has no fields: give a dtype or a field");
     return options->dtype ? rill_dtype_of_name(options->dtype, raw) : RILL_OK;
@@ -73,15 +66,17 @@ static rill_status make_source(rill_part *parts, size_t n, rill_file_source **ou
 }
 
 rill_stream rill_of_files(const char *const *paths, size_t n, const rill_file_options *options) {
-    static const rill_file_options defaults = {.struct_size = sizeof defaults};
-    if (!options) options = &defaults;
+    rill_file_options o = {0};
+    rill_status status = RILL_OK;
+    if (options)
+        status = rill_adopt_struct(&o, sizeof o, RILL_SIZE_THROUGH(rill_file_options, slice),
+                                   options, "options");
     rill_dtype raw;
-    rill_status status = check_call(paths, n, options, &raw);
+    if (status == RILL_OK) status = check_call(paths, n, &o, &raw);
     rill_slice slice;
-    if (status == RILL_OK && options->slice) status = rill_slice_parse(options->slice, &slice);
+    if (status == RILL_OK && o.slice) status = rill_slice_parse(o.slice, &slice);
     if (status != RILL_OK) return rill_stream_failed(status);
-    const rill_selection wanted = {options->field, options->dtype ? &raw : NULL,
-                                   options->slice ? &slice : NULL};
+    const rill_selection wanted = {o.field, o.dtype ? &raw : NULL, o.slice ? &slice : NULL};
 
     rill_part *parts = rill_calloc(n, sizeof *parts);
     if (!parts) return rill_stream_failed(RILL_ERR_NO_MEMORY);

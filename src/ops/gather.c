@@ -1,6 +1,7 @@
 /* A gatherer of the caller's own, and its sink, which has one state for the whole stream. */
 #include "ops/gather.h"
 
+#include "base/sized.h"
 #include "base/type.h"
 #include "ops/gatherer.h"
 
@@ -83,7 +84,8 @@ static void attach(const rill_gatherer *part, rill_stream *s) {
 
 static rill_status adopt_integrator(custom *u, const rill_integrator *given, const void *ctx) {
     rill_integrator d;
-    rill_status status = rill_adopt_struct(&d, sizeof d, sizeof d, given, "kernel");
+    rill_status status =
+        rill_adopt_known(&d, sizeof d, RILL_SIZE_THROUGH(rill_integrator, state), given, "kernel");
     if (!status) status = rill_kernel_adopt(&u->integrator, &d, ctx, RILL_TAKES_AND_MAKES);
     if (!status) status = rill_type_check(d.state);
     u->how.state = d.state;
@@ -103,7 +105,8 @@ static rill_status adopt_helper(const custom *u, rill_kernel *kernel, const void
 
 static rill_status adopt(custom *u, const rill_gatherer_def *given, const void *ctx) {
     rill_gatherer_def def;
-    rill_status status = rill_adopt_struct(&def, sizeof def, sizeof def, given, "definition");
+    rill_status status = rill_adopt_struct(
+        &def, sizeof def, RILL_SIZE_THROUGH(rill_gatherer_def, destroy), given, "definition");
     if (!status) status = adopt_integrator(u, def.integrator, ctx);
     if (!status) status = adopt_helper(u, &u->how.combiner, def.combiner, "combiner");
     if (!status) status = adopt_helper(u, &u->how.finisher, def.finisher, "finisher");

@@ -30,9 +30,4 @@ static inline uintptr_t rill_kernel_signature(const rill_kernel *kernel) {
     return (uintptr_t)kernel->batch;
 }
 
-/* Copies a struct that starts with its own size into `copy`, of `size` bytes. Fields that the
- * caller's version lacks are zeroed. Fails on null, and below the size of the first release. */
-rill_status rill_adopt_struct(void *copy, size_t size, size_t first_size, const void *given,
-                              const char *what);
-
 #endif

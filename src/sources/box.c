@@ -2,9 +2,12 @@
 
 #include "base/arith.h"
 #include "base/error.h"
+#include "base/sized.h"
 
-rill_status rill_box_check(const rill_box *box, size_t cell_size) {
-    if (!box) return rill_fail(RILL_ERR_ARGUMENT, "the box is null");
+rill_status rill_box_adopt(rill_box *box, const rill_box *given, size_t cell_size) {
+    const rill_status status =
+        rill_adopt_struct(box, sizeof *box, RILL_SIZE_THROUGH(rill_box, end), given, "box");
+    if (status) return status;
     if (box->rank < 1 || box->rank > RILL_MAX_BOX_RANK)
         return rill_fail(box->rank ? RILL_ERR_LIMIT : RILL_ERR_ARGUMENT,
                          "the rank is %zu, not from 1 to %d", box->rank, RILL_MAX_BOX_RANK);

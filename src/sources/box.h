@@ -22,9 +22,9 @@ typedef struct rill_box_reader {
     size_t at[RILL_MAX_BOX_RANK];
 } rill_box_reader;
 
-/* Fails unless the box is well formed, and its whole array of `cell_size` bytes a cell could exist.
- */
-rill_status rill_box_check(const rill_box *box, size_t cell_size);
+/* Copies the box. Fails unless it is well formed, and its whole array of `cell_size` bytes a cell
+ * could exist. */
+rill_status rill_box_adopt(rill_box *box, const rill_box *given, size_t cell_size);
 
 /* A source of `size` bytes over a checked box, or null with the message set. */
 void *rill_box_source_new(size_t size, const rill_source_ops *ops, rill_type type,

@@ -39,13 +39,14 @@ static const rill_source_ops ops = {.name = "tabulate_box",
 
 rill_stream rill_tabulate_box(const rill_box *box, const rill_cell *f, const void *ctx) {
     rill_kernel kernel;
+    rill_box copy;
     rill_status status = rill_kernel_adopt(&kernel, f, ctx, RILL_TAKES_AND_MAKES);
-    if (!status) status = rill_box_check(box, 1);
-    if (!status && kernel.input.size != box->rank * sizeof(size_t))
+    if (!status) status = rill_box_adopt(&copy, box, 1);
+    if (!status && kernel.input.size != copy.rank * sizeof(size_t))
         status = rill_fail(RILL_ERR_TYPE, "%s takes %zu coordinates but the box has rank %zu",
-                           kernel.name, kernel.input.size / sizeof(size_t), box->rank);
+                           kernel.name, kernel.input.size / sizeof(size_t), copy.rank);
     if (status) return rill_stream_failed(rill_fail_within(status, "%s", ops.name));
-    box_cells *const s = rill_box_source_new(sizeof *s, &ops, kernel.output, box);
+    box_cells *const s = rill_box_source_new(sizeof *s, &ops, kernel.output, &copy);
     if (s) {
         s->kernel = kernel;
         s->base.base.signature = rill_kernel_signature(&kernel);

@@ -66,9 +66,9 @@ static rill_box with_longest_rows(const rill_box *box) {
     return folded;
 }
 
-static rill_status check(const void *data, const rill_box *box, rill_type type) {
+static rill_status adopt(rill_box *box, const void *data, const rill_box *given, rill_type type) {
     rill_status status = rill_type_check(type);
-    if (!status) status = rill_box_check(box, type.size);
+    if (!status) status = rill_box_adopt(box, given, type.size);
     if (status) return status;
     for (size_t d = 0; d < box->rank; d++)
         if (box->begin[d] == box->end[d]) return RILL_OK;
@@ -80,9 +80,10 @@ static rill_status check(const void *data, const rill_box *box, rill_type type) 
 }
 
 rill_stream rill_of_box(const void *data, const rill_box *box, rill_type type) {
-    const rill_status status = check(data, box, type);
+    rill_box copy;
+    const rill_status status = adopt(&copy, data, box, type);
     if (status) return rill_stream_failed(rill_fail_within(status, "%s", ops.name));
-    const rill_box folded = with_longest_rows(box);
+    const rill_box folded = with_longest_rows(&copy);
     box_values *const s = rill_box_source_new(sizeof *s, &ops, type, &folded);
     if (s) {
         s->data = data;

@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "base/sized.h"
 #include "base/type.h"
 #include "pipeline/kernel.h"
 #include "sources/buffered.h"
@@ -75,7 +76,8 @@ static const rill_source_ops ops = {.name = "reader",
 rill_stream rill_of_reader(const rill_reader_def *def, void *ctx) {
     rill_reader_def copy;
     rill_status status =
-        rill_adopt_struct(&copy, sizeof copy, sizeof copy, def, "reader's definition");
+        rill_adopt_struct(&copy, sizeof copy, RILL_SIZE_THROUGH(rill_reader_def, destroy), def,
+                          "reader's definition");
     if (!status) status = rill_type_check(copy.type);
     if (!status && !copy.read)
         status = rill_fail(RILL_ERR_ARGUMENT, "the reader has no read function");

@@ -3,6 +3,7 @@
 #include "base/arith.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/sized.h"
 #include "base/type.h"
 #include "exec/team.h"
 #include "pipeline/characteristics.h"
@@ -165,7 +166,8 @@ static rill_status check(const rill_spliterator_def *def, const void *piece, uin
 rill_stream rill_of_spliterator(const rill_spliterator_def *def, void *piece) {
     rill_spliterator_def d;
     uint64_t size = RILL_UNKNOWN_SIZE;
-    rill_status status = rill_adopt_struct(&d, sizeof d, sizeof d, def, "definition");
+    rill_status status = rill_adopt_struct(
+        &d, sizeof d, RILL_SIZE_THROUGH(rill_spliterator_def, destroy), def, "definition");
     if (!status) status = check(&d, piece, &size);
     /* A source that is sized and empty is never read, so its word could not be checked. */
     const bool sized = size && size != RILL_UNKNOWN_SIZE;

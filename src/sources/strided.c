@@ -82,12 +82,12 @@ rill_stream rill_of_strided(const void *first, size_t n, ptrdiff_t stride, rill_
     return rill_stream_from((rill_source *)s);
 }
 
-rill_stream rill_of_field(const void *structs, size_t n, size_t struct_size, size_t offset,
+rill_stream rill_of_field(const void *structs, size_t n, size_t stride, size_t offset,
                           rill_type type) {
-    if (struct_size > PTRDIFF_MAX || rill_add_saturating(offset, type.size) > struct_size)
+    if (stride > PTRDIFF_MAX || rill_add_saturating(offset, type.size) > stride)
         return rill_stream_failed(rill_fail(
             RILL_ERR_ARGUMENT, "field: %zu bytes at offset %zu are not inside a struct of %zu",
-            type.size, offset, struct_size));
+            type.size, offset, stride));
     const char *const first = structs && n ? (const char *)structs + offset : NULL;
-    return rill_of_strided(first, n, (ptrdiff_t)struct_size, type);
+    return rill_of_strided(first, n, (ptrdiff_t)stride, type);
 }

@@ -55,7 +55,8 @@ static rill_status expect_both(const rill_box *box, int threads, size_t skip) {
 TEST(random_boxes) {
     uint64_t seed = 5;
     for (int round = 0; round < 500; round++) {
-        rill_box box = {.rank = 1 + random_below(&seed, round % 4 ? 3 : RILL_MAX_BOX_RANK)};
+        rill_box box = {.struct_size = sizeof box,
+                        .rank = 1 + random_below(&seed, round % 4 ? 3 : RILL_MAX_BOX_RANK)};
         const size_t long_axis = random_below(&seed, box.rank);
         for (size_t d = 0; d < box.rank; d++) {
             const size_t longest = box.rank > 3 ? 4 : d == long_axis ? 1200 : 10;
@@ -69,7 +70,8 @@ TEST(random_boxes) {
 }
 
 static rill_status ghosted(int threads) {
-    return expect_both(&(rill_box){3, {14, 14, 14}, {2, 2, 2}, {12, 12, 12}}, threads, 0);
+    return expect_both(&(rill_box){sizeof(rill_box), 3, {14, 14, 14}, {2, 2, 2}, {12, 12, 12}},
+                       threads, 0);
 }
 
 TEST(boxes_survive_failed_allocations) {
@@ -78,7 +80,8 @@ TEST(boxes_survive_failed_allocations) {
 
 TEST(positions_follow_on_past_the_whole_array) {
     const double values[] = {0, 1, 2, 3, 4, 5}, more = 9;
-    rill_stream a = rill_of_box(values, &(rill_box){2, {2, 3}, {0, 1}, {2, 2}}, RILL_TYPE(double));
+    rill_stream a = rill_of_box(values, &(rill_box){sizeof(rill_box), 2, {2, 3}, {0, 1}, {2, 2}},
+                                RILL_TYPE(double));
     rill_stream b = rill_of_f64(&more, 1);
     rill_stream s = rill_concat(&a, &b);
     rill_summary summary;
@@ -88,16 +91,19 @@ TEST(positions_follow_on_past_the_whole_array) {
 
 TEST(empty_and_impossible_boxes) {
     uint64_t n;
-    CHECK_OK(expect_both(&(rill_box){2, {4, 4}, {1, 2}, {3, 2}}, 2, 0));
-    CHECK_OK(expect_both(&(rill_box){2, {4, 0}, {1, 0}, {3, 0}}, 2, 0));
-    rill_stream s = rill_of_box(flat, &(rill_box){1, {4}, {0}, {5}}, RILL_TYPE(int));
+    CHECK_OK(expect_both(&(rill_box){sizeof(rill_box), 2, {4, 4}, {1, 2}, {3, 2}}, 2, 0));
+    CHECK_OK(expect_both(&(rill_box){sizeof(rill_box), 2, {4, 0}, {1, 0}, {3, 0}}, 2, 0));
+    rill_stream s =
+        rill_of_box(flat, &(rill_box){sizeof(rill_box), 1, {4}, {0}, {5}}, RILL_TYPE(int));
     CHECK_FAILS(rill_count(&s, &n), RILL_ERR_ARGUMENT, "axis 0");
-    s = rill_of_box(flat, &(rill_box){.rank = 9}, RILL_TYPE(int));
+    s = rill_of_box(flat, &(rill_box){.struct_size = sizeof(rill_box), .rank = 9}, RILL_TYPE(int));
     CHECK_FAILS(rill_count(&s, &n), RILL_ERR_LIMIT, "rank");
-    s = rill_of_box(flat, &(rill_box){.rank = 2, .shape = {SIZE_MAX, 2}}, RILL_TYPE(int));
+    s = rill_of_box(flat,
+                    &(rill_box){.struct_size = sizeof(rill_box), .rank = 2, .shape = {SIZE_MAX, 2}},
+                    RILL_TYPE(int));
     CHECK_FAILS(rill_count(&s, &n), RILL_ERR_LIMIT, "too large");
     s = rill_tabulate_box(NULL, on_line, NULL);
     CHECK_FAILS(rill_count(&s, &n), RILL_ERR_ARGUMENT, "null");
-    s = rill_tabulate_box(&(rill_box){.rank = 2}, on_line, NULL);
+    s = rill_tabulate_box(&(rill_box){.struct_size = sizeof(rill_box), .rank = 2}, on_line, NULL);
     CHECK_FAILS(rill_count(&s, &n), RILL_ERR_TYPE, "on_line takes 1");
 }

@@ -1,6 +1,7 @@
 /* A dataset as a reader. Its file is open only while a worker is in it, so a stream may have
  * thousands. Workers share tiles, and each tile is freed once all of it has been read. */
 #include "base/arith.h"
+#include "base/sized.h"
 #include "io/hdf5/cf.h"
 #include "io/hdf5/tiles.h"
 
@@ -224,12 +225,13 @@ static rill_stream of_one(const char *path, const rill_hdf5_options *o) {
 }
 
 rill_stream rill_of_hdf5(const char *const *paths, size_t n, const rill_hdf5_options *options) {
-    const rill_hdf5_options *const o =
-        options ? options : &(rill_hdf5_options){.struct_size = sizeof *o};
-    if (!paths || !n || o->struct_size < sizeof *o)
-        return failed(
-            rill_fail(RILL_ERR_ARGUMENT,
-                      "rill_of_hdf5 takes one or more paths, and options with their struct_size"));
+    rill_hdf5_options copy = {0};
+    const rill_hdf5_options *const o = &copy;
+    if (options &&
+        rill_adopt_struct(&copy, sizeof copy, RILL_SIZE_THROUGH(rill_hdf5_options, dropped),
+                          options, "options"))
+        return failed(RILL_ERR_ARGUMENT);
+    if (!paths || !n) return failed(rill_fail(RILL_ERR_ARGUMENT, "no file was given"));
     if (o->applied) *o->applied = 0;
     if (o->dropped) *o->dropped = 0;
     rill_stream all = of_one(paths[0], o);
