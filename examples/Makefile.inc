@@ -6,16 +6,25 @@ CLEANFILES += %D%/field field.npy
 # Each of these checks its own result.
 checked_examples = \
     %D%/conserved \
+    %D%/jacobi \
     %D%/nas_ep \
     %D%/pair_counts \
     %D%/species \
+    %D%/storms \
     %D%/time_step \
     %D%/word_count
+if HAVE_CXX17
+checked_examples += %D%/job_log
+endif
 check_PROGRAMS += $(checked_examples)
 TESTS += $(checked_examples)
 %C%_conserved_LDADD = librill.la -lm
+%C%_jacobi_LDADD = librill.la -lm
+%C%_job_log_SOURCES = %D%/job_log.cpp
+%C%_job_log_LDADD = librill.la
 %C%_nas_ep_LDADD = librill.la -lm
 %C%_pair_counts_LDADD = librill.la -lm
 %C%_species_LDADD = librill.la -lm
+%C%_storms_LDADD = librill.la
 %C%_time_step_LDADD = librill.la -lm
 %C%_word_count_LDADD = librill.la -lm
