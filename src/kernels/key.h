@@ -37,7 +37,8 @@ static inline int64_t rill_key_at(const void *in, rill_kind kind, size_t i) {
 }
 
 /* An integer in 64 bits, sign-extended if it is signed. */
-static inline __attribute__((always_inline)) uint64_t rill_widened_at(const void *in, rill_kind kind, size_t i) {
+static inline __attribute__((always_inline)) uint64_t rill_widened_at(const void *in,
+                                                                      rill_kind kind, size_t i) {
     switch (kind) {
     case RILL_I8: return (uint64_t)((const int8_t *)in)[i];
     case RILL_I16: return (uint64_t)((const int16_t *)in)[i];

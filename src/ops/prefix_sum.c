@@ -63,7 +63,8 @@ static rill_status scan(const rill_prefix *p, void *state, const void *in, size_
     const rill_kind kind = p->base.input.kind;
     rill_int128 *const total = state;
     uint64_t *const prefixes = out;
-    const rill_int128 first = *total + (p->exclusive ? 0 : value_of(rill_widened_at(in, kind, 0), kind));
+    const rill_int128 first =
+        *total + (p->exclusive ? 0 : value_of(rill_widened_at(in, kind, 0), kind));
     /* Where it can, the loop makes the first prefix too, so that its vectors are aligned. */
     const size_t made = p->exclusive || !fits(*total, kind);
     const char *const rest = (const char *)in + (p->exclusive ? 0 : made * p->base.input.size);
