@@ -14,8 +14,7 @@ typedef struct rill_collector rill_collector;
 /* Drops a collector that no call has received. Harmless on null. */
 RILL_API void rill_collector_free(rill_collector *c);
 
-/* Runs the stream into the collector, and consumes both. `size` is the size of *out, which must be
- * that of the collector's result. *out is written only on success. */
+/* Runs the stream into the collector, and consumes both. *out gets the collector's result. */
 RILL_API rill_status rill_collect(rill_stream *s, rill_collector *c, void *out, size_t size);
 
 /* What a collector's author promises or asks for. */

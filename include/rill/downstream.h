@@ -14,7 +14,8 @@ typedef struct rill_downstream {
     bool open; /* false once later stages want no more, or have failed */
 } rill_downstream;
 
-/* Passes on what has been written, makes room, and returns `open`. */
+/* Passes on what has been written, makes room, and returns `open`. Only that batch function
+ * may call it, on its own thread. For null it returns false. */
 RILL_API bool rill_downstream_flush(rill_downstream *to);
 
 /* Emits the element of `size` bytes at `next`. Returns false once later stages want no more, which

@@ -81,6 +81,8 @@ typedef struct rill_gatherer_def {
     void (*destroy)(const void *ctx, void *state);
 } rill_gatherer_def;
 
+/* Copies `def` and its descriptors, and borrows `ctx`. RILL_ERR_TYPE if they disagree on the state
+ * or on what is emitted. */
 RILL_API rill_gatherer *rill_gatherer_of(const rill_gatherer_def *def, const void *ctx);
 
 /* The record that holds a window of n elements: typedef RILL_WINDOW(double, 3) triple;

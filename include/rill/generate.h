@@ -46,14 +46,15 @@ RILL_API rill_stream rill_generate(const rill_supplier *f, const void *ctx);
  * end, after which there is no further call. One past the capacity is RILL_ERR_CALLBACK. */
 typedef rill_status rill_pull_fn(void *ctx, void *out, size_t capacity, size_t *count);
 
-/* The ordered stream of what `pull` gives, however many that turns out to be. */
+/* The ordered stream of what `pull` gives, however many that turns out to be. A stream that
+ * stops early never asks for the end, so release `ctx` with rill_on_close. */
 RILL_API rill_stream rill_of_pull(rill_type type, rill_pull_fn *pull, void *ctx);
 
 /* A builder copies elements in, and then becomes their stream. Use it from one thread at a time.
  * It keeps its first failure: later additions return that, and so does the stream's terminal. */
 typedef struct rill_builder rill_builder;
 
-/* Never returns null. */
+/* Never returns null: a bad type, or no memory, is the builder's first failure. */
 RILL_API rill_builder *rill_builder_new(rill_type type);
 
 /* These append one element, or n, of the builder's type. `elements` may be null if n is 0. */

@@ -40,7 +40,7 @@ typedef struct rill_hdf5_options {
 RILL_API rill_stream rill_of_hdf5(const char *const *paths, size_t n,
                                   const rill_hdf5_options *options);
 
-/* Whether the path names a regular file that libhdf5 takes for its own. */
+/* Whether the path names a regular file that libhdf5 takes for its own. False for null. */
 RILL_API bool rill_is_hdf5(const char *path);
 
 RILL_END_DECLS

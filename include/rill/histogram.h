@@ -30,7 +30,7 @@ RILL_API rill_bins rill_uniform_bins(size_t count, double low, double high);
  * call that receives the bins. */
 RILL_API rill_bins rill_explicit_bins(size_t count, const double *edges);
 
-/* It owns its arrays. */
+/* It owns its arrays: free them with rill_histogram_free. */
 typedef struct rill_histogram {
     size_t bins;
     const double *edges; /* bins + 1 */

@@ -21,7 +21,8 @@ RILL_BEGIN_DECLS
  * ends with its batch functions, indexed by rill_isa. Only the portable one is required. A batch
  * function returns RILL_OK, or another status to fail the pipeline (see rill_fail). The
  * earliest failing batch is reported. If two stages would fail within a batch's length of each
- * other, that may be either's. */
+ * other, that may be either's. Its arrays are rill's, valid during the call, and aligned for their
+ * type. */
 #define RILL_KERNEL_FIELDS                                                           \
     size_t struct_size;  /* sizeof the descriptor */                                 \
     const char *name;    /* for messages, borrowed; may be null */                   \
@@ -57,6 +58,7 @@ typedef struct rill_indexed {
     rill_indexed_fn *batch[RILL_ISA_COUNT];
 } rill_indexed;
 
+/* Takes each in[i] in turn. */
 typedef rill_status rill_consumer_fn(const void *ctx, const void *in, size_t n);
 typedef struct rill_consumer {
     RILL_KERNEL_FIELDS;

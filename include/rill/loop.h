@@ -20,8 +20,9 @@ RILL_BEGIN_DECLS
 #define RILL_TOTAL_HELD_ 64
 
 /* An exact sum of up to 2^64 doubles and unrounded products. Zeroed, it is 0. It owns nothing and
- * may be copied. One thread at a time may change it. No call on it can fail, or takes null for it,
- * and none depends on the floating-point environment or the caller's compiler flags. */
+ * may be copied. One thread at a time may change it. No call on it depends on the floating-point
+ * environment or the caller's compiler flags. Null terms, or more than memory could hold, set the
+ * message and make it NaN, and a null total rounds to NaN. */
 typedef struct rill_total {
     uint64_t private_count;
     double private_held[RILL_TOTAL_HELD_];
@@ -33,6 +34,7 @@ RILL_API void rill_total_add_array(rill_total *total, const double *x, size_t n)
 RILL_API void rill_total_add_products(rill_total *total, const double *x, const double *y,
                                       size_t n);
 
+/* Adds x. This one does not check for null. */
 static inline void rill_total_add(rill_total *total, double x) {
     total->private_held[total->private_count++] = x;
     if (total->private_count < RILL_TOTAL_HELD_) return;
@@ -40,6 +42,7 @@ static inline void rill_total_add(rill_total *total, double x) {
     rill_total_add_array(total, total->private_held, RILL_TOTAL_HELD_);
 }
 
+/* Adds x * y, unrounded. */
 RILL_API void rill_total_add_product(rill_total *total, double x, double y);
 
 /* Adds all of `other`, which may be `total` itself. */

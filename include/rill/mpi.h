@@ -1,7 +1,8 @@
 /* Streams across the ranks of an MPI job. Link with librill-mpi; <rill.h> does not include this.
  *
  * The built-in collectors give the same bits on any number of ranks and threads. Only the calling
- * thread uses MPI, so MPI_THREAD_FUNNELED is enough. Ranks may have no elements. */
+ * thread uses MPI, so MPI_THREAD_FUNNELED is enough. Ranks may have no elements. Every call gives
+ * RILL_ERR_ARGUMENT for MPI_COMM_NULL, and if MPI is not running. */
 #ifndef RILL_MPI_H
 #define RILL_MPI_H
 
@@ -11,7 +12,8 @@
 
 RILL_BEGIN_DECLS
 
-/* rill_shard by this process's rank, for a stream that is the same on every rank. */
+/* rill_shard by this process's rank, for a stream that is the same on every rank. It is not
+ * collective. */
 RILL_API rill_stream *rill_mpi_shard(rill_stream *s, MPI_Comm comm);
 
 /* As rill_collect, over the streams of all ranks in rank order. It is collective, and every rank

@@ -32,7 +32,7 @@ RILL_API rill_status rill_copy_into(rill_stream *s, void *buffer, size_t capacit
  * changed, so any number of streams may read it, from any threads. */
 typedef struct rill_node rill_node;
 
-/* Writes *out only on success. Cheaper than rill_to_array, as nothing is joined. */
+/* Free *out with rill_node_free. Cheaper than rill_to_array, as nothing is joined. */
 RILL_API rill_status rill_to_node(rill_stream *s, rill_node **out);
 
 /* A stream of the node's elements, which runs each piece on the domain that made it. Pieces
@@ -44,7 +44,7 @@ RILL_API rill_stream rill_of_node(rill_node *node);
 RILL_API uint64_t rill_node_count(const rill_node *node);
 RILL_API rill_type rill_node_type(const rill_node *node);
 
-/* Harmless on null. */
+/* Gives up the caller's hold on the node. Harmless on null. */
 RILL_API void rill_node_free(rill_node *node);
 
 RILL_END_DECLS

@@ -16,7 +16,7 @@ typedef struct rill_i128 {
 
 #define RILL_I128_TEXT_SIZE 41
 
-/* Writes the value in decimal and returns `text`. */
+/* Writes the value in decimal and returns `text`, which may be null to no effect. */
 RILL_API char *rill_i128_text(rill_i128 value, char text[RILL_I128_TEXT_SIZE]);
 
 /* The sum of any numeric stream. It is +0 for no elements. NaN propagates, and infinities follow

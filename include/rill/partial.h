@@ -15,7 +15,7 @@ RILL_BEGIN_DECLS
 /* Keeps part k, counted from 0, of n consecutive parts whose sizes differ by one at most. Only that
  * part is read, and positions stay those of the whole. The parts are of the source if it is read by
  * index and only stateless stages have been added, and otherwise of the stream, whose size must
- * then be known. */
+ * then be known. RILL_ERR_ARGUMENT if it is not, or unless k < n. */
 RILL_API rill_stream *rill_shard(rill_stream *s, uint64_t k, uint64_t n);
 
 /* A collector with a state that has not been finished. Use it from one thread at a time. After a
@@ -23,7 +23,8 @@ RILL_API rill_stream *rill_shard(rill_stream *s, uint64_t k, uint64_t n);
 typedef struct rill_partial rill_partial;
 
 /* As rill_collect, but stops before the finish. The collector's contexts are borrowed for as long
- * as the partial lives. RILL_ERR_ARGUMENT, before anything runs, if it cannot be saved. */
+ * as the partial lives. RILL_ERR_ARGUMENT, before anything runs, if it cannot be saved. *out is the
+ * caller's to finish or free. */
 RILL_API rill_status rill_collect_partial(rill_stream *s, rill_collector *c, rill_partial **out);
 
 /* Finishes the result, whose size is `size`, and frees the partial, on success or failure. */
@@ -47,16 +48,18 @@ RILL_API rill_status rill_partial_absorb(rill_partial *partial, const void *byte
 RILL_API rill_status rill_partial_replace(rill_partial *partial, const void *bytes, size_t size);
 
 /* Writes the encoded partial to a file, which appears whole or not at all. `label` is text that is
- * the same for all parts of one job and tells it from others; null stands for "". */
+ * the same for all parts of one job and tells it from others; null stands for "". RILL_ERR_IO if it
+ * cannot be written. */
 RILL_API rill_status rill_save_part(const rill_partial *partial, const char *path,
                                     const char *label);
 
-/* A part's label, to release with free(). It checks the whole file. */
+/* A part's label, to release with free(). It checks the whole file: RILL_ERR_IO if that cannot be
+ * read, and RILL_ERR_FORMAT if it is damaged. */
 RILL_API rill_status rill_part_label(const char *path, char **label);
 
 /* Merges the files of all of a job's shards, given in any order, with a collector like the one that
  * made them, which this call owns. A part that is damaged, of another job, there twice or missing
- * is RILL_ERR_FORMAT, and the message names it. */
+ * is RILL_ERR_FORMAT, and the message names it. *out is the caller's to finish or free. */
 RILL_API rill_status rill_merge_parts(const char *const *paths, size_t n, rill_collector *c,
                                       rill_partial **out);
 

@@ -28,7 +28,8 @@ typedef struct rill_reader_def {
     void (*destroy)(void *ctx);            /* optional; called once, also if the stream fails */
 } rill_reader_def;
 
-/* Copies `def`. */
+/* Copies `def`, and hands `ctx` to its `destroy` in the end, unless `def` is null or has a wrong
+ * struct_size. RILL_ERR_LIMIT for 2^63 elements or more. */
 RILL_API rill_stream rill_of_reader(const rill_reader_def *def, void *ctx);
 
 RILL_END_DECLS

@@ -27,7 +27,8 @@ RILL_API rill_stream rill_of(const void *data, size_t n, rill_type type);
 RILL_API rill_stream rill_range(int64_t from, int64_t to);
 RILL_API rill_stream rill_range_closed(int64_t from, int64_t last);
 
-/* f(0), f(1), ..., f(n - 1). */
+/* f(0), f(1), ..., f(n - 1). A parallel stream makes them in any order, and a slice only its own.
+ */
 RILL_API rill_stream rill_tabulate(size_t n, const rill_indexed *f, const void *ctx);
 
 /* The elements of `first` and then those of `second`, whose positions follow on. It consumes both,

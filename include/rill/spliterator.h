@@ -61,7 +61,8 @@ RILL_API rill_status rill_iterator_next(rill_iterator *it, void *out, size_t siz
  * has no positions. */
 RILL_API rill_status rill_iterator_next_batch(rill_iterator *it, rill_batch *out);
 
-/* Runs the stream's close handlers. Harmless on null. */
+/* Frees the iterator, at its end or before, and runs the stream's close handlers. Harmless on null.
+ */
 RILL_API void rill_iterator_free(rill_iterator *it);
 
 /* A stream's spliterator is an iterator that can be split. Each piece is for one thread at a time,

@@ -35,12 +35,13 @@ typedef enum rill_status {
  * until that thread's next call into rill. */
 RILL_API const char *rill_last_error(void);
 
-/* The status's name, such as "RILL_ERR_TYPE". The text is static. */
+/* The status's name, such as "RILL_ERR_TYPE". The text is static, and never null. */
 RILL_API const char *rill_status_name(rill_status status);
 
 /* Sets the calling thread's message, as printf would format it, and returns `status`. A callback
  * fails its pipeline with `return rill_fail(RILL_ERR_CALLBACK, "cell %d is empty", i)`, and the
- * terminal reports that message on the caller's thread. rill_last_error() may be an argument. */
+ * terminal reports that message on the caller's thread. rill_last_error() may be an argument. A
+ * message is cut at about 5,000 bytes. */
 RILL_API rill_status rill_fail(rill_status status, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 

@@ -45,6 +45,7 @@ RILL_API rill_stream *rill_threads(rill_stream *s, int n);
 /* False for a stream that has failed or is consumed. */
 RILL_API bool rill_is_parallel(const rill_stream *s);
 
+/* The greatest n for rill_threads. */
 #define RILL_MAX_THREADS 4096
 
 /* Gives every leaf n >= 1 elements, and makes a parallel stream fork without timing its first
@@ -65,6 +66,7 @@ RILL_API rill_stream *rill_on_close(rill_stream *s, void (*handler)(void *ctx), 
  * consumes nothing. The text is for people, may change, and is released with free(). */
 RILL_API rill_status rill_explain(const rill_stream *s, char **text);
 
+/* The most steps in one stream. */
 #define RILL_MAX_STAGES 1000000
 
 /* Of concatenations that have stages between them, and of emitting stages that each overflow. */

@@ -23,7 +23,7 @@ RILL_API const char *rill_version(void);
  * of it fails every terminal with RILL_ERR_ARGUMENT. */
 RILL_API rill_isa rill_active_isa(void);
 
-/* "portable", "avx2" or "avx512". The text is static. */
+/* "portable", "avx2" or "avx512". The text is static, and never null. */
 RILL_API const char *rill_isa_name(rill_isa isa);
 
 RILL_END_DECLS

@@ -93,7 +93,7 @@ RILL_BEGIN_DECLS
 /* The type of a numeric kind. Any other kind gives a type of size 0, which no call accepts. */
 RILL_API rill_type rill_numeric_type(rill_kind kind);
 
-/* "f64", "u8" and so on, or "record". The text is static. */
+/* "f64", "u8" and so on, or "record". The text is static, and never null. */
 RILL_API const char *rill_kind_name(rill_kind kind);
 
 RILL_END_DECLS

@@ -5,6 +5,7 @@
 #include <string.h>
 
 char *rill_i128_text(rill_i128 value, char text[RILL_I128_TEXT_SIZE]) {
+    if (!text) return NULL;
     rill_uint128 rest = (rill_uint128)(uint64_t)value.high << 64 | value.low;
     if (value.high < 0) rest = -rest;
     char digits[RILL_I128_TEXT_SIZE] = {0};

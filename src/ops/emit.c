@@ -5,6 +5,7 @@
 #include <string.h>
 
 bool rill_downstream_flush(rill_downstream *to) {
+    if (!to) return false;
     rill_emitter *const e = (rill_emitter *)to;
     const rill_status status = to->open && to->next != e->start ? e->refill(e) : RILL_OK;
     if (status) {
