@@ -62,12 +62,14 @@ include tests/property/Makefile.inc
 include tests/java/Makefile.inc
 include tests/profile/Makefile.inc
 include tests/guest/Makefile.inc
+include tests/fuzz/Makefile.inc
+include tests/cross/Makefile.inc
 include tests/install/Makefile.inc
 include tests/docs/Makefile.inc
 include examples/Makefile.inc
 include benchmarks/Makefile.inc
 
 distclean-local:
-	rm -rf with-clang check.log guest
+	rm -rf with-clang check.log guest fuzz aarch64 with-coverage
 
 -include $(srcdir)/scripts/rules.mk

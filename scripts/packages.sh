@@ -61,6 +61,18 @@ want_for_guest() {
     want_program busybox busybox-static
 }
 
+want_for_fuzzing() {
+    want_program clang clang
+    want_header omp.h libomp-dev clang -x c
+    want_header sanitizer/asan_interface.h libclang-rt-dev clang -x c
+}
+
+want_for_aarch64() {
+    want_program aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu
+    want_header gnu/stubs-lp64.h libc6-dev-arm64-cross aarch64-linux-gnu-gcc -x c
+    want_program qemu-aarch64 qemu-user
+}
+
 # Prints only to standard error, and fails if it cannot install.
 install_wanted() {
     [ -n "$wanted" ] || return 0

@@ -40,6 +40,39 @@ check-java: check-needs tests/java/cases
 	RILL_JAVA_CASES=tests/java/cases.txt OMP_WAIT_POLICY=passive tests/java/cases
 	java $(srcdir)/tests/java/Compare.java tests/java/cases.txt
 
+.PHONY: check-aarch64
+check-aarch64: tests/cross/results
+	$(srcdir)/tests/cross/compare.sh tests/cross/results aarch64
+
+.PHONY: coverage
+coverage:
+	$(srcdir)/scripts/coverage with-coverage
+
+# FUZZ_SECONDS=600 runs each target for that long, instead of a fixed sequence of inputs.
+FUZZ_CC = clang
+fuzz_runs_npy = 30000
+fuzz_runs_part = 10000
+fuzz_runs_slice = 100000
+fuzz_targets = npy part slice
+.PHONY: check-fuzz $(fuzz_targets:%=check-fuzz-%)
+check-fuzz: $(fuzz_targets:%=check-fuzz-%)
+$(fuzz_targets:%=check-fuzz-%): check-fuzz-%: fuzz/%
+	@$(srcdir)/tests/fuzz/run.sh $< $(fuzz_runs_$*) $(FUZZ_SECONDS)
+
+# What parses or decodes is instrumented. The rest, which is slow to compile so, is built plainly.
+fuzz_sanitizers = -fsanitize=address,undefined -fno-sanitize-recover=all
+fuzz_core = $(patsubst %.c,fuzz/%.o,$(filter %.c,$(libcore_la_SOURCES)))
+fuzz_plain = $(addprefix fuzz/src/,ops/% sources/% terminals/% kernels/sort/% kernels/avx% \
+    kernels/portable.o)
+fuzz/%.o: %.c
+	@$(MKDIR_P) $(@D)
+	$(AM_V_CC)$(FUZZ_CC) $(DEFS) $(AM_CPPFLAGS) $(CPPFLAGS) -std=c11 -ffp-contract=off -fopenmp -MMD -MP \
+	    $(if $(filter $(fuzz_plain),$@),,-g1 $(fuzz_sanitizers) -fsanitize=fuzzer-no-link) -c -o $@ $<
+fuzz/part: fuzz/tests/fuzz/collectors.o
+$(fuzz_targets:%=fuzz/%): fuzz/%: fuzz/tests/fuzz/%.o fuzz/tests/fuzz/target.o $(fuzz_core)
+	$(AM_V_CCLD)$(FUZZ_CC) $(fuzz_sanitizers) -fsanitize=fuzzer -fopenmp -o $@ $^ $(libcore_la_LIBADD)
+-include $(wildcard $(fuzz_core:.o=.d) fuzz/tests/fuzz/*.d)
+
 .PHONY: check-from-source
 check-from-source: dist
 	CC='$(CC)' $(srcdir)/tests/install/from_source.sh $(distdir).tar.gz
@@ -50,6 +83,8 @@ check-full: check
 	$(MAKE) $(AM_MAKEFLAGS) bench-check
 	$(MAKE) $(AM_MAKEFLAGS) check-java
 	$(MAKE) $(AM_MAKEFLAGS) check-numa
+	$(MAKE) $(AM_MAKEFLAGS) check-fuzz
+	$(MAKE) $(AM_MAKEFLAGS) check-aarch64
 	$(MAKE) $(AM_MAKEFLAGS) distcheck
 	$(MAKE) $(AM_MAKEFLAGS) check-from-source
 	$(srcdir)/scripts/check-with with-clang CC=clang CXX=clang++
