@@ -1,6 +1,7 @@
 /* Reads the topology, and which of its CPUs the job may use. */
 #include "numa/machine.h"
 #include "numa/binding.h"
+#include "numa/os.h"
 
 #include "base/arith.h"
 
@@ -50,7 +51,7 @@ static bool find_usable(rill_machine *m) {
     return m->usable_cpus > 0;
 }
 
-static bool read_machine(rill_machine *m) {
+static bool read_topology(rill_machine *m) {
     if (hwloc_topology_init(&m->topology) != 0) {
         m->topology = NULL;
         return false;
@@ -58,8 +59,17 @@ static bool read_machine(rill_machine *m) {
     /* A cgroup disallows nodes without memory, whose distances say where their CPUs belong. */
     const unsigned long flags =
         HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING | HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED;
-    if (hwloc_topology_set_flags(m->topology, flags) != 0 || hwloc_topology_load(m->topology) != 0)
-        return false;
+    return hwloc_topology_set_flags(m->topology, flags) == 0 &&
+           hwloc_topology_load(m->topology) == 0;
+}
+
+/* hwloc has locks of its own, which a fork would leave held in the child. Ours makes the fork wait.
+ * It is not held over calls to OpenMP, whose fork handler may have taken its locks first. */
+static bool read_machine(rill_machine *m) {
+    rill_numa_lock();
+    const bool loaded = read_topology(m);
+    rill_numa_unlock();
+    if (!loaded) return false;
     if (!hwloc_topology_is_thissystem(m->topology)) m->origin = RILL_TOPOLOGY_DESCRIBED;
     return find_usable(m) && rill_partition(m);
 }
@@ -76,12 +86,16 @@ static void discard(rill_machine *m) {
     free(m->domain_of_cpu);
     hwloc_bitmap_free(m->usable);
     hwloc_bitmap_free(m->domain_nodes);
+    rill_numa_lock();
     if (m->topology) hwloc_topology_destroy(m->topology);
+    rill_numa_unlock();
 }
 
 /* Running out of memory here fails no call and sets no message, so this folder's tables come from
  * calloc, as hwloc's own do. */
 static void load(void) {
+    /* The child of a fork starts over if a thread of its parent was in here. */
+    machine = (rill_machine){0};
     if (read_machine(&machine)) return;
     discard(&machine);
     const uint32_t cpus = (uint32_t)rill_most((uint64_t)omp_get_num_procs(), 1);

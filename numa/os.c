@@ -11,11 +11,10 @@
 #include <unistd.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static pthread_once_t fork_once = PTHREAD_ONCE_INIT;
 static pthread_once_t trial_once = PTHREAD_ONCE_INIT;
 static atomic_bool refused;
 
-static void acquire(void) {
+void rill_numa_lock(void) {
     (void)pthread_mutex_lock(&lock);
 }
 
@@ -23,13 +22,9 @@ void rill_numa_unlock(void) {
     (void)pthread_mutex_unlock(&lock);
 }
 
-static void guard_forks(void) {
-    (void)pthread_atfork(acquire, rill_numa_unlock, rill_numa_unlock);
-}
-
-void rill_numa_lock(void) {
-    (void)pthread_once(&fork_once, guard_forks);
-    acquire();
+/* At load time, because the first use may itself race with a fork. */
+__attribute__((constructor)) static void guard_forks(void) {
+    (void)pthread_atfork(rill_numa_lock, rill_numa_unlock, rill_numa_unlock);
 }
 
 size_t rill_page_size(void) {
