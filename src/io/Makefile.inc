@@ -1,6 +1,7 @@
 libcore_la_SOURCES += \
     %D%/axes.c %D%/axes.h \
     %D%/decode.c %D%/decode.h \
+    %D%/stamp.h \
     %D%/descriptor.c %D%/descriptor.h \
     %D%/dtype.c %D%/dtype.h \
     %D%/files.c \

@@ -35,16 +35,16 @@ rill_status rill_file_open(const char *path, int *fd, rill_stamp *stamp) {
 
 rill_status rill_file_reopen(const char *path, int *fd, const rill_stamp *stamp) {
     rill_stamp now = {0};
-    const rill_status status = rill_file_open(path, fd, &now);
-    if (status != RILL_OK) return status;
-    if (now.size == stamp->size && now.modified.tv_sec == stamp->modified.tv_sec &&
-        now.modified.tv_nsec == stamp->modified.tv_nsec)
-        return RILL_OK;
-    rill_file_close(fd);
-    if (now.size == stamp->size) return rill_fail(RILL_ERR_IO, "changed while it was being read");
-    return rill_fail(RILL_ERR_IO,
-                     "%s from %" PRIu64 " to %" PRIu64 " bytes while it was being read",
-                     now.size < stamp->size ? "shrank" : "grew", stamp->size, now.size);
+    rill_status status = rill_file_open(path, fd, &now);
+    if (status == RILL_OK) status = rill_stamp_check(stamp, &now);
+    if (status != RILL_OK) rill_file_close(fd);
+    return status;
+}
+
+rill_status rill_file_check(int fd, const rill_stamp *stamp) {
+    rill_stamp now = {0};
+    const rill_status status = examine(fd, &now);
+    return status == RILL_OK ? rill_stamp_check(stamp, &now) : status;
 }
 
 rill_status rill_file_read(int fd, void *to, size_t n, uint64_t offset) {

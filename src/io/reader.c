@@ -117,6 +117,13 @@ static uint64_t tile_budget(const file_reader *r) {
     return rill_least(wanted, tile_size_for(source_of(r), r->part) / size);
 }
 
+/* A file that is saved again in place reads as a mixture of old and new. One look after the last
+ * read of a range, or of the file, vouches for all reads before it. */
+static rill_status check_unchanged(const file_reader *r, uint64_t tile_end) {
+    const bool last = tile_end == r->part->count || r->part->first + tile_end >= r->base.end;
+    return last ? rill_file_check(r->file.fd, &r->part->stamp) : RILL_OK;
+}
+
 /* A tile is a box: a range of the first axis whose rows fit the budget, and all of those after. */
 static rill_status load_tile(file_reader *r, uint64_t index) {
     const uint64_t budget = tile_budget(r);
@@ -131,8 +138,8 @@ static rill_status load_tile(file_reader *r, uint64_t index) {
     memcpy(box.axis, cut, box.rank * sizeof(rill_axis));
     const uint64_t rows = rill_least(budget / cut->step, cut->extent - corner.index[k]);
     box.axis[0].extent = rows;
-    const rill_status status =
-        rill_gather_box(&r->file, r->origin.offset + corner.offset, &box, r->tile);
+    rill_status status = rill_gather_box(&r->file, r->origin.offset + corner.offset, &box, r->tile);
+    if (status == RILL_OK) status = check_unchanged(r, corner.element + rows * cut->step);
     r->tile_first = corner.element;
     r->tile_count = status == RILL_OK ? rows * cut->step : 0;
     /* The decoder reads whole blocks. */

@@ -19,8 +19,21 @@ static struct {
 #endif
 } callers;
 
-void rill_h5_lock(void) {
+static void acquire(void) {
     (void)pthread_mutex_lock(&lock);
+}
+
+static void release(void) {
+    (void)pthread_mutex_unlock(&lock);
+}
+
+/* A fork waits until no thread of rill is inside libhdf5. */
+__attribute__((constructor)) static void guard_forks(void) {
+    (void)pthread_atfork(acquire, release, release);
+}
+
+void rill_h5_lock(void) {
+    acquire();
     (void)H5Eauto_is_v2(H5E_DEFAULT, &callers.is_v2);
     if (callers.is_v2) {
         (void)H5Eget_auto2(H5E_DEFAULT, &callers.printer, &callers.context);
@@ -39,7 +52,7 @@ void rill_h5_unlock(void) {
 #ifndef H5_NO_DEPRECATED_SYMBOLS
     if (!callers.is_v2) (void)H5Eset_auto1(callers.old_printer, callers.context);
 #endif
-    (void)pthread_mutex_unlock(&lock);
+    release();
 }
 
 typedef struct cause {
@@ -47,8 +60,13 @@ typedef struct cause {
 } cause;
 
 static herr_t keep_deepest(unsigned depth, const H5E_error2_t *error, void *out) {
-    if (!depth && error->desc)
-        (void)snprintf(((cause *)out)->text, sizeof(cause), "%s", error->desc);
+    static const char marker[] = "error message = '";
+    if (depth || !error->desc) return 0;
+    /* A failed system call is described in several lines, of which only these words matter. */
+    const char *const quoted = strstr(error->desc, marker);
+    const char *const text = quoted ? quoted + strlen(marker) : error->desc;
+    (void)snprintf(((cause *)out)->text, sizeof(cause), "%.*s",
+                   (int)strcspn(text, quoted ? "'" : ""), text);
     return 0;
 }
 
@@ -173,6 +191,35 @@ static rill_status read_geometry(rill_h5_dataset *d) {
     return rank < 0 ? rill_fail(RILL_ERR_FORMAT, "has a damaged dataspace") : RILL_OK;
 }
 
+static int descriptor_of(hid_t data) {
+    const hid_t file = H5Iget_file_id(data);
+    const hid_t access = H5Fget_access_plist(file);
+    unsigned intent = 0;
+    void *handle = NULL;
+    const bool found = H5Pget_driver(access) == H5FD_SEC2 && H5Fget_intent(file, &intent) >= 0 &&
+                       !(intent & H5F_ACC_RDWR) && H5Fget_vfd_handle(file, access, &handle) >= 0;
+    const int fd = found ? *(const int *)handle : -1;
+    (void)H5Pclose(access);
+    (void)H5Fclose(file);
+    return fd;
+}
+
+static rill_status take_stamp(int fd, rill_stamp *stamp) {
+    struct stat file = {0};
+    char text[128];
+    if (fd >= 0 && fstat(fd, &file) != 0)
+        return rill_fail(RILL_ERR_IO, "cannot be read: %s", strerror_r(errno, text, sizeof text));
+    *stamp = (rill_stamp){(uint64_t)file.st_size, file.st_mtim};
+    return RILL_OK;
+}
+
+/* libhdf5 reads zeros past the end of a file, and calls that a success. */
+static rill_status check_unchanged(const rill_h5_dataset *d) {
+    rill_stamp now = {0};
+    const rill_status status = take_stamp(d->fd, &now);
+    return status ? status : rill_stamp_check(&d->stamp, &now);
+}
+
 rill_status rill_h5_open(rill_h5_dataset *d, const char *path, const char *name,
                          const char *field) {
     *d = (rill_h5_dataset){
@@ -183,6 +230,8 @@ rill_status rill_h5_open(rill_h5_dataset *d, const char *path, const char *name,
     const hid_t stored = H5Dget_type(d->data);
     status = memory_type(stored, field, &d->kind, &d->memory_type);
     (void)H5Tclose(stored);
+    d->fd = descriptor_of(d->data);
+    if (!status) status = take_stamp(d->fd, &d->stamp);
     return status ? status : read_geometry(d);
 }
 
@@ -229,5 +278,6 @@ rill_status rill_h5_read(const rill_h5_dataset *d, const rill_slice_range *box, 
     const rill_status status = ok ? RILL_OK : explain_failed_read(d);
     (void)H5Sclose(in_memory);
     (void)H5Sclose(in_file);
-    return status;
+    const rill_status change = check_unchanged(d);
+    return change ? change : status;
 }

@@ -3,6 +3,8 @@
 #ifndef RILL_IO_HDF5_DATASET_H
 #define RILL_IO_HDF5_DATASET_H
 
+#include "io/stamp.h"
+
 #include <rill.h>
 
 #include <hdf5.h>
@@ -15,6 +17,10 @@ typedef struct rill_h5_dataset {
     hid_t file; /* these three are negative when closed */
     hid_t data;
     hid_t memory_type;
+    /* libhdf5's descriptor of the file with the data, which a link may put elsewhere. It is -1 if
+     * there is none, or if this process has the file open for writing. */
+    int fd;
+    rill_stamp stamp;
     rill_kind kind; /* of what is read */
     bool chunked;
     uint32_t rank;
@@ -30,7 +36,7 @@ void rill_h5_close(rill_h5_dataset *d);
 /* Opens the dataset of that name, or the file's only one. */
 rill_status rill_h5_find(hid_t file, const char *name, hid_t *out);
 
-/* Reads a box whose steps are positive, in C order. */
+/* Reads a box whose steps are positive, in C order. Fails if the file no longer has its stamp. */
 rill_status rill_h5_read(const rill_h5_dataset *d, const rill_slice_range *box, void *out);
 
 #endif

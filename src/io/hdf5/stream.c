@@ -18,6 +18,7 @@ typedef struct input {
     char *name; /* these two may be null */
     char *field;
     rill_kind kind;
+    rill_stamp stamp; /* all 0 if the file had none */
     rill_tiling tiling;
     /* Under the lock. */
     uint32_t workers;
@@ -119,6 +120,8 @@ static rill_status reopen(input *in, bool any_order) {
     if (!status && (d->kind != in->kind || d->rank != in->tiling.rank ||
                     memcmp(d->shape, in->tiling.shape, sizeof d->shape) != 0))
         status = rill_fail(RILL_ERR_IO, "changed after the stream was made");
+    if (!status && in->stamp.size && d->stamp.size)
+        status = rill_stamp_check(&in->stamp, &d->stamp);
     if (status) {
         rill_h5_close(d);
         return status;
@@ -170,6 +173,7 @@ static rill_status describe(input *in, const rill_h5_dataset *d, const rill_hdf5
     rill_tiling *const t = &in->tiling;
     rill_slice slice = {0};
     in->kind = d->kind;
+    in->stamp = d->stamp;
     *t = (rill_tiling){.rank = d->rank, .size = rill_numeric_type(d->kind).size, .count = 1};
     memcpy(t->shape, d->shape, sizeof t->shape);
     rill_status status = o->slice ? rill_slice_parse(o->slice, &slice) : RILL_OK;
