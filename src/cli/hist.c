@@ -63,17 +63,20 @@ static int check_bins(const cli_options *options, rill_bins bins) {
 
 static int run(const cli_options *options) {
     rill_bins bins = rill_uniform_bins(options->bins, options->range.low, options->range.high);
-    int status = find_range(options, &bins);
-    if (status == CLI_SUCCESS) status = check_bins(options, bins);
-    if (status != CLI_SUCCESS) return status;
-
     cli_input input;
     rill_histogram histogram;
     uint64_t missing = 0;
     cli_options settled = *options; /* as a saved part records them */
+    /* Opened before the range is found, it fails if a file changes between the two passes. */
+    cli_input_open(&input, &settled, &missing);
+    int status = find_range(options, &bins);
+    if (status == CLI_SUCCESS) status = check_bins(options, bins);
+    if (status != CLI_SUCCESS) {
+        rill_close(&input.values);
+        return status;
+    }
     settled.range.low = bins.low;
     settled.range.high = bins.high;
-    cli_input_open(&input, &settled, &missing);
     status = cli_input_collect(&input, rill_binning(bins), &histogram, sizeof histogram);
     if (status != CLI_SUCCESS) return status;
     print_histogram(&histogram, missing, options->json);
