@@ -49,6 +49,14 @@ void *rill_os_map(size_t bytes, size_t align) {
     return start + before;
 }
 
+bool rill_os_has_room(size_t bytes) {
+    void *const start = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
+                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (start == MAP_FAILED) return false;
+    rill_os_unmap(start, bytes);
+    return true;
+}
+
 /* Without HWLOC_MEMBIND_STRICT, a full node overflows to the others and does not end the job. */
 static void set_policy(void *data, size_t bytes, hwloc_const_nodeset_t nodes,
                        hwloc_membind_policy_t policy, int flags) {

@@ -14,6 +14,9 @@ size_t rill_page_size(void);
 void *rill_os_map(size_t bytes, size_t align);
 void rill_os_unmap(void *data, size_t bytes);
 
+/* Whether the process's limits would allow that much more memory to be mapped now. */
+bool rill_os_has_room(size_t bytes);
+
 /* Makes whole pages prefer a domain's node, and with `move` brings over those already touched.
  * A refusal shows in rill_placement_applied. */
 void rill_os_bind(void *data, size_t bytes, uint32_t domain, bool move);

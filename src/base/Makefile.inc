@@ -9,3 +9,4 @@ libcore_la_SOURCES += \
     %D%/sized.h \
     %D%/type.c %D%/type.h \
     %D%/version.c
+libcore_la_SOURCES += %D%/text.h

@@ -1,5 +1,7 @@
 #include "cli/label.h"
 
+#include "base/text.h"
+
 #include <fcntl.h>
 #include <inttypes.h>
 #include <math.h>
@@ -34,9 +36,8 @@ static void write_file(FILE *out, const char *path) {
 }
 
 char *cli_label_write(const cli_options *o) {
-    char *label = NULL;
-    size_t size;
-    FILE *const out = open_memstream(&label, &size);
+    rill_text label;
+    FILE *const out = rill_text_open(&label);
     if (!out) return NULL;
     (void)fprintf(out, "rill %s %zu %zu %d %a %a\n", o->command->name, o->bins, o->count,
                   o->smallest, o->range.low, o->range.high);
@@ -49,10 +50,7 @@ char *cli_label_write(const cli_options *o) {
     write_text(out, "dataset", o->dataset);
     if (o->no_decode) (void)fputs("no-decode\n", out);
     for (size_t i = 0; i < o->operand_count; i++) write_file(out, o->operands[i]);
-    const bool lost = ferror(out);
-    if (fclose(out) == 0 && !lost) return label;
-    free(label);
-    return NULL;
+    return rill_text_close(&label, out);
 }
 
 bool cli_label_read(const char *label, cli_options *o) {

@@ -7,6 +7,7 @@ libcore_la_SOURCES += \
     %D%/plan.c %D%/plan.h \
     %D%/queues.c %D%/queues.h \
     %D%/run.c %D%/run.h \
+    %D%/stacks.c %D%/stacks.h \
     %D%/statistics.c %D%/statistics.h \
     %D%/team.c %D%/team.h
 libcore_la_SOURCES += \

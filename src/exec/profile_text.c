@@ -1,6 +1,7 @@
 #include "exec/profile_text.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 
 #include <inttypes.h>
 
@@ -27,13 +28,9 @@ const char *rill_fate_name(rill_fate fate) {
 }
 
 char *rill_printed(rill_printer_fn *print, const void *subject) {
-    char *text = NULL;
-    size_t size;
-    FILE *const out = rill_may_allocate_quietly(BUFSIZ) ? open_memstream(&text, &size) : NULL;
+    rill_text text;
+    FILE *const out = rill_may_allocate_quietly(BUFSIZ) ? rill_text_open(&text) : NULL;
     if (!out) return NULL;
     print(out, subject);
-    const bool failed = ferror(out);
-    if (fclose(out) == 0 && !failed) return text;
-    free(text);
-    return NULL;
+    return rill_text_close(&text, out);
 }

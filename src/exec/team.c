@@ -3,6 +3,7 @@
 #include "base/arith.h"
 #include "base/error.h"
 #include "base/fpenv.h"
+#include "exec/stacks.h"
 #include "numa/binding.h"
 
 #include <rill/stream.h>
@@ -81,6 +82,7 @@ static void run_tree(tree *t) {
 
 static void run_region(void *context) {
     tree *const t = context;
+    t->tasks = rill_team_that_fits(t->tasks);
 #pragma omp parallel default(none) shared(t) num_threads((int)t->tasks)
     if (omp_get_thread_num() == 0) run_tree(t);
 }

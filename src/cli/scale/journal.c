@@ -1,6 +1,8 @@
 /* The tool never calls setlocale, so numbers always have a decimal point. */
 #include "cli/scale/journal.h"
 
+#include "base/text.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -111,14 +113,13 @@ static bool append(scale_journal *journal, const char *text, size_t length) {
 }
 
 bool scale_journal_add(scale_journal *journal, const scale_row *row) {
-    char *text = NULL;
-    size_t length = 0;
-    FILE *const out = open_memstream(&text, &length);
+    rill_text printed;
+    FILE *const out = rill_text_open(&printed);
     if (!out) return scale_no_memory();
     if (!journal->length) (void)fputs(header, out);
     put_row(out, row, journal->cpus);
-    const bool lost = ferror(out);
-    const bool ok = fclose(out) == 0 && !lost ? append(journal, text, length) : scale_no_memory();
+    char *const text = rill_text_close(&printed, out);
+    const bool ok = text ? append(journal, text, printed.length) : scale_no_memory();
     free(text);
     return ok;
 }

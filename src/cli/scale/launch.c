@@ -1,5 +1,6 @@
 #include "cli/scale/launch.h"
 
+#include "base/text.h"
 #include "cli/output.h"
 
 #include <stdio.h>
@@ -31,18 +32,9 @@ bool scale_export(const scale_row *point) {
            (!bound || !setenv("OMP_PLACES", "cores", 1));
 }
 
-/* Closes a stream from open_memstream, and returns its text or null. */
-static char *finish(FILE *out, char **text) {
-    const bool lost = ferror(out);
-    if (fclose(out) == 0 && !lost) return *text;
-    free(*text);
-    return NULL;
-}
-
 static char *fill_word(const char *word) {
-    char *text = NULL;
-    size_t length;
-    FILE *const out = open_memstream(&text, &length);
+    rill_text text;
+    FILE *const out = rill_text_open(&text);
     if (!out) return NULL;
     while (*word) {
         const struct fact *f = facts;
@@ -51,7 +43,7 @@ static char *fill_word(const char *word) {
         (void)(value ? fputs(value, out) : fputc(*word, out));
         word += value ? strlen(f->placeholder) : 1;
     }
-    return finish(out, &text);
+    return rill_text_close(&text, out);
 }
 
 char **scale_fill_in(char *const *words) {
@@ -71,9 +63,8 @@ void scale_free_words(char **words) {
 }
 
 char *scale_join(char *const *words) {
-    char *text = NULL;
-    size_t length;
-    FILE *const out = open_memstream(&text, &length);
+    rill_text text;
+    FILE *const out = rill_text_open(&text);
     if (!out) return NULL;
     for (char *const *word = words; *word; word++) {
         const bool plain = **word && !strpbrk(*word, " \t\r\n\"'\\$`|&;<>()*?[]#~!");
@@ -82,5 +73,5 @@ char *scale_join(char *const *words) {
             (void)(*c == '\'' ? fputs("'\\''", out) : fputc(*c, out));
         if (!plain) (void)fputc('\'', out);
     }
-    return finish(out, &text);
+    return rill_text_close(&text, out);
 }
