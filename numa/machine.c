@@ -9,6 +9,9 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+/* hwloc crashes if an allocation fails while it loads. Most of this is for its plugins. */
+enum { ROOM_FOR_HWLOC = 64 << 20 };
+
 static pthread_once_t once = PTHREAD_ONCE_INIT;
 static rill_machine machine;
 
@@ -52,7 +55,7 @@ static bool find_usable(rill_machine *m) {
 }
 
 static bool read_topology(rill_machine *m) {
-    if (hwloc_topology_init(&m->topology) != 0) {
+    if (!rill_os_has_room(ROOM_FOR_HWLOC) || hwloc_topology_init(&m->topology) != 0) {
         m->topology = NULL;
         return false;
     }

@@ -36,8 +36,10 @@ RILL_API bool rill_stream_size(const rill_stream *s, uint64_t *out);
 
 /* The last of these three calls governs the whole pipeline, and sequential is the default. A
  * parallel stream calls its kernels from several threads at once. It uses the team that OpenMP
- * grants: OMP_NUM_THREADS threads under rill_parallel, and at most n >= 1 under rill_threads. As
- * for any OpenMP loop, the runtime ends the process if the system refuses it that many threads. */
+ * grants: OMP_NUM_THREADS threads under rill_parallel, and at most n >= 1 under rill_threads. The
+ * team is smaller if a limit on memory leaves no room for its stacks. As for any OpenMP loop, the
+ * runtime ends the process if it is refused a thread for another reason, such as `ulimit -u`, or
+ * the few bytes of a task. */
 RILL_API rill_stream *rill_sequential(rill_stream *s);
 RILL_API rill_stream *rill_parallel(rill_stream *s);
 RILL_API rill_stream *rill_threads(rill_stream *s, int n);

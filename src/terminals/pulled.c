@@ -123,7 +123,7 @@ rill_status rill_piece_take(rill_spliterator *sp, size_t most, rill_batch *out) 
 
 rill_status rill_piece_fail(rill_spliterator *sp, rill_status status) {
     rill_failure_keep(&sp->failure, status);
-    return status;
+    return rill_failure_report(&sp->failure);
 }
 
 void rill_spliterator_free(rill_spliterator *sp) {
