@@ -20,10 +20,11 @@
 
 RILL_BEGIN_DECLS
 
-#define RILL_NPY_MAX_HEADER (16 << 20) /* bytes */
-#define RILL_NPY_MAX_DIMENSIONS 64     /* of the array and its field together, as in NumPy */
-#define RILL_NPY_MAX_NESTING 64        /* of structures and subarrays */
-#define RILL_NPY_MAX_NAME 4000         /* bytes in a field's dotted name */
+#define RILL_MAX_FILES ((size_t)1 << 24) /* in one call, of any format */
+#define RILL_NPY_MAX_HEADER (16 << 20)   /* bytes */
+#define RILL_NPY_MAX_DIMENSIONS 64       /* of the array and its field together, as in NumPy */
+#define RILL_NPY_MAX_NESTING 64          /* of structures and subarrays */
+#define RILL_NPY_MAX_NAME 4000           /* bytes in a field's dotted name */
 
 typedef struct rill_file_options {
     size_t struct_size; /* sizeof(rill_file_options) */

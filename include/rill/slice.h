@@ -39,7 +39,8 @@ typedef struct rill_slice_range {
 
 /* Applies a slice to an array of `rank` axes, and writes a range for each of them. An axis with a
  * single index gets a count of 1. RILL_ERR_ARGUMENT for an index outside its axis, which the
- * message names, or more items than axes. RILL_ERR_LIMIT for an axis of 2^63 or more. */
+ * message names, or more items than axes. RILL_ERR_LIMIT for an axis of 2^63 or more, or more than
+ * RILL_SLICE_MAX_ITEMS axes. */
 RILL_API rill_status rill_slice_resolve(const rill_slice *slice, const uint64_t *shape, size_t rank,
                                         rill_slice_range *out);
 

@@ -41,7 +41,7 @@ RILL_API const char *rill_status_name(rill_status status);
 /* Sets the calling thread's message, as printf would format it, and returns `status`. A callback
  * fails its pipeline with `return rill_fail(RILL_ERR_CALLBACK, "cell %d is empty", i)`, and the
  * terminal reports that message on the caller's thread. rill_last_error() may be an argument. A
- * message is cut at about 5,000 bytes. */
+ * message of over 5,000 bytes may lose its middle. */
 RILL_API rill_status rill_fail(rill_status status, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 

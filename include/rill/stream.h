@@ -47,7 +47,7 @@ RILL_API rill_stream *rill_threads(rill_stream *s, int n);
 /* False for a stream that has failed or is consumed. */
 RILL_API bool rill_is_parallel(const rill_stream *s);
 
-/* The greatest n for rill_threads. */
+/* rill_threads takes a greater n for this one. */
 #define RILL_MAX_THREADS 4096
 
 /* Gives every leaf n >= 1 elements, and makes a parallel stream fork without timing its first
@@ -55,7 +55,8 @@ RILL_API bool rill_is_parallel(const rill_stream *s);
 RILL_API rill_stream *rill_grain(rill_stream *s, uint64_t n);
 
 /* Reports how much of the source has been read, about ten times a second and never in a run's
- * first tenth of a second. Calls come from any worker, one at a time. `total` is 0 if unknown. */
+ * first tenth of a second. Calls come from any worker, one at a time. `total` is 0 if unknown. The
+ * last call governs, and a null `report` means none. */
 typedef void rill_progress_fn(void *ctx, uint64_t done, uint64_t total);
 RILL_API rill_stream *rill_on_progress(rill_stream *s, rill_progress_fn *report, void *ctx);
 

@@ -34,12 +34,28 @@ const char *rill_status_name(rill_status status) {
     return (size_t)status < RILL_LENGTH(names) ? names[status] : "an unknown status";
 }
 
+/* The cause comes last, so text that is too long, such as a garbled path, loses its middle. */
+__attribute__((format(printf, 2, 0))) static void
+keep_the_end(char text[RILL_MESSAGE_SIZE], const char *format, va_list arguments) {
+    enum { KEPT = 1024 };
+    char *whole;
+    const int length = vasprintf(&whole, format, arguments);
+    if (length < 0) return;
+    (void)snprintf(text + KEPT, RILL_MESSAGE_SIZE - KEPT, "...%s", whole + length - KEPT);
+    free(whole);
+}
+
 rill_status rill_fail(rill_status status, const char *format, ...) {
     char text[RILL_MESSAGE_SIZE] = ""; /* the old message may be one of the arguments */
     va_list arguments;
     va_start(arguments, format);
-    if (format) (void)vsnprintf(text, sizeof text, format, arguments);
+    const int length = format ? vsnprintf(text, sizeof text, format, arguments) : 0;
     va_end(arguments);
+    if (length >= RILL_MESSAGE_SIZE) {
+        va_start(arguments, format);
+        keep_the_end(text, format, arguments);
+        va_end(arguments);
+    }
     memcpy(message, text, strlen(text) + 1);
     fresh = true;
     return status;

@@ -165,7 +165,8 @@ static void destroy(const rill_collector *c, void *state) {
 }
 
 static rill_status check_fractions(const double *at, size_t count) {
-    if (!at || !count) return rill_fail(RILL_ERR_ARGUMENT, "there are no fractions");
+    if (!count) return rill_fail(RILL_ERR_ARGUMENT, "there are no fractions");
+    if (!at) return rill_fail(RILL_ERR_ARGUMENT, "the fractions are null");
     if (count > RILL_MAX_QUANTILES)
         return rill_fail(RILL_ERR_LIMIT, "%zu quantiles are more than the limit of %zu", count,
                          RILL_MAX_QUANTILES);

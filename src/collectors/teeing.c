@@ -158,7 +158,8 @@ rill_collector *rill_teeing(rill_collector *const *collectors, size_t n) {
     if (!n || !collectors || n > RILL_MAX_BRANCHES) {
         const rill_status status =
             rill_fail(n > RILL_MAX_BRANCHES ? RILL_ERR_LIMIT : RILL_ERR_ARGUMENT,
-                      "it takes an array of 1 to %d collectors", RILL_MAX_BRANCHES);
+                      "it takes an array of 1 to %d collectors, not %s of %zu", RILL_MAX_BRANCHES,
+                      collectors ? "one" : "a null one", n);
         return rill_collector_named(rill_collector_failed(status), ops.name);
     }
     tee *const t = rill_collector_new(sizeof *t + n * sizeof(branch), &ops);

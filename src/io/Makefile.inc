@@ -10,6 +10,7 @@ libcore_la_SOURCES += \
     %D%/npy.c %D%/npy.h \
     %D%/npy_descr.c %D%/npy_descr.h \
     %D%/part.c %D%/part.h \
+    %D%/paths.h \
     %D%/reader.c %D%/reader.h \
     %D%/signature.c %D%/signature.h \
     %D%/slice.c

@@ -1,14 +1,14 @@
 #include "base/memory.h"
 #include "base/sized.h"
+#include "io/paths.h"
 #include "io/reader.h"
 
 #include <rill/file.h>
 
 static rill_status check_call(const char *const *paths, size_t n, const rill_file_options *options,
                               rill_dtype *raw) {
-    if (!paths || n == 0) return rill_fail(RILL_ERR_ARGUMENT, "no file was given");
-    for (size_t i = 0; i < n; i++)
-        if (!paths[i]) return rill_fail(RILL_ERR_ARGUMENT, "the path of file %zu is null", i);
+    const rill_status status = rill_paths_check(paths, n);
+    if (status != RILL_OK) return status;
     if (options->dtype && options->field)
         return rill_fail(RILL_ERR_ARGUMENT, "a raw file has no fields: give a dtype or a field");
     return options->dtype ? rill_dtype_of_name(options->dtype, raw) : RILL_OK;

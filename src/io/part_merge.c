@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "base/type.h"
 #include "io/partial.h"
+#include "io/paths.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -147,14 +148,12 @@ static rill_status merge(const char *const *paths, size_t n, const part *first,
 
 rill_status rill_merge_parts(const char *const *paths, size_t n, rill_collector *c,
                              rill_partial **out) {
-    if (!paths || !n || !out) {
-        rill_collector_free(c);
-        return rill_fail(RILL_ERR_ARGUMENT,
-                         "a merge takes one or more paths and a place for its result");
-    }
-    part first;
+    part first = {0};
     rill_partial *partial = NULL;
-    rill_status status = read_part(paths[0], &first);
+    rill_status status =
+        out ? rill_paths_check(paths, n)
+            : rill_fail(RILL_ERR_ARGUMENT, "the place for the partial result is null");
+    if (!status) status = read_part(paths[0], &first);
     if (status)
         rill_collector_free(c);
     else

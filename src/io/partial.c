@@ -167,7 +167,11 @@ rill_status rill_partial_absorb(rill_partial *partial, const void *bytes, size_t
     if (!usable(partial)) return RILL_ERR_ARGUMENT;
     rill_part_head head;
     rill_decoder state;
-    rill_status status = rill_part_open(bytes, bytes ? size : 0, &head, &state);
+    rill_status status = RILL_OK;
+    if (!bytes) status = rill_fail(RILL_ERR_ARGUMENT, "the encoded partial result is null");
+    if (size > PTRDIFF_MAX)
+        status = rill_fail(RILL_ERR_LIMIT, "%zu bytes do not fit in memory", size);
+    if (!status) status = rill_part_open(bytes, size, &head, &state);
     if (!status) status = rill_partial_add(partial, &head, &state);
     if (!status) return RILL_OK;
     if (status == RILL_ERR_FORMAT)

@@ -122,6 +122,9 @@ rill_status rill_slice_resolve(const rill_slice *slice, const uint64_t *shape, s
         return rill_fail(RILL_ERR_ARGUMENT, "slice_resolve: an argument is null");
     if (slice->count > RILL_SLICE_MAX_ITEMS || slice->leading > slice->count)
         return rill_fail(RILL_ERR_ARGUMENT, "slice_resolve: the slice's counts make no sense");
+    if (rank > RILL_SLICE_MAX_ITEMS)
+        return rill_fail(RILL_ERR_LIMIT, "slice_resolve: %zu axes are more than the limit of %d",
+                         rank, RILL_SLICE_MAX_ITEMS);
     if (slice->count > rank)
         return rill_fail(RILL_ERR_ARGUMENT, "the slice indexes %u %s, but the array has %zu",
                          slice->count, slice->count == 1 ? "axis" : "axes", rank);

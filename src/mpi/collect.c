@@ -56,10 +56,13 @@ static rill_status agree(const void *whole_team, rill_status own) {
     int lowest = mine;
     rill_status status = checked(MPI_Allreduce(&mine, &lowest, 1, MPI_INT, MPI_MIN, t->comm));
     if (status || lowest == t->size) return status ? status : own;
-    char report[5120] = {(char)own};
-    (void)snprintf(report + 1, sizeof report - 1, "%s", rill_last_error());
-    status = checked(MPI_Bcast(report, sizeof report, MPI_CHAR, lowest, t->comm));
-    return status ? status : rill_fail((rill_status)report[0], "rank %d: %s", lowest, report + 1);
+    struct {
+        rill_status status;
+        char message[5120];
+    } report = {own, ""};
+    (void)snprintf(report.message, sizeof report.message, "%s", rill_last_error());
+    status = checked(MPI_Bcast(&report, sizeof report, MPI_BYTE, lowest, t->comm));
+    return status ? status : rill_fail(report.status, "rank %d: %s", lowest, report.message);
 }
 
 typedef enum role { IDLE, SENDS, RECEIVES } role;

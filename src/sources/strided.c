@@ -84,6 +84,8 @@ rill_stream rill_of_strided(const void *first, size_t n, ptrdiff_t stride, rill_
 
 rill_stream rill_of_field(const void *structs, size_t n, size_t stride, size_t offset,
                           rill_type type) {
+    const rill_status status = rill_type_check(type);
+    if (status) return rill_stream_failed(rill_fail_within(status, "field"));
     if (stride > PTRDIFF_MAX || rill_add_saturating(offset, type.size) > stride)
         return rill_stream_failed(rill_fail(
             RILL_ERR_ARGUMENT, "field: %zu bytes at offset %zu are not inside a struct of %zu",

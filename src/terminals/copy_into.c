@@ -1,3 +1,4 @@
+#include "base/error.h"
 #include "base/type.h"
 #include "exec/evaluate.h"
 #include "exec/materialize.h"
@@ -13,7 +14,9 @@ static rill_status finish(rill_run *run, const rill_segment *segment, void *cont
     target *const t = context;
     if (!t->buffer && t->capacity)
         return rill_fail(RILL_ERR_ARGUMENT, "copy_into: the buffer is null");
-    const rill_status status = rill_type_expect("copy_into", t->type, rill_segment_type(segment));
+    rill_status status = rill_type_check(t->type);
+    if (status) return rill_fail_within(status, "copy_into");
+    status = rill_type_expect("copy_into", t->type, rill_segment_type(segment));
     return status ? status : rill_segment_copy(run, segment, t->buffer, t->capacity, &t->count);
 }
 

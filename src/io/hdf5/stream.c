@@ -4,6 +4,7 @@
 #include "base/sized.h"
 #include "io/hdf5/cf.h"
 #include "io/hdf5/tiles.h"
+#include "io/paths.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -235,7 +236,8 @@ rill_stream rill_of_hdf5(const char *const *paths, size_t n, const rill_hdf5_opt
         rill_adopt_struct(&copy, sizeof copy, RILL_SIZE_THROUGH(rill_hdf5_options, dropped),
                           options, "options"))
         return failed(RILL_ERR_ARGUMENT);
-    if (!paths || !n) return failed(rill_fail(RILL_ERR_ARGUMENT, "no file was given"));
+    const rill_status status = rill_paths_check(paths, n);
+    if (status) return failed(status);
     if (o->applied) *o->applied = 0;
     if (o->dropped) *o->dropped = 0;
     rill_stream all = of_one(paths[0], o);
