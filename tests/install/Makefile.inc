@@ -1,6 +1,11 @@
 install_tests = %D%/manual.sh %D%/symbols.sh %D%/templates.sh
 TESTS += $(install_tests)
 EXTRA_DIST += $(install_tests) %D%/common.sh %D%/from_source.sh %D%/installed.sh %D%/project
+EXTRA_DIST += %D%/librill.symbols %D%/librill-hdf5.symbols %D%/librill-mpi.symbols
+
+check_PROGRAMS += %D%/layout
+TESTS += %D%/layout
+%C%_layout_LDADD = tests/libharness.la
 
 installcheck-local:
 	@CC='$(CC)' CFLAGS='$(CFLAGS)' CXX='$(if $(filter yes,$(have_cxx17)),$(CXX))' \

@@ -1,7 +1,9 @@
 #!/bin/sh
 # Usage: symbols.sh [FOLDER-OF-LIBRARIES]
-# Each library defines all that its headers declare, and a shared one exports only rill_ names.
+# Each library exports just what its NAME.symbols lists, and its headers declare just that. Programs
+# depend on every line of those lists: add to them, and never remove.
 set -eu
+export LC_ALL=C
 here=$(cd "$(dirname "$0")" && pwd)
 # shellcheck source=tests/install/common.sh
 . "$here/common.sh"
@@ -14,21 +16,22 @@ declared() {
         sed -e 's/.*[ *]//' -e 's/($//' | sort -u
 }
 
+# exported LIBRARY: of an archive, what a shared library made of it would export.
+exported() {
+    case $1 in
+    *.so) nm -D --defined-only -P "$1" | cut -d ' ' -f 1 ;;
+    *) readelf -sW "$1" | awk '$5 != "LOCAL" && $6 == "DEFAULT" && !/ UND / && $NF ~ /^rill_/ { print $NF }' ;;
+    esac | sort -u
+}
+
 # check NAME
 check() {
-    [ -s "$work/$1" ] || fail "found no declarations for $1"
+    list=$here/$1.symbols
+    grep -v '^rill_private_' "$list" | diff - "$work/$1" || fail "$1.symbols (<) and the headers (>) differ"
     for library in "$folder/$1.so" "$folder/$1.a"; do
         [ -f "$library" ] || continue
-        case $library in
-        *.so)
-            nm -D --defined-only -P "$library" >"$work/symbols"
-            if grep -v '^rill_' "$work/symbols"; then fail "$library exports those"; fi
-            ;;
-        *) nm -g --defined-only -P "$library" >"$work/symbols" ;;
-        esac
-        missing=$(cut -d ' ' -f 1 "$work/symbols" | sort -u | comm -13 - "$work/$1")
-        [ -z "$missing" ] || fail "$library lacks: $missing"
-        echo "${library##*/} has all $(wc -l <"$work/$1") public functions"
+        exported "$library" | diff "$list" - || fail "$1.symbols (<) and $library (>) differ"
+        echo "${library##*/} exports its $(wc -l <"$list") functions"
     done
 }
 
