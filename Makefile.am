@@ -66,6 +66,7 @@ include tests/guest/Makefile.inc
 include tests/fuzz/Makefile.inc
 include tests/cross/Makefile.inc
 include tests/install/Makefile.inc
+include tests/arguments/Makefile.inc
 include tests/docs/Makefile.inc
 include examples/Makefile.inc
 include benchmarks/Makefile.inc

@@ -1,0 +1,27 @@
+#include "tests/arguments/spoil.h"
+
+#include <rill/mpi.h>
+
+#define WORLD OR_BAD(MPI_COMM_WORLD, MPI_COMM_NULL, ARGUMENT, "communicator is null")
+
+TEST(without_mpi_running) {
+    BAD(rill_mpi_shard(PLAIN, MPI_COMM_WORLD), ARGUMENT, "not running");
+    BAD(rill_mpi_collect(PLAIN, rill_summing(), MPI_COMM_WORLD, &got.f64, 8), ARGUMENT,
+        "not running");
+    BAD(rill_mpi_merge(RILL_OK, NULL, MPI_COMM_WORLD), ARGUMENT, "not running");
+}
+
+/* mpi.sh runs this. */
+ISOLATED_TEST(one_rank) {
+    if (!CHECK(MPI_Init(NULL, NULL) == MPI_SUCCESS)) return;
+    rill_stream s = rill_of_f64(values, 4);
+    rill_partial *partial = NULL;
+    CHECK_OK(rill_collect_partial(&s, rill_summing(), &partial));
+    ROW(rill_mpi_shard(doubles(), WORLD));
+    ROW(rill_mpi_collect(numbers(), NEEDED(rill_summing()), WORLD, RESULT(f64)));
+    ROW(rill_mpi_merge(RILL_OK, NEEDED(partial), WORLD));
+    GIVES(rill_mpi_merge(rill_fail((rill_status)256, "no mesh"), NULL, MPI_COMM_WORLD),
+          (rill_status)256, "no mesh");
+    rill_partial_free(partial);
+    CHECK(MPI_Finalize() == MPI_SUCCESS);
+}
