@@ -10,6 +10,8 @@
 
 #include <omp.h>
 #include <pthread.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 /* ThreadSanitizer cannot see how libomp hands a task its arguments. */
 #define SPAWNS_TASKS __attribute__((noinline, no_sanitize("thread")))
@@ -87,16 +89,29 @@ static void run_region(void *context) {
     if (omp_get_thread_num() == 0) run_tree(t);
 }
 
+/* libomp's workers keep the memory of tasks that they have run, and crash when they hand it back to
+ * a thread that has ended. So a thread that may end before the process spawns no task. */
+static void run_region_without_tasks(void *context) {
+    tree *const t = context;
+#pragma omp parallel default(none) shared(t) num_threads((int)t->tasks)
+    {
+        const uint32_t me = (uint32_t)omp_get_thread_num();
+        tree own = {t->body, t->context, (uint32_t)omp_get_num_threads(), false};
+        (void)run_subtree(&own, me, me + 1);
+        if (me == 0) t->tasks = own.tasks;
+    }
+}
+
 uint32_t rill_fork(uint32_t limit, rill_task_fn *body, void *context) {
-    static _Thread_local bool has_forked;
+    static _Thread_local void (*region)(void *context); /* null until this thread has forked */
     tree t = {body, context, limit, false};
     if (omp_in_parallel()) {
         run_tree(&t);
-    } else if (has_forked) {
-        run_region(&t);
+    } else if (region) {
+        region(&t);
     } else {
-        has_forked = true;
-        rill_keeping_binding(run_region, &t);
+        region = syscall(SYS_gettid) == getpid() ? run_region : run_region_without_tasks;
+        rill_keeping_binding(region, &t);
     }
     return t.tasks;
 }
