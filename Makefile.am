@@ -62,6 +62,7 @@ include tests/property/Makefile.inc
 include tests/java/Makefile.inc
 include tests/profile/Makefile.inc
 include tests/faults/Makefile.inc
+include tests/hosts/Makefile.inc
 include tests/guest/Makefile.inc
 include tests/fuzz/Makefile.inc
 include tests/cross/Makefile.inc

@@ -174,11 +174,12 @@ static rill_status finish(rill_stream *s, const recipe *r, outcome *out) {
 
 rill_status run_recipe(const recipe *r, run_mode mode, outcome *out) {
     *out = (outcome){0};
-    rill_batch_cap = mode.batch_cap;
+    /* Without a cap nothing shared is written, so threads may run recipes at once. */
+    if (mode.batch_cap) rill_batch_cap = mode.batch_cap;
     rill_stream s = stream_of_flow(r->flows, OUTERMOST);
     if (mode.threads) rill_threads(&s, mode.threads);
     if (mode.grain) rill_grain(&s, mode.grain);
     const rill_status status = finish(&s, r, out);
-    rill_batch_cap = 0;
+    if (mode.batch_cap) rill_batch_cap = 0;
     return status;
 }
