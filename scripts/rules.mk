@@ -30,6 +30,15 @@ lint typecheck:
 list-test-logs:
 	@echo $(TEST_LOGS)
 
+# Leaves out the scripts, which try the tool, the compilers and the installation.
+ifdef ONLY_PROGRAMS
+TESTS := $(filter $(check_PROGRAMS),$(TESTS))
+endif
+
+.PHONY: check-threads
+check-threads:
+	$(srcdir)/scripts/check-threads with-tsan
+
 .PHONY: check-numa
 check-numa: tests/guest/proof
 	$(srcdir)/tests/guest/boot.sh tests/guest/proof guest $(MACHINES)
@@ -85,6 +94,7 @@ check-full: check
 	$(MAKE) $(AM_MAKEFLAGS) check-numa
 	$(MAKE) $(AM_MAKEFLAGS) check-fuzz
 	$(MAKE) $(AM_MAKEFLAGS) check-aarch64
+	$(MAKE) $(AM_MAKEFLAGS) check-threads
 	$(MAKE) $(AM_MAKEFLAGS) distcheck
 	$(MAKE) $(AM_MAKEFLAGS) check-from-source
 	$(srcdir)/scripts/check-with with-clang CC=clang CXX=clang++

@@ -60,6 +60,17 @@ bool test_check_bits(double got, double want, const char *text, const char *file
                       got, want, want);
 }
 
+static bool left_out(const char *word) {
+    const char *const list = getenv("RILL_TESTS_LEFT_OUT");
+    const size_t n = strlen(word);
+    for (const char *at = list; at && (at = strstr(at, word)); at++) {
+        if ((at != list && at[-1] != ' ') || (at[n] && at[n] != ' ')) continue;
+        printf("skipped %s, as RILL_TESTS_LEFT_OUT asks ... ", word);
+        return true;
+    }
+    return false;
+}
+
 bool run_isolated(const char *name, ...) {
     char *command[MAX_SETTINGS + 5] = {"env"};
     size_t n = 1;
@@ -67,6 +78,9 @@ bool run_isolated(const char *name, ...) {
     va_start(settings, name);
     while (n <= MAX_SETTINGS && (command[n] = va_arg(settings, char *))) n++;
     va_end(settings);
+    for (size_t i = 1; i < n; i++)
+        if (left_out(command[i])) return true;
+    if (left_out(name)) return true;
     command[n++] = program;
     command[n++] = "--isolated";
     command[n] = (char *)name;

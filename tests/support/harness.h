@@ -17,7 +17,8 @@ bool test_check_int(int64_t got, int64_t want, const char *text, const char *fil
 bool test_check_bits(double got, double want, const char *text, const char *file, int line);
 
 /* Runs an ISOLATED_TEST in a new process, with a null-ended list of "NAME=value" added to its
- * environment. Returns whether it passed. */
+ * environment. Returns whether it passed. It is skipped if its name or one of those settings is a
+ * word of RILL_TESTS_LEFT_OUT. */
 bool run_isolated(const char *name, ...) __attribute__((sentinel));
 
 /* The path of a file under RILL_TEST_DATA, valid until the next call. If that is unset, says that
