@@ -45,7 +45,7 @@ static void refuse_files(void) {
     CHECK_FAILS(run(OF_HDF5(ints, .dataset = "w")), RILL_ERR_TYPE, "no dataset 'w'; it has: v");
     CHECK_FAILS(run(OF_HDF5(ints, .field = "x")), RILL_ERR_TYPE, "no field 'x'");
     CHECK_FAILS(run(OF_HDF5(ints, .slice = "3")), RILL_ERR_ARGUMENT, "ints.h5");
-    CHECK_FAILS(run(rill_of_hdf5(&ints, 0, NULL)), RILL_ERR_ARGUMENT, "one or more");
+    CHECK_FAILS(run(rill_of_hdf5(&ints, 0, NULL)), RILL_ERR_ARGUMENT, "no file was given");
     CHECK_FAILS(run(OF_HDF5(fixture_path("absent.h5"), .raw = true)), RILL_ERR_IO, "No such file");
     const char *const text = write_raw("text.h5", "1, 2, 3", 7);
     CHECK(rill_is_hdf5(ints) && !rill_is_hdf5(text));
