@@ -12,13 +12,13 @@ RILL_ENUMERATED(reading, int16_t);
 typedef struct storm {
     uint64_t start;
     uint32_t hours;
-    uint32_t rain;
+    int32_t rain;
 } storm;
 
 RILL_INTEGRATOR(follow_storm, storm, open, reading, storm, r) {
     if (r.value > 0) {
         if (open->hours++ == 0) open->start = r.position;
-        open->rain += (uint32_t)r.value;
+        open->rain += r.value;
         return true;
     }
     const storm ended = *open;
@@ -30,7 +30,7 @@ RILL_FINISHER(last_storm, storm, open, storm) {
     if (open->hours) RILL_EMIT(*open);
 }
 
-RILL_KEY(rain_of, storm, uint32_t, s) {
+RILL_KEY(rain_of, storm, int32_t, s) {
     return s.rain;
 }
 

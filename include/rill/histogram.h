@@ -9,7 +9,7 @@ RILL_BEGIN_DECLS
 
 /* More bins or keys than this are RILL_ERR_LIMIT. Each worker has 8 bytes for each, and more if
  * there are weights. */
-#define RILL_MAX_BINS ((size_t)1 << 24)
+#define RILL_MAX_BINS ((size_t)1 << 27)
 
 /* Where values go, as made by one of the two calls below. As in NumPy, bin i holds edges[i] <= x <
  * edges[i + 1], and the last bin holds its upper edge too. Elements are compared as doubles. Bins

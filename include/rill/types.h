@@ -58,7 +58,7 @@ static inline uint64_t rill_batch_position(const rill_batch *batch, size_t i) {
 /* RILL_TYPE(T) is the rill_type of the C type T. RILL_TYPE_INIT(T) is the same as an initializer,
  * for static descriptors. */
 #ifdef __cplusplus
-template <typename T> constexpr rill_kind rill_kind_of_() {
+template <typename T> constexpr rill_kind rill_kind_of_() noexcept {
     using U = std::remove_cv_t<T>;
     if constexpr (std::is_enum_v<U>) return rill_kind_of_<std::underlying_type_t<U>>();
     if (std::is_same_v<U, float>) return RILL_F32;
@@ -66,7 +66,7 @@ template <typename T> constexpr rill_kind rill_kind_of_() {
     if (!std::is_integral_v<U> || std::is_same_v<U, bool> || sizeof(U) > 8) return RILL_RECORD;
     return static_cast<rill_kind>(RILL_INTEGER_KIND_(std::is_signed_v<U>, sizeof(U)));
 }
-template <typename T> constexpr rill_type rill_type_of_() {
+template <typename T> constexpr rill_type rill_type_of_() noexcept {
     static_assert(std::is_trivially_copyable_v<T>, "rill copies elements byte by byte");
     return rill_type{rill_kind_of_<T>(), alignof(T), sizeof(T)};
 }

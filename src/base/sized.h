@@ -38,6 +38,7 @@ static inline rill_status rill_adopt_struct(void *copy, size_t size, size_t firs
     size_t given_size;
     memcpy(&given_size, copy, sizeof given_size);
     for (size_t i = size; i < given_size; i++)
+        /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Branch): it has that many bytes */
         if (((const unsigned char *)given)[i])
             return rill_fail(RILL_ERR_ARGUMENT, "a member of the %s needs a newer version of rill",
                              what);
