@@ -148,11 +148,13 @@ static rill_status merge(const char *const *paths, size_t n, const part *first,
 
 rill_status rill_merge_parts(const char *const *paths, size_t n, rill_collector *c,
                              rill_partial **out) {
+    if (!out) {
+        rill_collector_free(c);
+        return rill_fail(RILL_ERR_ARGUMENT, "the place for the partial result is null");
+    }
     part first = {0};
     rill_partial *partial = NULL;
-    rill_status status =
-        out ? rill_paths_check(paths, n)
-            : rill_fail(RILL_ERR_ARGUMENT, "the place for the partial result is null");
+    rill_status status = rill_paths_check(paths, n);
     if (!status) status = read_part(paths[0], &first);
     if (status)
         rill_collector_free(c);
