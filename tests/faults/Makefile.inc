@@ -6,3 +6,6 @@ TESTS += %D%/faults
     %D%/catalogue.c %D%/catalogue.h \
     %D%/failing_callbacks.c \
     %D%/footprint.c
+
+TESTS += %D%/limits.sh
+EXTRA_DIST += %D%/limits.sh

@@ -57,24 +57,26 @@ void rill_h5_unlock(void) {
 
 typedef struct cause {
     char text[256];
+    bool no_memory;
 } cause;
 
 static herr_t keep_deepest(unsigned depth, const H5E_error2_t *error, void *out) {
     static const char marker[] = "error message = '";
     if (depth || !error->desc) return 0;
+    ((cause *)out)->no_memory = error->min_num == H5E_NOSPACE || error->min_num == H5E_CANTALLOC;
     /* A failed system call is described in several lines, of which only these words matter. */
     const char *const quoted = strstr(error->desc, marker);
     const char *const text = quoted ? quoted + strlen(marker) : error->desc;
-    (void)snprintf(((cause *)out)->text, sizeof(cause), "%.*s",
+    (void)snprintf(((cause *)out)->text, sizeof((cause *)out)->text, "%.*s",
                    (int)strcspn(text, quoted ? "'" : ""), text);
     return 0;
 }
 
 /* Any other call to libhdf5 would forget it. */
-static cause last_cause(void) {
-    cause c = {"libhdf5 gave no cause"};
+static rill_status fail_with_cause(rill_status status, const char *what) {
+    cause c = {.text = "libhdf5 gave no cause"};
     (void)H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_deepest, &c);
-    return c;
+    return rill_fail(c.no_memory ? RILL_ERR_NO_MEMORY : status, "%s: %s", what, c.text);
 }
 
 static bool is_classic_netcdf(const char *path) {
@@ -97,8 +99,7 @@ static rill_status open_file(const char *path, hid_t *out) {
     if (is_classic_netcdf(path))
         return rill_fail(RILL_ERR_FORMAT,
                          "is a classic netCDF file; convert it with: nccopy -k nc4 FILE NEW.nc");
-    return rill_fail(RILL_ERR_FORMAT, "cannot be opened as HDF5 or netCDF-4: %s",
-                     last_cause().text);
+    return fail_with_cause(RILL_ERR_FORMAT, "cannot be opened as HDF5 or netCDF-4");
 }
 
 static rill_status number_type(hid_t stored, rill_kind *kind, hid_t *out) {
@@ -244,7 +245,7 @@ void rill_h5_close(rill_h5_dataset *d) {
 
 /* A filter that is not installed is only a fault once a chunk needs it. */
 static rill_status explain_failed_read(const rill_h5_dataset *d) {
-    rill_status status = rill_fail(RILL_ERR_IO, "cannot be read: %s", last_cause().text);
+    rill_status status = fail_with_cause(RILL_ERR_IO, "cannot be read");
     const hid_t creation = H5Dget_create_plist(d->data);
     for (int i = 0; i < H5Pget_nfilters(creation); i++) {
         char name[128] = "";

@@ -6,9 +6,12 @@
 #include "io/hdf5/tiles.h"
 #include "io/paths.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* Tiles that nobody is reading are given up past this, in case their rest is never wanted. */
 enum { IDLE_BYTES = 64 << 20, IDLE_TILES_A_WORKER = 4 };
@@ -35,6 +38,14 @@ typedef struct worker {
 
 static rill_status about(const char *path, rill_status status) {
     return status ? rill_fail(status, "%s: %s", path, rill_last_error()) : RILL_OK;
+}
+
+/* libhdf5 crashes if an allocation fails while it starts or opens a file. */
+static bool has_room_to_open(void) {
+    enum { BYTES = 4 << 20 };
+    void *const room =
+        mmap(NULL, BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return room != MAP_FAILED && munmap(room, BYTES) == 0;
 }
 
 static rill_status no_memory(void) {
@@ -116,6 +127,7 @@ static rill_status read_elements(void *ctx, void *state, uint64_t first, size_t 
 }
 
 static rill_status reopen(input *in, bool any_order) {
+    if (!has_room_to_open()) return no_memory();
     rill_h5_dataset *const d = &in->dataset;
     rill_status status = rill_h5_open(d, in->path, in->name, in->field);
     if (!status && (d->kind != in->kind || d->rank != in->tiling.rank ||
@@ -198,7 +210,7 @@ static bool copy_text(char **copy, const char *text) {
 
 static rill_stream of_one(const char *path, const rill_hdf5_options *o) {
     if (!path) return failed(rill_fail(RILL_ERR_ARGUMENT, "a path is null"));
-    input *const in = calloc(1, sizeof *in);
+    input *const in = has_room_to_open() ? calloc(1, sizeof *in) : NULL;
     if (!in) return failed(no_memory());
     rill_h5_dataset d;
     uint64_t whole = 0;
@@ -254,11 +266,17 @@ rill_stream rill_of_hdf5(const char *const *paths, size_t n, const rill_hdf5_opt
     return all;
 }
 
+/* The signature is at 0, 512, 1024, 2048 and so on. Asking libhdf5 would need memory. */
 bool rill_is_hdf5(const char *path) {
     struct stat file;
     if (!path || stat(path, &file) != 0 || !S_ISREG(file.st_mode)) return false;
-    rill_h5_lock();
-    const bool yes = H5Fis_hdf5(path) > 0;
-    rill_h5_unlock();
+    const int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0) return false;
+    char start[8];
+    bool yes = false;
+    for (uint64_t at = 0; !yes && pread(fd, start, sizeof start, (off_t)at) == sizeof start;
+         at = rill_most(2 * at, 512))
+        yes = memcmp(start, "\211HDF\r\n\032\n", sizeof start) == 0;
+    (void)close(fd);
     return yes;
 }
