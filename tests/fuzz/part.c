@@ -1,11 +1,13 @@
 /* An input is two bytes that choose a collector, and a saved part. The part is given its true
  * length and checksum, so that damage reaches the collector's decoder. */
+#include "base/arith.h"
 #include "io/partial.h"
 #include "tests/fuzz/collectors.h"
 #include "tests/fuzz/target.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { CHECKSUM_BYTES = 4 };
 
@@ -71,6 +73,26 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     if (absorb(bytes, 0, 1, part, size)) (void)absorb(bytes, 3, 2, part, size);
     free(part);
     return 0;
+}
+
+size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t room);
+
+/* States are mostly 64-bit words, whose extremes libFuzzer's own changes seldom make. */
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigned seed) {
+    static const uint64_t words[] = {0,
+                                     1,
+                                     UINT32_MAX,
+                                     UINT64_C(1) << 32,
+                                     UINT64_C(1) << 62,
+                                     INT64_MAX,
+                                     UINT64_C(1) << 63,
+                                     UINT64_MAX,
+                                     UINT64_C(0x7ff) << 52,
+                                     UINT64_C(0xfff) << 52};
+    if (seed % 2 || size < 2 + sizeof *words) return LLVMFuzzerMutate(bytes, size, room);
+    const size_t at = (seed >> 8) % (size - sizeof *words + 1);
+    memcpy(bytes + at, &words[(seed >> 1 & 127) % RILL_LENGTH(words)], sizeof *words);
+    return size;
 }
 
 void make_seeds(void) {
