@@ -11,3 +11,4 @@ TESTS += %D%/engine
 %C%_engine_SOURCES += %D%/lazy.c
 %C%_engine_SOURCES += %D%/compose.c
 %C%_engine_SOURCES += %D%/composed_collectors.c
+%C%_engine_SOURCES += %D%/large_copies.c

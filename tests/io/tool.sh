@@ -57,6 +57,9 @@ for nothing in 3.2:3.8 1e30: :-1e30 inf:; do
     answers '"count": 0, "missing": 0,' stats --where $nothing ints.npy
 done
 answers '"values": [18446744073709551615, 18446744073709551615]' top --dtype u64 --where 18446744073709551615: ones.bin
+for case in int8=-1 i32=-1 u16=65535 u32=4294967295; do
+    answers "\"values\": [${case#*=}]" top --count 1 --dtype "${case%=*}" ones.bin
+done
 answers '"count": 0,' stats --dtype u64 --where -5:18446744073709551614 ones.bin
 printf '\200\0\0\0\0\0\0\0\200\0\0\0\0\0\0\1' >lowest.bin
 answers '{"values": [-9223372036854775807], "positions": [1]}' top --dtype '>i8' --where -9223372036854775807: lowest.bin

@@ -116,6 +116,14 @@ if command -v gnuplot >/dev/null; then
     grep -qF '>=a_b^2 `touch ran` @x $y ";!touch ran'"'"' !touch ran\ &amp;' odd.svg || fail 'text was changed'
     grep -qF '#x &lt;é?<' odd.svg || fail 'text is not well formed'
     [ ! -e ran ] || fail 'text was run'
+    expect 0 Wrote plot v1.csv -o v1.pdf
+    expect 0 Wrote plot v1.csv -o v1.png
+    { head -c 4 v1.pdf | grep -q %PDF && head -c 4 v1.png | grep -aq PNG; } || fail 'a wrong format'
+    # From 1 to 64 threads, the axis goes by powers of two.
+    awk -F, -v OFS=, '$10 == 4 { $10 = 64 } 1' v1.csv >wide.csv
+    expect 0 Wrote plot wide.csv
+    { grep -qF '>16<' wide.svg && grep -qF '>2<' wide.svg && ! grep -qF '>48<' wide.svg; } ||
+        fail 'a linear axis over a wide span'
 else
     echo 'skipped drawing: no gnuplot'
 fi
