@@ -34,10 +34,6 @@ void rill_put_u64(rill_encoder *e, uint64_t value) {
     rill_put_elements(e, &value, 1, RILL_TYPE(uint64_t));
 }
 
-void rill_put_f64(rill_encoder *e, double value) {
-    rill_put_elements(e, &value, 1, RILL_TYPE(double));
-}
-
 void rill_put_i128(rill_encoder *e, rill_int128 value) {
     rill_put_u64(e, (uint64_t)value);
     rill_put_u64(e, (uint64_t)(value >> 64));

@@ -24,7 +24,6 @@ typedef struct rill_decoder {
 uint8_t *rill_put_room(rill_encoder *e, size_t n);
 
 void rill_put_u64(rill_encoder *e, uint64_t value);
-void rill_put_f64(rill_encoder *e, double value);
 void rill_put_i128(rill_encoder *e, rill_int128 value);
 void rill_put_text(rill_encoder *e, const char *text);
 void rill_put_elements(rill_encoder *e, const void *elements, size_t n, rill_type type);
