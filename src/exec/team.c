@@ -84,7 +84,6 @@ static void run_tree(tree *t) {
 
 static void run_region(void *context) {
     tree *const t = context;
-    t->tasks = rill_team_that_fits(t->tasks);
 #pragma omp parallel default(none) shared(t) num_threads((int)t->tasks)
     if (omp_get_thread_num() == 0) run_tree(t);
 }
@@ -104,9 +103,13 @@ static void run_region_without_tasks(void *context) {
 
 uint32_t rill_fork(uint32_t limit, rill_task_fn *body, void *context) {
     static _Thread_local void (*region)(void *context); /* null until this thread has forked */
-    tree t = {body, context, limit, false};
-    if (omp_in_parallel()) {
+    const bool inside = omp_in_parallel();
+    tree t = {body, context, inside ? limit : rill_team_that_fits(limit), false};
+    if (inside) {
         run_tree(&t);
+    } else if (t.tasks == 1) {
+        /* Even a region of one thread allocates, and the runtime does not survive a refusal. */
+        (void)run_subtree(&t, 0, 1);
     } else if (region) {
         region(&t);
     } else {
