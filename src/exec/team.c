@@ -92,6 +92,7 @@ static void run_region(void *context) {
  * a thread that has ended. So a thread that may end before the process spawns no task. */
 static void run_region_without_tasks(void *context) {
     tree *const t = context;
+    t->tasks = rill_team_that_fits(t->tasks);
 #pragma omp parallel default(none) shared(t) num_threads((int)t->tasks)
     {
         const uint32_t me = (uint32_t)omp_get_thread_num();
