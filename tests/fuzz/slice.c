@@ -37,6 +37,10 @@ static void check_resolved(const rill_slice *slice, size_t rank, size_t choice) 
     rill_slice_range got[MOST_AXES];
     for (size_t k = 0; k < rank; k++) shape[k] = extents[(choice + k * (choice / 9)) % 9];
     const rill_status status = rill_slice_resolve(slice, shape, rank, got);
+    if (rank > RILL_SLICE_MAX_ITEMS) {
+        REQUIRE(status == RILL_ERR_LIMIT);
+        return;
+    }
     bool fits = slice->count <= rank;
     for (size_t k = 0; k < rank && fits; k++) {
         const size_t skipped = rank - slice->count;
