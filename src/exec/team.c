@@ -89,10 +89,17 @@ static void run_region(void *context) {
 }
 
 /* libomp's workers keep the memory of tasks that they have run, and crash when they hand it back to
- * a thread that has ended. So a thread that may end before the process spawns no task. */
+ * a thread that has ended. So there a thread that may end before the process spawns no task. */
+static bool may_spawn(void) {
+#ifdef KMP_VERSION_MAJOR
+    return syscall(SYS_gettid) == getpid();
+#else
+    return true;
+#endif
+}
+
 static void run_region_without_tasks(void *context) {
     tree *const t = context;
-    t->tasks = rill_team_that_fits(t->tasks);
 #pragma omp parallel default(none) shared(t) num_threads((int)t->tasks)
     {
         const uint32_t me = (uint32_t)omp_get_thread_num();
@@ -114,7 +121,7 @@ uint32_t rill_fork(uint32_t limit, rill_task_fn *body, void *context) {
     } else if (region) {
         region(&t);
     } else {
-        region = syscall(SYS_gettid) == getpid() ? run_region : run_region_without_tasks;
+        region = may_spawn() ? run_region : run_region_without_tasks;
         rill_keeping_binding(region, &t);
     }
     return t.tasks;
