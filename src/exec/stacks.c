@@ -3,6 +3,8 @@
 #include "base/arith.h"
 #include "numa/os.h"
 
+#include <rill/numa.h>
+
 #include <ctype.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -40,15 +42,20 @@ static void read_stack_size(void) {
 
 static bool has_room(uint32_t added, uint32_t team) {
     (void)pthread_once(&once, read_stack_size);
-    return rill_os_has_room(rill_add_saturating(rill_mul_saturating(added, stack_bytes),
-                                                (uint64_t)team * SPARE_PER_THREAD));
+    const uint64_t bytes = rill_add_saturating(rill_mul_saturating(added, stack_bytes),
+                                               (uint64_t)team * SPARE_PER_THREAD);
+    return rill_os_has_room(bytes) || (rill_trim() > 0 && rill_os_has_room(bytes));
 }
 
 uint32_t rill_team_that_fits(uint32_t wanted) {
     /* libgomp keeps the threads of a caller's last team of two or more, and ends the others. */
     static _Thread_local uint32_t kept = 1;
+    /* A team that was cut short grows only if all of it fits, or it would creep up to the limit. */
+    static _Thread_local bool cut_short;
     uint32_t team = wanted;
-    while (team > kept && !has_room(team - kept, team)) team = kept + (team - kept) / 2;
+    while (team > kept && !has_room(team - kept, team))
+        team = cut_short ? kept : kept + (team - kept) / 2;
+    if (wanted > kept) cut_short = team > 1 && team < wanted;
     if (team > 1) kept = team;
     return team;
 }

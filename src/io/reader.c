@@ -118,9 +118,11 @@ static uint64_t tile_budget(const file_reader *r) {
 }
 
 /* A file that is saved again in place reads as a mixture of old and new. One look after the last
- * read of a range, or of the file, vouches for all reads before it. */
+ * read of a range, or of the file, vouches for all reads before it. Ahead of a short circuit, any
+ * read may be the last. */
 static rill_status check_unchanged(const file_reader *r, uint64_t tile_end) {
-    const bool last = tile_end == r->part->count || r->part->first + tile_end >= r->base.end;
+    const bool last = source_of(r)->demand.short_circuit || tile_end == r->part->count ||
+                      r->part->first + tile_end >= r->base.end;
     return last ? rill_file_check(r->file.fd, &r->part->stamp) : RILL_OK;
 }
 

@@ -7,6 +7,8 @@
 #include "io/paths.h"
 
 #include <fcntl.h>
+#include <rill/numa.h>
+
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -40,12 +42,16 @@ static rill_status about(const char *path, rill_status status) {
     return status ? rill_fail(status, "%s: %s", path, rill_last_error()) : RILL_OK;
 }
 
-/* libhdf5 crashes if an allocation fails while it starts or opens a file. */
-static bool has_room_to_open(void) {
+static bool has_room(void) {
     enum { BYTES = 4 << 20 };
     void *const room =
         mmap(NULL, BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     return room != MAP_FAILED && munmap(room, BYTES) == 0;
+}
+
+/* libhdf5 crashes if an allocation fails while it starts or opens a file. */
+static bool has_room_to_open(void) {
+    return has_room() || (rill_trim() > 0 && has_room());
 }
 
 static rill_status no_memory(void) {
