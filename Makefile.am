@@ -73,6 +73,6 @@ include examples/Makefile.inc
 include benchmarks/Makefile.inc
 
 distclean-local:
-	rm -rf with-clang with-tsan check.log guest fuzz aarch64 with-coverage
+	rm -rf with-asan with-clang with-tsan check.log guest fuzz aarch64 with-coverage
 
 -include $(srcdir)/scripts/rules.mk

@@ -34,8 +34,12 @@ list-test-logs:
 ifdef ONLY_PROGRAMS
 TESTS := $(filter $(check_PROGRAMS),$(TESTS))
 endif
+# Leaves out the tests that match these patterns.
+TESTS := $(filter-out $(EXCEPT_TESTS),$(TESTS))
 
-.PHONY: check-threads
+.PHONY: check-sanitizers check-threads
+check-sanitizers:
+	$(srcdir)/scripts/check-sanitizers with-asan
 check-threads:
 	$(srcdir)/scripts/check-threads with-tsan
 
@@ -94,6 +98,8 @@ check-full: check
 	$(MAKE) $(AM_MAKEFLAGS) check-numa
 	$(MAKE) $(AM_MAKEFLAGS) check-fuzz
 	$(MAKE) $(AM_MAKEFLAGS) check-aarch64
+	$(MAKE) $(AM_MAKEFLAGS) lint typecheck
+	$(MAKE) $(AM_MAKEFLAGS) check-sanitizers
 	$(MAKE) $(AM_MAKEFLAGS) check-threads
 	$(MAKE) $(AM_MAKEFLAGS) distcheck
 	$(MAKE) $(AM_MAKEFLAGS) check-from-source
