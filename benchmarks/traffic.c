@@ -44,7 +44,7 @@ static inline void store(block *to, const block *from) {
 #endif
 }
 
-static inline void step(const traffic *t, size_t i, block *total) {
+static inline __attribute__((always_inline)) void step(const traffic *t, size_t i, block *total) {
     const block *in = (const block *)t->in + i * t->reads_a_step;
     block sum = in[0];
     for (size_t k = 1; k < t->reads_a_step; k++) sum += in[k];
@@ -52,20 +52,34 @@ static inline void step(const traffic *t, size_t i, block *total) {
     *total += sum;
 }
 
+/* Moves the calling thread's share. With constants for `reads_a_step` and a null `out`, the loop
+ * has no branches, which would keep it below the speed of fast memory. */
+static inline __attribute__((always_inline)) uint64_t
+move_share(const traffic *t, size_t reads_a_step, uint64_t *out) {
+    const traffic own = {.in = t->in, .out = out, .reads_a_step = reads_a_step};
+    const size_t me = (size_t)omp_get_thread_num(), team = (size_t)omp_get_num_threads();
+    const size_t begin = t->steps * me / team, end = t->steps * (me + 1) / team;
+    const size_t length = (end - begin) / STREAMS;
+    block sum = {0};
+    for (size_t i = begin; i < begin + length; i++)
+        for (size_t s = 0; s < STREAMS; s++) step(&own, i + s * length, &sum);
+    for (size_t i = begin + STREAMS * length; i < end; i++) step(&own, i, &sum);
+    uint64_t total = 0;
+    for (size_t w = 0; w < WORDS; w++) total += sum[w];
+    return total;
+}
+
 void traffic_run(const traffic *t) {
     uint64_t total = 0;
 #pragma omp parallel reduction(+ : total)
-    {
-        const traffic own = *t;
-        const size_t me = (size_t)omp_get_thread_num(), team = (size_t)omp_get_num_threads();
-        const size_t begin = own.steps * me / team, end = own.steps * (me + 1) / team;
-        const size_t length = (end - begin) / STREAMS;
-        block sum = {0};
-        for (size_t i = begin; i < begin + length; i++)
-            for (size_t s = 0; s < STREAMS; s++) step(&own, i + s * length, &sum);
-        for (size_t i = begin + STREAMS * length; i < end; i++) step(&own, i, &sum);
-        for (size_t w = 0; w < WORDS; w++) total += sum[w];
-    }
+    if (!t->out)
+        total = move_share(t, 1, NULL);
+    else if (t->reads_a_step == 1)
+        total = move_share(t, 1, t->out);
+    else if (t->reads_a_step == 2)
+        total = move_share(t, 2, t->out);
+    else
+        total = move_share(t, t->reads_a_step, t->out);
     if (total != t->total) bench_die("the loop for memory speed missed some of its input");
 }
 
