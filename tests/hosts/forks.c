@@ -5,6 +5,7 @@
 #include "tests/hosts/pipelines.h"
 #include "tests/support/scenario.h"
 
+#include <omp.h>
 #include <pthread.h>
 
 static bool holds(void) {
@@ -60,6 +61,8 @@ ISOLATED_TEST(beside_the_first_reading) {
     pthread_t thread;
     bool right = false;
     int n = 0;
+    /* A fork while libomp starts up leaves that runtime's own lock held in the child. */
+    CHECK(omp_get_max_threads() > 0);
     if (!CHECK(pthread_create(&thread, NULL, read_the_machine, &right) == 0)) return;
     while (!begun) sleep_microseconds(10);
     do children[n++] = start_child(sees_the_machine);

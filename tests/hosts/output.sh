@@ -57,10 +57,10 @@ rm s.csv
 "$rill" scale -o s.csv --repeat 1 --binding close --threads 1 true >&- 2>&-
 [ "$(grep -c . s.csv)" = 2 ] || fail "messages went into the study: $(cat s.csv)"
 
-# cramped ARGUMENT...: files may grow to one block, which is less than each of these needs.
+# cramped ARGUMENT...: files may grow to 1 KiB, which libomp needs to start. Each of these needs more.
 cramped() {
     before=$(ls -A; cksum a.part v1.svg)
-    (ulimit -f 1 && exec "$rill" "$@") >out 2>err
+    (ulimit -f 2 && exec "$rill" "$@") >out 2>err
     { [ $? = 1 ] && grep -q 'too large' err; } || fail "rill $*: a full disk went unnoticed"
     [ "$(ls -A; cksum a.part v1.svg)" = "$before" ] || fail "rill $*: half a file was left"
 }
