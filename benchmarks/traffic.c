@@ -52,8 +52,8 @@ static inline __attribute__((always_inline)) void step(const traffic *t, size_t 
     *total += sum;
 }
 
-/* Moves the calling thread's share. With constants for `reads_a_step` and a null `out`, the loop
- * has no branches, which would keep it below the speed of fast memory. */
+/* Moves the calling thread's share. Branches would hold the loop below the speed of fast memory, so
+ * it is inlined for each common value of `reads_a_step` and `out`. */
 static inline __attribute__((always_inline)) uint64_t
 move_share(const traffic *t, size_t reads_a_step, uint64_t *out) {
     const traffic own = {.in = t->in, .out = out, .reads_a_step = reads_a_step};
