@@ -34,9 +34,10 @@ static rill_status deliver(void *context, const rill_batch *batch, bool *enough)
     if (!batch->count) return RILL_OK;
     rill_status status = *s->state ? RILL_OK : rill_state_new(c, s->state);
     if (status) return status;
+    const size_t kept = rill_kept(worker, batch);
     status = c->ops->accumulate(c, *s->state, batch, worker);
     if (status) return rill_fail_within(status, "%s", c->name);
-    worker->delivered += batch->count;
+    worker->delivered += kept;
     if (worker->satisfied && c->stopping == RILL_STOP_AT_ANY) rill_job_cancel(s->job);
     if (worker->satisfied) rill_job_stop_after(s->job, worker->origin);
     *enough |= worker->satisfied;

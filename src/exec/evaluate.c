@@ -66,7 +66,9 @@ rill_status rill_evaluate(rill_pipeline *pipeline, const rill_collector *c, void
         .demand = {.positions = c->positions,
                    .any_order = c->merging <= RILL_MERGE_ANY_ORDER && !c->sees_order,
                    .short_circuit = c->stopping != RILL_STOP_NEVER,
-                   .may_be_endless = c->may_be_endless},
+                   .may_be_endless = c->may_be_endless,
+                   .columns = c->takes_columns,
+                   .masks = c->takes_masks},
         .by_leaf = c->merging == RILL_MERGE_BY_LEAF,
         .in_order = c->in_order,
         .signature = c->signature};

@@ -77,6 +77,8 @@ struct rill_collector {
     bool positions;      /* it reads positions from its batches */
     bool sees_order;     /* whatever its merging, each run must come in encounter order */
     bool counts_only;    /* it takes a batch of any count, with no data */
+    bool takes_columns;  /* it heeds these parts of its worker's rill_form */
+    bool takes_masks;
     uintptr_t signature; /* of the caller's kernels that it runs; see rill_kernel_signature */
 };
 

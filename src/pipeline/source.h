@@ -33,6 +33,8 @@ typedef struct rill_demand {
     bool short_circuit;  /* it may stop early, so little should be made ahead */
     bool limited;        /* it is a stateful stage, or lies behind one, that may stop */
     bool may_be_endless; /* it does not need an end */
+    bool columns;        /* batches may be in these two forms; see rill_form */
+    bool masks;
     const rill_settings *settings; /* of the run */
 } rill_demand;
 

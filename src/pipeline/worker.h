@@ -5,15 +5,27 @@
 #include "kernels/ahead.h"
 #include "numa/arena.h"
 
-#include <stdbool.h>
+#include <rill/types.h>
 
 /* No batch holds more elements. */
 #define RILL_BATCH_MAX 1024
+
+/* What the present batch is, if not a plain array of its elements. A rill_batch is public and
+ * cannot say so itself. Only a stage or a collector that asked for a form is ever given it. */
+typedef struct rill_form {
+    /* Double k of element i is columns[k][i], and the batch has no data of its own. */
+    const double *const *columns;
+    /* Element i has been dropped, and may hold anything, if mask[i] is 0. Some are kept. */
+    const uint8_t *mask;
+    size_t dropped;
+    bool zeroed; /* the dropped elements are all zero bits */
+} rill_form;
 
 typedef struct rill_worker {
     rill_arena arena;           /* lasts until the run's result is finished */
     struct rill_scratch *spare; /* see scratch.h */
     rill_ahead ahead;
+    rill_form form;
     /* The index at which the present run of consecutive leaves starts. Runs do not overlap, so it
      * orders their elements, though a worker may take them in any order. */
     uint64_t origin;
@@ -21,5 +33,10 @@ typedef struct rill_worker {
     uint64_t delivered; /* elements of that run that the collector had before the present batch */
     bool satisfied;     /* set by a short-circuit collector that has its answer */
 } rill_worker;
+
+/* The number of elements in the worker's present batch, without those that a mask drops. */
+static inline size_t rill_kept(const rill_worker *worker, const rill_batch *batch) {
+    return batch->count - worker->form.dropped;
+}
 
 #endif
