@@ -9,10 +9,17 @@ noinst_LTLIBRARIES = libcore.la
 libcore_la_SOURCES =
 libcore_la_LIBADD = $(HWLOC_LIBS) -lm
 
+# libtool's CURRENT:REVISION:AGE. Between two releases, a library that gains calls adds 1 to CURRENT
+# and to AGE and zeroes REVISION. Any other adds 1 to REVISION. `make check-release` checks this.
+librill_version = 1:0:1
+librill_mpi_version = 1:0:1
+librill_hdf5_version = 0:1:0
+library_flags = -no-undefined -export-symbols-regex '^rill_'
+
 lib_LTLIBRARIES = librill.la
 librill_la_SOURCES =
 librill_la_LIBADD = libcore.la
-librill_la_LDFLAGS = -version-info 0:0:0 -no-undefined -export-symbols-regex '^rill_'
+librill_la_LDFLAGS = -version-info $(librill_version) $(library_flags)
 
 bin_PROGRAMS =
 check_PROGRAMS =

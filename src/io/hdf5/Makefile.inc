@@ -11,4 +11,4 @@ librill_hdf5_la_SOURCES = \
     %D%/tiles.c %D%/tiles.h
 librill_hdf5_la_CPPFLAGS = $(AM_CPPFLAGS) $(HDF5_INCLUDES)
 librill_hdf5_la_LIBADD = librill.la $(HDF5_LIBS) -lm
-librill_hdf5_la_LDFLAGS = $(librill_la_LDFLAGS)
+librill_hdf5_la_LDFLAGS = -version-info $(librill_hdf5_version) $(library_flags)
