@@ -44,6 +44,10 @@ RILL_API rill_stream *rill_sequential(rill_stream *s);
 RILL_API rill_stream *rill_parallel(rill_stream *s);
 RILL_API rill_stream *rill_threads(rill_stream *s, int n);
 
+/* Shares the stream among the threads of the enclosing parallel region, in place of an
+ * `omp for reduction`. Outside a region it is rill_sequential. */
+RILL_API rill_stream *rill_team(rill_stream *s);
+
 /* False for a stream that has failed or is consumed. */
 RILL_API bool rill_is_parallel(const rill_stream *s);
 

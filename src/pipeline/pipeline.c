@@ -5,8 +5,8 @@
 
 #include <stdio.h>
 
-/* A handle without a pipeline is consumed, unless its state says that there was no memory. */
-enum { STATE_NO_MEMORY = 1 };
+/* The bits of a handle's state. One without a pipeline is consumed, unless there was no memory. */
+enum { STATE_NO_MEMORY = 1, STATE_TEAM = 2 };
 
 static rill_stream new_stream(void) {
     rill_pipeline *const pipeline = rill_calloc(1, sizeof *pipeline);
@@ -43,6 +43,15 @@ rill_stream *rill_stream_mark(rill_stream *s, rill_status status) {
     return s;
 }
 
+rill_stream *rill_stream_set_team(rill_stream *s, bool team) {
+    if (s) s->private_state = (s->private_state & STATE_NO_MEMORY) | (team ? STATE_TEAM : 0U);
+    return s;
+}
+
+bool rill_private_is_team(const rill_stream *s) {
+    return s && s->private_state & STATE_TEAM;
+}
+
 rill_stream *rill_stream_fail(rill_stream *s, rill_status status) {
     return status && rill_pipeline_of(s) ? rill_stream_mark(s, status) : s;
 }
@@ -50,7 +59,7 @@ rill_stream *rill_stream_fail(rill_stream *s, rill_status status) {
 rill_status rill_stream_status(const rill_stream *s) {
     if (!s) return rill_fail(RILL_ERR_ARGUMENT, "the stream is null");
     if (s->private_pipeline) return rill_failure_report(&s->private_pipeline->failure);
-    if (s->private_state == STATE_NO_MEMORY) return rill_fail_no_memory();
+    if (s->private_state & STATE_NO_MEMORY) return rill_fail_no_memory();
     return rill_fail(RILL_ERR_CONSUMED, "the stream has already been run or closed");
 }
 

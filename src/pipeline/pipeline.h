@@ -3,6 +3,7 @@
 #define RILL_PIPELINE_PIPELINE_H
 
 #include "base/error.h"
+#include "pipeline/marked.h"
 #include "pipeline/stage.h"
 
 typedef struct rill_closer {
@@ -37,6 +38,10 @@ rill_pipeline *rill_pipeline_of(const rill_stream *s);
 
 /* Marks a stream that has a pipeline with `status` and the calling thread's message. Returns it. */
 rill_stream *rill_stream_mark(rill_stream *s, rill_status status);
+
+/* Sets or clears the mark of rill_team. It is on the handle, which has it even when it has failed,
+ * has no memory or is consumed. Harmless on null. Returns the stream. */
+rill_stream *rill_stream_set_team(rill_stream *s, bool team);
 
 /* Adds a stage of `size` bytes, zeroed past its rill_stage, which keeps the stream's type. Returns
  * null if the stream had failed or has now. */

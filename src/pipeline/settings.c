@@ -6,7 +6,7 @@
 #include <rill/source.h>
 
 static rill_stream *set_threads(rill_stream *s, bool parallel, uint32_t threads) {
-    rill_pipeline *const p = rill_pipeline_of(s);
+    rill_pipeline *const p = rill_pipeline_of(rill_stream_set_team(s, false));
     if (!p) return s;
     p->settings.parallel = parallel;
     p->settings.threads = threads;
@@ -25,6 +25,10 @@ rill_stream *rill_threads(rill_stream *s, int n) {
     if (n >= 1) return set_threads(s, true, (uint32_t)rill_least((uint64_t)n, RILL_MAX_THREADS));
     if (!rill_pipeline_of(s)) return s;
     return rill_stream_mark(s, rill_fail(RILL_ERR_ARGUMENT, "threads takes 1 or more, not %d", n));
+}
+
+rill_stream *rill_team(rill_stream *s) {
+    return rill_stream_set_team(rill_sequential(s), true);
 }
 
 bool rill_is_parallel(const rill_stream *s) {
