@@ -10,7 +10,7 @@ libcore_la_SOURCES =
 libcore_la_LIBADD = $(HWLOC_LIBS) -lm
 
 # libtool's CURRENT:REVISION:AGE. Between two releases, a library that gains calls adds 1 to CURRENT
-# and to AGE and zeroes REVISION. Any other adds 1 to REVISION. `make check-release` checks this.
+# and to AGE and zeroes REVISION. Any other adds 1 to REVISION. `make check-release` checks the former.
 librill_version = 1:0:1
 librill_mpi_version = 1:0:1
 librill_hdf5_version = 0:1:0
@@ -74,12 +74,14 @@ include tests/guest/Makefile.inc
 include tests/fuzz/Makefile.inc
 include tests/cross/Makefile.inc
 include tests/install/Makefile.inc
+include tests/release/Makefile.inc
 include tests/arguments/Makefile.inc
 include tests/docs/Makefile.inc
 include examples/Makefile.inc
 include benchmarks/Makefile.inc
 
 distclean-local:
-	rm -rf with-asan with-clang with-tsan check.log guest fuzz aarch64 with-coverage
+	rm -rf with-asan with-clang with-tsan check.log guest fuzz aarch64 with-coverage \
+	    with-shared releases
 
 -include $(srcdir)/scripts/rules.mk

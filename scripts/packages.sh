@@ -52,6 +52,12 @@ want_for_installcheck() {
     want_program tclsh tcl
 }
 
+want_for_releases() {
+    want_for_plots
+    want_program git git
+    want_program abidiff abigail-tools
+}
+
 want_for_java() {
     want_program javac default-jdk-headless
 }

@@ -94,6 +94,7 @@ check-from-source: dist
 .PHONY: check-full
 check-full: check
 	$(MAKE) $(AM_MAKEFLAGS) bench-check
+	$(MAKE) $(AM_MAKEFLAGS) check-release
 	$(MAKE) $(AM_MAKEFLAGS) check-java
 	$(MAKE) $(AM_MAKEFLAGS) check-numa
 	$(MAKE) $(AM_MAKEFLAGS) check-fuzz
