@@ -1,14 +1,16 @@
 /* Hand-written loops, with rill's placement and the same bits at any thread count.
  *
  *     RILL_LOOP_WITH(energy, rill_total, sum, begin, end, const double *, v) {
- *         for (size_t i = begin; i < end; i++) rill_total_add_product(sum, (*v)[i], (*v)[i]);
+ *         rill_total_add_products(sum, *v + begin, *v + begin, end - begin);
  *     }
  *     RILL_COMBINER(merge, rill_total, left, right) { rill_total_merge(left, right); }
  *
  *     rill_stream s = rill_range(0, n);
  *     rill_follow(rill_parallel(&s), v, sizeof *v);
  *     status = rill_collect_range(&s, energy, merge, &v, &total, sizeof total);
- */
+ *
+ * A total takes arrays several times as fast as single terms, so a loop that computes its terms
+ * should store a few hundred and add them at once. */
 #ifndef RILL_LOOP_H
 #define RILL_LOOP_H
 
@@ -50,6 +52,27 @@ RILL_API void rill_total_merge(rill_total *total, const rill_total *other);
 
 /* The nearest double, as rill_sum_f64 gives it. More may be added afterwards. */
 RILL_API double rill_total_round(const rill_total *total);
+
+/* Runs the stream, and adds its numbers, of any kind, or the unrounded products of its rill_pairs.
+ * RILL_ERR_TYPE for other records. After a failure the total is as it was. Under rill_team each
+ * thread passes a total of its own, and each gains the whole sum. */
+RILL_API rill_status rill_total_add_stream(rill_total *total, rill_stream *s);
+
+/* An OpenMP reduction over totals and arrays of them, for a loop that stays as it is:
+ *
+ *     rill_total mass = {0};
+ *     #pragma omp parallel for reduction(rill_sum : mass)
+ *     for (size_t i = 0; i < n; i++) rill_total_add(&mass, rho[i] * volume[i]);
+ */
+#if defined _OPENMP && _OPENMP >= 201307
+static inline void rill_total_clear_(rill_total *total) {
+    __builtin_memset(total, 0, sizeof *total);
+}
+/* clang-format off */
+#pragma omp declare reduction(rill_sum : rill_total : rill_total_merge(&omp_out, &omp_in)) \
+    initializer(rill_total_clear_(&omp_priv))
+/* clang-format on */
+#endif
 
 /* The indexes from `begin` up to, but without, `end`. */
 typedef struct rill_leaf {

@@ -13,8 +13,11 @@ libcore_la_SOURCES += \
     %D%/strided_copy.c \
     %D%/strided_copy.h \
     %D%/total.c \
+    %D%/total.h \
     %D%/wide.c \
     %D%/wide.h \
+    %D%/wide_digits.c \
+    %D%/wide_digits.h \
     %D%/wide_round.c \
     %D%/forms/binning.h \
     %D%/forms/bounds.h \

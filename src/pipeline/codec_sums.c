@@ -2,35 +2,17 @@
  * and not on how it was added up. */
 #include "pipeline/codec.h"
 
-enum {
-    SPECIAL = RILL_WIDE_NAN | RILL_WIDE_PLUS_INF | RILL_WIDE_MINUS_INF,
-    NEGATIVE = 8,
-    MOST_DIGITS = RILL_WIDE_LIMBS - 2 /* 2^2112: 2^64 products of two doubles */
-};
+#include "kernels/wide_digits.h"
 
-/* The digits of sign * sum. Returns false if that is negative. */
-static bool digits_of(const rill_wide *sum, int64_t sign, uint32_t digits[RILL_WIDE_LIMBS]) {
-    int64_t carry = 0;
-    for (uint32_t i = 0; i < RILL_WIDE_LIMBS; i++) {
-        carry += sign * sum->limb[i];
-        digits[i] = (uint32_t)carry;
-        carry >>= RILL_WIDE_DIGIT;
-    }
-    return carry == 0;
-}
+enum { SPECIAL = RILL_WIDE_NAN | RILL_WIDE_PLUS_INF | RILL_WIDE_MINUS_INF, NEGATIVE = 8 };
 
 void rill_put_wide(rill_encoder *e, const rill_wide *sum) {
-    uint32_t digits[RILL_WIDE_LIMBS];
-    const bool negative = !digits_of(sum, 1, digits);
-    if (negative) (void)digits_of(sum, -1, digits);
-    uint8_t first = 0;
-    uint8_t end = sum->special ? 0 : RILL_WIDE_LIMBS;
-    while (end && !digits[end - 1]) end--;
-    while (first < end && !digits[first]) first++;
-    const uint8_t head[] = {(uint8_t)(sum->special | (negative && end ? NEGATIVE : 0)), first,
-                            (uint8_t)(end - first)};
+    rill_digits d;
+    rill_wide_digits(sum, &d);
+    const uint8_t head[] = {(uint8_t)(sum->special | (d.negative ? NEGATIVE : 0)), (uint8_t)d.first,
+                            (uint8_t)(d.end - d.first)};
     rill_put_elements(e, head, sizeof head, RILL_TYPE(uint8_t));
-    rill_put_elements(e, digits + first, head[2], RILL_TYPE(uint32_t));
+    rill_put_elements(e, d.digit + d.first, head[2], RILL_TYPE(uint32_t));
 }
 
 void rill_put_small(rill_encoder *e, const rill_small_sum *sum) {
@@ -50,7 +32,7 @@ static bool get_sum(rill_decoder *d, saved_sum *out) {
     uint32_t digits[RILL_WIDE_LIMBS];
     const uint8_t *const head = rill_get_bytes(d, 3);
     if (!head || !rill_decoder_require(
-                     d, head[0] <= (SPECIAL | NEGATIVE) && head[1] + head[2] <= MOST_DIGITS,
+                     d, head[0] <= (SPECIAL | NEGATIVE) && head[1] + head[2] <= RILL_MOST_DIGITS,
                      "is damaged: a sum is out of range"))
         return false;
     out->special = head[0] & SPECIAL;

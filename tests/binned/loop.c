@@ -2,6 +2,7 @@
 #include "tests/support/scenario.h"
 
 #include <fenv.h>
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -40,6 +41,133 @@ TEST(a_total_at_the_margins) {
     CHECK_BITS(rill_total_round(&total), INFINITY);
     rill_total_add_product(&total, 0, INFINITY);
     CHECK_BITS(rill_total_round(&total), NAN);
+}
+
+static double dot_by_arrays(const double *x, const double *y, size_t n) {
+    rill_total total = {0};
+    rill_total_add_products(&total, x, y, n);
+    return rill_total_round(&total);
+}
+
+/* Enough to fill the bins several times: with the greatest mantissa at each shift, with a scale
+ * that drifts, and with any bits at all. */
+TEST(single_products_are_exact) {
+    enum { N = 40000 };
+    static double x[N], y[N];
+    uint64_t seed = 2;
+    for (int round = 0; round < 11; round++) {
+        rill_total total = {0};
+        for (int i = 0; i < N; i++) {
+            const int scale = round < 8    ? (i ? round : 0)
+                              : round == 8 ? i / 40 - 500
+                                           : (int)random_below(&seed, 2100) - 1080;
+            x[i] = ldexp(round < 8 ? 1 - 0x1p-53 : random_unit(&seed) - 0.5, scale);
+            y[i] = round < 8 ? 0x1p-53 - 1 : round < 10 ? random_unit(&seed) : x[i / 2];
+            rill_total_add_product(&total, x[i], y[i]);
+        }
+        CHECK_BITS(rill_total_round(&total), dot_by_arrays(x, y, N));
+        rill_total_merge(&total, &total);
+        for (size_t i = 0; i < N; i++) x[i] = -x[i];
+        for (int twice = 0; twice < 2; twice++) rill_total_add_products(&total, x, y, N);
+        rill_total_add(&total, 0x1p-1074);
+        CHECK_BITS(rill_total_round(&total), 0x1p-1074);
+    }
+}
+
+TEST(products_at_the_ends_of_the_range_cancel) {
+    static const double ends[] = {DBL_MAX, DBL_MIN};
+    for (size_t k = 0; k < 2; k++) {
+        rill_total total = {0};
+        for (int i = 0; i < 5; i++) rill_total_add_product(&total, ends[k], ends[k]);
+        CHECK_BITS(rill_total_round(&total), k ? 0 : INFINITY);
+        for (int i = 0; i < 5; i++) rill_total_add_product(&total, -ends[k], ends[k]);
+        rill_total_add_product(&total, 3, 0.5);
+        CHECK_BITS(rill_total_round(&total), 1.5);
+    }
+}
+
+TEST(rill_sum_is_an_openmp_reduction) {
+    enum { N = 5000 };
+    uint64_t seed = 3;
+    double *const x = random_numbers(&seed, RILL_F64, N);
+    for (int threads = 1; threads <= 3; threads++) {
+        rill_total sum = {0};
+        rill_total both[2] = {0};
+        rill_total_add(&sum, x[0]);
+#pragma omp parallel num_threads(threads)
+#pragma omp for schedule(dynamic, 37) reduction(rill_sum : sum, both[:2])
+        for (size_t i = 1; i < N; i++) {
+            rill_total_add(&sum, x[i]);
+            rill_total_add(&both[0], 1);
+            rill_total_add_product(&both[1], x[i], x[i - 1]);
+        }
+        CHECK_BITS(rill_total_round(&sum), oracle_summary(x, RILL_F64, N).sum);
+        CHECK_BITS(rill_total_round(&both[0]), N - 1);
+        CHECK_BITS(rill_total_round(&both[1]), dot_by_arrays(x + 1, x, N - 1));
+    }
+    free(x);
+}
+
+TEST(a_total_takes_a_stream_of_any_numbers) {
+    enum { N = 5000 };
+    uint64_t seed = 4;
+    FOR_KINDS(kind) FOR_THREADS(t) {
+        void *const x = random_numbers(&seed, kind, N);
+        const rill_type type = rill_numeric_type(kind);
+        rill_total total = {0};
+        rill_stream head = rill_of(x, 100, type);
+        rill_stream tail = rill_of((char *)x + 100 * type.size, N - 100, type);
+        CHECK_OK(rill_total_add_stream(&total, &head));
+        CHECK_OK(rill_total_add_stream(&total, rill_grain(on_threads(&tail, t), 700)));
+        CHECK_BITS(rill_total_round(&total), oracle_summary(x, kind, N).sum);
+        free(x);
+    }
+}
+
+/* (1 + 2^-30)^2 is 1 + 2^-29 + 2^-60, and a rounded product or sum would lose the last term. */
+static rill_status add_pairs(int threads) {
+    enum { N = 2048 };
+    static double x[N];
+    for (size_t i = 0; i < N; i++) x[i] = 1 + 0x1p-30;
+    rill_total total = {0};
+    rill_total_add(&total, -N * (1 + 0x1p-29));
+    const rill_total before = total;
+    rill_stream a = rill_of_f64(x, N);
+    rill_stream b = rill_of_f64(x, N);
+    rill_stream s = rill_zip(&a, &b);
+    const rill_status status =
+        rill_total_add_stream(&total, rill_grain(on_threads(&s, threads), 600));
+    CHECK_BITS(rill_total_round(&total), status ? rill_total_round(&before) : N * 0x1p-60);
+    return status;
+}
+
+TEST(a_total_takes_the_unrounded_products_of_pairs) {
+    FOR_THREADS(t) CHECK_OK(add_pairs(t));
+    fail_each_allocation(add_pairs);
+}
+
+RILL_PREDICATE(not_the_last, int64_t, x) {
+    return RILL_REQUIRE(x < 99999);
+}
+
+TEST(a_failed_stream_leaves_a_total_as_it_was) {
+    rill_total total = {0};
+    rill_total_add(&total, 5);
+    FOR_THREADS(t) {
+        rill_stream s = rill_range(0, 100000);
+        CHECK_FAILS(
+            rill_total_add_stream(&total, rill_filter(on_threads(&s, t), not_the_last, NULL)),
+            RILL_ERR_CALLBACK, "not_the_last");
+    }
+    rill_stream s = rill_of(&total, 1, RILL_TYPE(rill_total));
+    CHECK_FAILS(rill_total_add_stream(&total, &s), RILL_ERR_TYPE, "total_add_stream");
+    CHECK_FAILS(rill_total_add_stream(&total, &s), RILL_ERR_CONSUMED, "");
+    CHECK_FAILS(rill_total_add_stream(&total, NULL), RILL_ERR_ARGUMENT, "null");
+    s = rill_range(0, 3);
+    CHECK_FAILS(rill_total_add_stream(NULL, &s), RILL_ERR_ARGUMENT, "the total is null");
+    s = rill_range(0, 0);
+    CHECK_OK(rill_total_add_stream(&total, &s));
+    CHECK_BITS(rill_total_round(&total), 5);
 }
 
 typedef struct walk {
