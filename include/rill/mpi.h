@@ -2,10 +2,11 @@
  *
  * The built-in collectors give the same bits on any number of ranks and threads. Only the calling
  * thread uses MPI, so MPI_THREAD_FUNNELED is enough. Ranks may have no elements. Every call gives
- * RILL_ERR_ARGUMENT for MPI_COMM_NULL, and if MPI is not running. */
+ * RILL_ERR_ARGUMENT for MPI_COMM_NULL, for an intercommunicator, and if MPI is not running. */
 #ifndef RILL_MPI_H
 #define RILL_MPI_H
 
+#include <rill/loop.h>
 #include <rill/partial.h>
 
 #include <mpi.h>
@@ -19,7 +20,12 @@ RILL_API rill_stream *rill_mpi_shard(rill_stream *s, MPI_Comm comm);
 /* As rill_collect, over the streams of all ranks in rank order. It is collective, and every rank
  * gets the result. Positions are those of each rank's own stream, and so global after a shard.
  *
- * If any rank fails, all return the status and the message of the lowest that did. */
+ * If any rank fails, all return the status and the message of the lowest that did. A stream under
+ * rill_team is RILL_ERR_ARGUMENT, which only the team's first thread tells the other ranks.
+ *
+ * The first call duplicates the communicator, and rill keeps that until the communicator is freed
+ * or MPI ends. Later calls make one collective for a count, a sum, a mean, extremes, a summary, or
+ * a few results of rill_reducing_each. */
 RILL_API rill_status rill_mpi_collect(rill_stream *s, rill_collector *c, MPI_Comm comm, void *out,
                                       size_t size);
 
@@ -27,6 +33,33 @@ RILL_API rill_status rill_mpi_collect(rill_stream *s, rill_collector *c, MPI_Com
  * all. A rank whose own work failed passes that status, with its message still in
  * rill_last_error(), and may pass a null partial. After a failure the partial can only be freed. */
 RILL_API rill_status rill_mpi_merge(rill_status so_far, rill_partial *partial, MPI_Comm comm);
+
+/* More totals in one call than this are RILL_ERR_LIMIT. */
+#define RILL_MPI_MAX_TOTALS ((size_t)1 << 24)
+
+/* Makes each of the n totals, on every rank, the exact sum of that total over all ranks. Round them
+ * afterwards. It is a collective on `comm` itself, under its error handler, and like MPI's own it
+ * needs the same n on all ranks.
+ *
+ * If any rank passes null totals, as one whose own work failed may, all get RILL_ERR_ARGUMENT and
+ * keep their values. After a failure of MPI itself, RILL_ERR_IO, the values are unspecified. */
+RILL_API rill_status rill_mpi_allreduce(rill_total *totals, size_t n, MPI_Comm comm);
+
+/* An allreduce that has been started. It may be moved, but only one copy waited for. */
+typedef struct rill_mpi_request {
+    uint64_t private_words[16];
+} rill_mpi_request;
+
+/* Starts rill_mpi_allreduce and does not wait for the other ranks, which must call this form too.
+ * The totals may not be read, changed or moved until rill_mpi_wait has returned. That also reports
+ * null totals, so that all ranks go the same way until then. After a failure here there is nothing
+ * to wait for. A null request fails the other ranks as null totals do, and waits for them. */
+RILL_API rill_status rill_mpi_iallreduce(rill_total *totals, size_t n, MPI_Comm comm,
+                                         rill_mpi_request *request);
+
+/* Ends the allreduce and returns its status. It is not collective, so requests may be waited for in
+ * any order. RILL_OK for one that is zeroed, has ended or failed to start. */
+RILL_API rill_status rill_mpi_wait(rill_mpi_request *request);
 
 RILL_END_DECLS
 

@@ -16,4 +16,4 @@ libcore_la_SOURCES += \
     %D%/slice.c
 libcore_la_SOURCES += %D%/part_format.c %D%/part_format.h %D%/part_merge.c %D%/part_save.c
 libcore_la_SOURCES += %D%/partial.c %D%/partial.h
-libcore_la_SOURCES += %D%/together.h
+libcore_la_SOURCES += %D%/parcel.c %D%/spread.c %D%/together.h

@@ -13,6 +13,7 @@
 void rill_partial_free(rill_partial *partial) {
     if (!partial) return;
     rill_state_free(partial->collector, partial->state);
+    rill_state_free(partial->collector, partial->spare);
     rill_collector_free(partial->collector);
     free(partial);
 }
@@ -85,14 +86,19 @@ rill_status rill_collect_partial(rill_stream *s, rill_collector *c, rill_partial
     return status;
 }
 
-static bool usable(const rill_partial *partial) {
+bool rill_partial_usable(const rill_partial *partial) {
     if (partial && partial->state) return true;
     (void)rill_fail(RILL_ERR_ARGUMENT, "the partial result %s",
                     partial ? "was spoilt by a failure" : "is null");
     return false;
 }
 
-static rill_status finish(const rill_partial *partial, void *out) {
+rill_status rill_private_check_result(const rill_partial *partial, const void *out, size_t size) {
+    return rill_partial_usable(partial) ? rill_collector_check_result(partial->collector, out, size)
+                                        : RILL_ERR_ARGUMENT;
+}
+
+rill_status rill_private_finish_in_place(rill_partial *partial, void *out) {
     const rill_collector *const c = partial->collector;
     rill_fpenv saved;
     rill_fpenv_enter(&saved);
@@ -105,17 +111,20 @@ static rill_status finish(const rill_partial *partial, void *out) {
 rill_status rill_private_finish_together(rill_partial *partial, void *out, size_t size,
                                          rill_status (*agree)(const void *team, rill_status own),
                                          const void *team) {
-    rill_status own = usable(partial) ? rill_collector_check_result(partial->collector, out, size)
-                                      : RILL_ERR_ARGUMENT;
+    rill_status own = rill_private_check_result(partial, out, size);
     void *const result =
         own ? NULL : rill_malloc_aligned(1, size, partial->collector->result.align);
-    if (!own) own = result ? finish(partial, result) : RILL_ERR_NO_MEMORY;
+    if (!own) own = result ? rill_private_finish_in_place(partial, result) : RILL_ERR_NO_MEMORY;
     const rill_status status = agree ? agree(team, own) : own;
     if (!own && !status) memcpy(out, result, size);
     if (!own && status) rill_result_release(partial->collector, result);
     free(result);
     rill_partial_free(partial);
     return status;
+}
+
+void *rill_private_allocate(size_t count, size_t size) {
+    return rill_malloc(count, size);
 }
 
 rill_status rill_partial_finish(rill_partial *partial, void *out, size_t size) {
@@ -127,7 +136,7 @@ uint64_t *rill_partial_counters(rill_partial *partial) {
 }
 
 rill_status rill_partial_write(const rill_partial *partial, const char *label, rill_encoder *e) {
-    if (!usable(partial)) return RILL_ERR_ARGUMENT;
+    if (!rill_partial_usable(partial)) return RILL_ERR_ARGUMENT;
     rill_part_head head = {.shard = partial->shard,
                            .type = partial->collector->input,
                            .label = label,
@@ -164,7 +173,7 @@ rill_status rill_partial_add(rill_partial *partial, const rill_part_head *head,
 }
 
 rill_status rill_partial_absorb(rill_partial *partial, const void *bytes, size_t size) {
-    if (!usable(partial)) return RILL_ERR_ARGUMENT;
+    if (!rill_partial_usable(partial)) return RILL_ERR_ARGUMENT;
     rill_part_head head;
     rill_decoder state;
     rill_status status = RILL_OK;
@@ -182,9 +191,10 @@ rill_status rill_partial_absorb(rill_partial *partial, const void *bytes, size_t
 }
 
 rill_status rill_partial_replace(rill_partial *partial, const void *bytes, size_t size) {
-    if (!usable(partial)) return RILL_ERR_ARGUMENT;
+    if (!rill_partial_usable(partial)) return RILL_ERR_ARGUMENT;
     rill_state_free(partial->collector, partial->state);
-    *partial = (rill_partial){.collector = partial->collector, .shard.count = 1};
+    *partial =
+        (rill_partial){.collector = partial->collector, .spare = partial->spare, .shard.count = 1};
     const rill_status status = rill_state_new(partial->collector, &partial->state);
     return status ? status : rill_partial_absorb(partial, bytes, size);
 }

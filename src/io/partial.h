@@ -7,12 +7,16 @@
 struct rill_partial {
     rill_collector *collector; /* bound */
     void *state;               /* null once a failure has spoilt it */
+    void *spare;               /* null, or a second state, in which parcels merge */
     rill_shard_info shard;
     uint64_t counters[RILL_PARTIAL_COUNTERS];
 };
 
 /* Takes the collector, binds it, and gives it an empty state. */
 rill_status rill_partial_new(rill_collector *c, rill_type input, rill_partial **out);
+
+/* Sets the message of RILL_ERR_ARGUMENT for one that is null or spoilt. */
+bool rill_partial_usable(const rill_partial *partial);
 
 /* Writes the whole part into an empty encoder. */
 rill_status rill_partial_write(const rill_partial *partial, const char *label, rill_encoder *e);

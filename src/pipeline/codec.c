@@ -5,12 +5,16 @@
 #include <endian.h>
 #include <string.h>
 
+static rill_status grow(rill_encoder *e, size_t n) {
+    enum { FIRST_CAPACITY = 256 };
+    if (e->fixed) return RILL_ERR_CAPACITY;
+    const size_t needed = rill_most(rill_add_saturating(e->size, n), FIRST_CAPACITY);
+    return rill_reserve(&e->bytes, &e->capacity, needed, 1) ? RILL_OK : RILL_ERR_NO_MEMORY;
+}
+
 uint8_t *rill_put_room(rill_encoder *e, size_t n) {
+    if (!e->status && (!e->bytes || n > e->capacity - e->size)) e->status = grow(e, n);
     if (e->status) return NULL;
-    if (!rill_reserve(&e->bytes, &e->capacity, rill_add_saturating(e->size, n + !n), 1)) {
-        e->status = RILL_ERR_NO_MEMORY;
-        return NULL;
-    }
     e->size += n;
     return e->bytes + e->size - n;
 }

@@ -6,12 +6,13 @@
 #include "kernels/small_sum.h"
 #include "kernels/wide.h"
 
-/* It starts zeroed. Free `bytes` afterwards. */
+/* It starts zeroed. Free `bytes` afterwards, unless it was given them. */
 typedef struct rill_encoder {
     uint8_t *bytes;
     size_t size;
     size_t capacity;
     rill_status status;
+    bool fixed; /* it cannot grow, and past its capacity is RILL_ERR_CAPACITY, with no message */
 } rill_encoder;
 
 typedef struct rill_decoder {

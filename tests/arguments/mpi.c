@@ -9,6 +9,17 @@ TEST(without_mpi_running) {
     BAD(rill_mpi_collect(PLAIN, rill_summing(), MPI_COMM_WORLD, &got.f64, 8), ARGUMENT,
         "not running");
     BAD(rill_mpi_merge(RILL_OK, NULL, MPI_COMM_WORLD), ARGUMENT, "not running");
+    rill_total total = {0};
+    rill_mpi_request request;
+    BAD(rill_mpi_allreduce(&total, 1, MPI_COMM_WORLD), ARGUMENT, "not running");
+    BAD(rill_mpi_iallreduce(&total, 1, MPI_COMM_WORLD, &request), ARGUMENT, "not running");
+    ROW(rill_mpi_wait(NEEDED(&request)));
+}
+
+static rill_status start_and_wait(rill_total *totals, size_t n, MPI_Comm comm,
+                                  rill_mpi_request *request) {
+    const rill_status status = rill_mpi_iallreduce(totals, n, comm, request);
+    return status ? status : rill_mpi_wait(request);
 }
 
 /* mpi.sh runs this. */
@@ -23,5 +34,9 @@ ISOLATED_TEST(one_rank) {
     GIVES(rill_mpi_merge(rill_fail((rill_status)256, "no mesh"), NULL, MPI_COMM_WORLD),
           (rill_status)256, "no mesh");
     rill_partial_free(partial);
+    rill_total total = {0};
+    rill_mpi_request request;
+    ROW(rill_mpi_allreduce(NEEDED(&total), NOT_HUGE(1), WORLD));
+    ROW(start_and_wait(NEEDED(&total), NOT_HUGE(1), WORLD, NEEDED(&request)));
     CHECK(MPI_Finalize() == MPI_SUCCESS);
 }

@@ -1,28 +1,10 @@
-/* Every rank runs every case, under ranks.sh, and compares with its own run over all the data. */
-#include "base/memory.h"
-#include "tests/support/harness.h"
-
-#include <rill/mpi.h>
+/* Each rank compares the result with its own run over all the data. */
+#include "tests/mpi/world.h"
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
-
-static int rank, ranks;
-
-static void stop_mpi(void) {
-    MPI_Finalize();
-}
-
-static MPI_Comm world(void) {
-    int provided;
-    if (ranks) return MPI_COMM_WORLD;
-    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
-    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    MPI_Comm_size(MPI_COMM_WORLD, &ranks);
-    CHECK(atexit(stop_mpi) == 0);
-    return MPI_COMM_WORLD;
-}
 
 RILL_INDEXED(sample, double, i) {
     uint64_t seed = i % 5000; /* so the extremes tie across ranks */
@@ -136,7 +118,7 @@ TEST(takes_each_ranks_own_data_in_rank_order) {
             CHECK_INT(((int64_t *)list.data)[i], (size_t)ranks - 1 - i);
         rill_array_free(&list);
     }
-    MPI_Comm_free(&backwards);
+    PMPI_Comm_free(&backwards);
 }
 
 TEST(leaves_the_callers_messages_alone) {
@@ -146,6 +128,7 @@ TEST(leaves_the_callers_messages_alone) {
     results r;
     if (CHECK_OK(together(100, 0, world(), &r))) release(&r);
     MPI_Send(&sent, 1, MPI_INT, rank, 0, world());
+    seen.objects++; /* this request, which is about to end */
     MPI_Wait(&request, MPI_STATUS_IGNORE);
     CHECK_INT(received, 42);
 }
@@ -182,26 +165,19 @@ TEST(ranks_that_disagree_fail_together) {
     CHECK_BITS(out, -1);
 }
 
+static results of_forty;
+
+static rill_status collect_forty(void) {
+    results got;
+    const rill_status status = together(40, 0, world(), &got);
+    if (status == RILL_OK) compare(&got, &of_forty);
+    return status;
+}
+
 TEST(running_out_of_memory_on_one_rank_returns_on_all) {
-    world();
-    results want = alone(40), got;
-    for (int victim = 0; victim<ranks; victim += ranks> 1 ? ranks - 1 : 1) {
-        int struck = 1;
-        for (int64_t n = 0; struck; n += 1 + n / 40) {
-            rill_fail_allocation_after(rank == victim ? n : -1);
-            const rill_status status = together(40, 0, world(), &got);
-            struck = rill_fail_allocation_after(-1) < 0;
-            MPI_Bcast(&struck, 1, MPI_INT, victim, world());
-            int worst = (int)status;
-            MPI_Allreduce(MPI_IN_PLACE, &worst, 1, MPI_INT, MPI_MAX, world());
-            CHECK_INT(status, worst);
-            if (status == RILL_OK)
-                compare(&got, &want);
-            else
-                CHECK(struck && status == RILL_ERR_NO_MEMORY);
-        }
-    }
-    release(&want);
+    of_forty = alone(40);
+    fail_allocations_of_one_rank(collect_forty);
+    release(&of_forty);
 }
 
 /* A polynomial hash, which notices any change of order. */
