@@ -7,7 +7,6 @@ libcore_la_SOURCES += \
     %D%/pages.c %D%/pages.h \
     %D%/partition.c \
     %D%/placement.c \
-    %D%/poison.h \
     %D%/pool.c %D%/pool.h \
     %D%/survey.c %D%/survey.h \
     %D%/topology.c %D%/topology.h

@@ -2,8 +2,9 @@
 
 #include "base/arith.h"
 #include "base/memory.h"
+#include "base/poison.h"
+#include "base/spare.h"
 #include "numa/pages.h"
-#include "numa/poison.h"
 
 #include <string.h>
 
@@ -12,6 +13,7 @@ enum { FIRST_CHUNK_BYTES = 32 << 10, HUGE_CHUNK_BYTES = 2 << 20 };
 typedef struct rill_chunk {
     struct rill_chunk *next;
     rill_pages pages;
+    bool spare; /* it is not from rill_pages_take, but from the thread's spare blocks */
 } rill_chunk;
 
 static char *aligned(char *address, size_t align) {
@@ -20,11 +22,17 @@ static char *aligned(char *address, size_t align) {
 
 /* The room in a new chunk, or null. */
 static char *add_chunk(rill_arena *arena, size_t room) {
-    rill_pages pages;
-    if (rill_pages_take(&pages, sizeof(rill_chunk) + room, 0, arena->domain) != RILL_OK)
-        return NULL;
+    const size_t bytes = sizeof(rill_chunk) + room;
+    const bool spare =
+        (arena->domain == RILL_NO_DOMAIN || arena->brief) && bytes <= RILL_SPARE_LARGEST;
+    rill_pages pages = {.bytes = bytes};
+    if (spare)
+        pages.data = rill_spare_take_unnoted(bytes, 0);
+    else
+        (void)rill_pages_take(&pages, bytes, 0, arena->domain);
     rill_chunk *const chunk = pages.data;
-    *chunk = (rill_chunk){.next = arena->chunks, .pages = pages};
+    if (!chunk) return NULL;
+    *chunk = (rill_chunk){arena->chunks, pages, spare};
     arena->chunks = chunk;
     arena->held += room;
     /* The pool notes what is mapped. */
@@ -71,15 +79,20 @@ void *rill_arena_zeroed(rill_arena *arena, size_t size, size_t align) {
 }
 
 void rill_arena_move(rill_arena *arena, int32_t domain) {
-    if (domain != arena->domain) *arena = (rill_arena){.chunks = arena->chunks, .domain = domain};
+    if (domain != arena->domain || arena->brief)
+        *arena = (rill_arena){.chunks = arena->chunks, .domain = domain};
 }
 
 void rill_arena_release(rill_arena *arena) {
     while (arena->chunks) {
         rill_pages pages = arena->chunks->pages;
+        const bool spare = arena->chunks->spare;
         arena->chunks = arena->chunks->next;
         if (!pages.mapped) rill_note_memory(-(int64_t)pages.bytes, false);
-        rill_pages_give(&pages);
+        if (spare)
+            rill_spare_give(pages.data);
+        else
+            rill_pages_give(&pages);
     }
     *arena = rill_arena_on(arena->domain);
 }

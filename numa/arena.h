@@ -12,6 +12,7 @@ typedef struct rill_arena {
     char *next;
     char *end;
     int32_t domain; /* where new chunks are placed, or RILL_NO_DOMAIN */
+    bool brief;     /* see rill_arena_visit */
     size_t held;    /* bytes taken on that domain */
 } rill_arena;
 
@@ -28,6 +29,13 @@ void *rill_arena_zeroed(rill_arena *arena, size_t size, size_t align);
 
 /* Later blocks come from `domain`. Earlier ones stay valid, and where they are. */
 void rill_arena_move(rill_arena *arena, int32_t domain);
+
+/* The same for brief work by a thread that is on `domain`. Small chunks are then that thread's own
+ * spare blocks, which it touched first, and which need no lock. */
+static inline void rill_arena_visit(rill_arena *arena, int32_t domain) {
+    arena->domain = domain;
+    arena->brief = true;
+}
 
 /* Frees every block. The arena can be used again. */
 void rill_arena_release(rill_arena *arena);

@@ -3,8 +3,8 @@
 #include "base/arith.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/poison.h"
 #include "numa/os.h"
-#include "numa/poison.h"
 #include "numa/pool.h"
 
 /* Below this, malloc reuses memory from a heap of the calling thread's, with no shared lock. */

@@ -3,8 +3,8 @@
 #include "base/arith.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/poison.h"
 #include "numa/os.h"
-#include "numa/poison.h"
 
 #include <pthread.h>
 #include <stdlib.h>

@@ -6,7 +6,10 @@ libcore_la_SOURCES += \
     %D%/i128.c \
     %D%/isa.c %D%/isa.h \
     %D%/memory.c %D%/memory.h \
+    %D%/mix.h \
+    %D%/poison.h \
     %D%/sized.h \
+    %D%/spare.c %D%/spare.h \
     %D%/type.c %D%/type.h \
     %D%/version.c
 libcore_la_SOURCES += %D%/text.h

@@ -1,15 +1,15 @@
 #include "exec/join.h"
 
 #include "base/error.h"
-#include "base/memory.h"
+#include "base/spare.h"
 
 #include <string.h>
 
 rill_status rill_state_new(const rill_collector *c, void **out) {
-    void *const state = rill_malloc_aligned(1, c->state.size, c->state.align);
+    void *const state = rill_spare_take(c->state.size, c->state.align);
     const rill_status status = state ? rill_state_supply(c, state) : RILL_ERR_NO_MEMORY;
     if (status) {
-        free(state);
+        rill_spare_give(state);
         return rill_fail_within(status, "%s", c->name);
     }
     *out = state;
@@ -18,7 +18,7 @@ rill_status rill_state_new(const rill_collector *c, void **out) {
 
 void rill_state_free(const rill_collector *c, void *state) {
     if (state) rill_state_destroy(c, state);
-    free(state);
+    rill_spare_give(state);
 }
 
 rill_status rill_state_absorb(const rill_collector *c, void **left, void **right) {
@@ -60,7 +60,8 @@ static outcome pair_or_park(rill_join *join, rill_part part, rill_part *neighbou
         memmove(join->parts + at, join->parts + at + 1, (--join->count - at) * sizeof part);
         return PAIRED;
     }
-    if (!rill_reserve(&join->parts, &join->capacity, join->count + 1, sizeof part)) return NO_ROOM;
+    if (!rill_spare_reserve(&join->parts, &join->capacity, join->count + 1, sizeof part))
+        return NO_ROOM;
     memmove(join->parts + at + 1, join->parts + at, (join->count++ - at) * sizeof part);
     join->parts[at] = part;
     return PARKED;
@@ -105,5 +106,5 @@ rill_status rill_join_finish(rill_join *join, void **state) {
 
 void rill_join_free(rill_join *join) {
     while (join->count) rill_state_free(join->collector, join->parts[--join->count].state);
-    free(join->parts);
+    rill_spare_give(join->parts);
 }

@@ -1,15 +1,17 @@
 #include "pipeline/collector.h"
 
 #include "base/error.h"
-#include "base/memory.h"
+#include "base/spare.h"
 #include "pipeline/codec.h"
 
 #include <stdatomic.h>
 #include <string.h>
 
 void *rill_collector_new(size_t size, const rill_collector_ops *ops) {
-    rill_collector *const c = rill_calloc(1, size);
-    if (c) *c = (rill_collector){.ops = ops, .name = ops->name};
+    rill_collector *const c = rill_spare_zeroed(size);
+    if (!c) return NULL;
+    c->ops = ops;
+    c->name = ops->name;
     return c;
 }
 
@@ -108,7 +110,9 @@ void rill_result_release(const rill_collector *c, void *result) {
 void rill_collector_free(rill_collector *c) {
     static _Thread_local rill_collector *waiting;
     static _Thread_local bool freeing;
-    if (!c || c == &no_memory || atomic_fetch_sub(&c->other_owners, 1) != 0) return;
+    if (!c || c == &no_memory) return;
+    /* A sole owner races with nobody, and so is spared a locked instruction. */
+    if (c->other_owners && atomic_fetch_sub(&c->other_owners, 1) != 0) return;
     c->next_to_free = waiting;
     waiting = c;
     if (freeing) return;
@@ -116,7 +120,7 @@ void rill_collector_free(rill_collector *c) {
     while ((c = waiting)) {
         waiting = c->next_to_free;
         if (c->ops->dispose) c->ops->dispose(c);
-        free(c);
+        rill_spare_give(c);
     }
     freeing = false;
 }

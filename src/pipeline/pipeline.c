@@ -1,6 +1,6 @@
 #include "pipeline/pipeline.h"
 
-#include "base/memory.h"
+#include "base/spare.h"
 #include "base/type.h"
 
 #include <stdio.h>
@@ -9,7 +9,7 @@
 enum { STATE_NO_MEMORY = 1, STATE_TEAM = 2 };
 
 static rill_stream new_stream(void) {
-    rill_pipeline *const pipeline = rill_calloc(1, sizeof *pipeline);
+    rill_pipeline *const pipeline = rill_spare_zeroed(sizeof *pipeline);
     return (rill_stream){pipeline, pipeline ? 0 : STATE_NO_MEMORY};
 }
 
@@ -97,9 +97,9 @@ void *rill_append(rill_stream *s, const rill_stage_ops *ops, size_t size) {
                                             ops->name, RILL_MAX_STAGES));
         return NULL;
     }
-    const bool room =
-        rill_reserve(&p->stages, &p->stage_capacity, p->stage_count + 1, sizeof(rill_stage *));
-    rill_stage *const stage = room ? rill_calloc(1, size) : NULL;
+    const bool room = rill_spare_reserve(&p->stages, &p->stage_capacity, p->stage_count + 1,
+                                         sizeof(rill_stage *));
+    rill_stage *const stage = room ? rill_spare_zeroed(size) : NULL;
     if (!stage) {
         (void)rill_stream_mark(s, RILL_ERR_NO_MEMORY);
         return NULL;
@@ -148,15 +148,15 @@ void rill_pipeline_free(rill_pipeline *pipeline) {
     for (size_t i = 0; i < pipeline->stage_count; i++) {
         rill_stage *const stage = pipeline->stages[i];
         if (stage->ops->destroy) stage->ops->destroy(stage);
-        free(stage);
+        rill_spare_give(stage);
     }
-    free(pipeline->stages);
+    rill_spare_give(pipeline->stages);
     rill_source_free(pipeline->source);
-    rill_failure_clear(&pipeline->failure);
+    if (pipeline->failure.status) rill_failure_clear(&pipeline->failure);
     for (size_t i = 0; i < pipeline->closer_count; i++)
         pipeline->closers[i].handler(pipeline->closers[i].context);
-    free(pipeline->closers);
-    free(pipeline);
+    rill_spare_give(pipeline->closers);
+    rill_spare_give(pipeline);
 }
 
 void rill_close(rill_stream *s) {

@@ -1,6 +1,6 @@
 /* The calls that say how a pipeline runs, and change none of its elements. */
 #include "base/arith.h"
-#include "base/memory.h"
+#include "base/spare.h"
 #include "pipeline/pipeline.h"
 
 #include <rill/source.h>
@@ -58,8 +58,8 @@ rill_stream *rill_on_close(rill_stream *s, void (*handler)(void *ctx), void *ctx
     rill_status status = RILL_OK;
     if (!handler) {
         status = rill_fail(RILL_ERR_ARGUMENT, "on_close: the handler is null");
-    } else if (p && rill_reserve(&p->closers, &p->closer_capacity, p->closer_count + 1,
-                                 sizeof *p->closers)) {
+    } else if (p && rill_spare_reserve(&p->closers, &p->closer_capacity, p->closer_count + 1,
+                                       sizeof *p->closers)) {
         p->closers[p->closer_count++] = (rill_closer){handler, ctx};
     } else {
         handler(ctx);

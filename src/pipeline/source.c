@@ -1,17 +1,21 @@
 #include "pipeline/source.h"
 
-#include "base/memory.h"
+#include "base/spare.h"
 
 void *rill_source_new(size_t size, const rill_source_ops *ops, rill_type type, rill_flags flags,
                       uint64_t extent) {
-    rill_source *const source = rill_calloc(1, size);
-    if (source) *source = (rill_source){.ops = ops, .type = type, .flags = flags, .extent = extent};
+    rill_source *const source = rill_spare_zeroed(size);
+    if (!source) return NULL;
+    source->ops = ops;
+    source->type = type;
+    source->flags = flags;
+    source->extent = extent;
     return source;
 }
 
 void rill_source_free(rill_source *source) {
     if (source && source->ops->destroy) source->ops->destroy(source);
-    free(source);
+    rill_spare_give(source);
 }
 
 void rill_source_follow(rill_source *source, const void *array, size_t stride) {

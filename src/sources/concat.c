@@ -1,6 +1,7 @@
 #include "sources/concat.h"
 
 #include "base/memory.h"
+#include "base/spare.h"
 #include "base/type.h"
 
 #include <rill/source.h>
@@ -43,8 +44,8 @@ static bool is_bare_concat(const rill_pipeline *p) {
 /* Moves the close handlers of `from` after those of `to`. */
 static bool move_closers(rill_pipeline *to, rill_pipeline *from) {
     if (!from->closer_count) return true;
-    if (!rill_reserve(&to->closers, &to->closer_capacity, to->closer_count + from->closer_count,
-                      sizeof *to->closers))
+    if (!rill_spare_reserve(&to->closers, &to->closer_capacity,
+                            to->closer_count + from->closer_count, sizeof *to->closers))
         return false;
     memcpy(to->closers + to->closer_count, from->closers, from->closer_count * sizeof *to->closers);
     to->closer_count += from->closer_count;

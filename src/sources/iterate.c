@@ -81,7 +81,7 @@ static rill_stream iterating(const void *seed, rill_kernel step, rill_kernel con
                         RILL_FLAG_ORDERED | (condition.batch ? 0 : RILL_FLAG_ENDLESS), 0);
     if (it) it->current = rill_malloc_aligned(1, type.size, type.align);
     if (!it || !it->current) {
-        free(it);
+        rill_source_free((rill_source *)it);
         return rill_stream_from(NULL);
     }
     memcpy(it->current, seed, type.size);

@@ -1,6 +1,6 @@
 /* Blocks share mappings and mappings are reused, so AddressSanitizer is told what is in use. */
-#ifndef RILL_NUMA_POISON_H
-#define RILL_NUMA_POISON_H
+#ifndef RILL_BASE_POISON_H
+#define RILL_BASE_POISON_H
 
 #if defined(__SANITIZE_ADDRESS__)
 #define RILL_ASAN
