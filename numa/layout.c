@@ -1,7 +1,8 @@
 #include "numa/layout.h"
 
 #include "base/arith.h"
-#include "base/memory.h"
+#include "base/clock.h"
+#include "base/spare.h"
 #include "numa/arrays.h"
 #include "numa/machine.h"
 #include "numa/os.h"
@@ -10,14 +11,15 @@
 #include <string.h>
 
 /* A remembered survey serves while a few witness pages stay where they were. Those can miss a small
- * change, so it also wears out. */
-enum { REMEMBERED = 16, WITNESSES = 16, USES = 64 };
+ * change, so it also wears out. Asking them is a system call, so their word holds for a while. */
+enum { REMEMBERED = 16, WITNESSES = 16, USES = 64, TRUSTED_NANOSECONDS = 10000000 };
 
 typedef struct memo {
     uintptr_t address;
     uint64_t bytes;
     int32_t witnesses[WITNESSES];
     uint32_t uses_left;
+    uint64_t trusted_until;
     rill_layout layout; /* in bytes */
 } memo;
 
@@ -29,7 +31,7 @@ rill_status rill_layout_add(rill_layout *layout, uint64_t end, int32_t domain) {
     size_t at = layout->count;
     if (end <= (at ? layout->stretches[at - 1].end : 0)) return RILL_OK;
     if (at && layout->stretches[at - 1].domain == domain) at--;
-    if (!rill_reserve(&layout->stretches, &layout->capacity, at + 1, sizeof(rill_stretch)))
+    if (!rill_spare_reserve(&layout->stretches, &layout->capacity, at + 1, sizeof(rill_stretch)))
         return RILL_ERR_NO_MEMORY;
     layout->stretches[at] = (rill_stretch){.end = end, .domain = domain};
     layout->count = at + 1;
@@ -37,13 +39,13 @@ rill_status rill_layout_add(rill_layout *layout, uint64_t end, int32_t domain) {
 }
 
 void rill_layout_free(rill_layout *layout) {
-    free(layout->stretches);
+    rill_spare_give(layout->stretches);
     *layout = (rill_layout){0};
 }
 
 void rill_layout_forget(void) {
     rill_numa_lock();
-    for (size_t i = 0; i < REMEMBERED; i++) memos[i].uses_left = 0;
+    for (size_t i = 0; i < REMEMBERED; i++) memos[i].trusted_until = memos[i].uses_left = 0;
     rill_numa_unlock();
 }
 
@@ -63,13 +65,24 @@ static memo *find(const memo *wanted) {
     return NULL;
 }
 
-/* Leaves *out empty if nothing valid is remembered. */
+/* These two leave *out empty if nothing valid is remembered. */
+static rill_status recall_trusted(rill_layout *out, const memo *wanted, size_t stride,
+                                  uint64_t time) {
+    rill_numa_lock();
+    const memo *const m = find(wanted);
+    const rill_status status =
+        m && time < m->trusted_until ? to_items(out, &m->layout, stride) : RILL_OK;
+    rill_numa_unlock();
+    return status;
+}
+
 static rill_status recall(rill_layout *out, const memo *now, size_t stride) {
     rill_status status = RILL_OK;
     rill_numa_lock();
     memo *const m = find(now);
     if (m && m->uses_left > 0 && memcmp(m->witnesses, now->witnesses, sizeof m->witnesses) == 0) {
         m->uses_left--;
+        m->trusted_until = now->trusted_until;
         status = to_items(out, &m->layout, stride);
     }
     rill_numa_unlock();
@@ -88,13 +101,18 @@ static void remember(memo *fresh) {
 }
 
 rill_status rill_layout_through(rill_locator *locate, rill_layout *out, uintptr_t address,
-                                size_t stride, uint64_t count) {
-    memo now = {.address = address, .bytes = stride * count, .uses_left = USES};
+                                size_t stride, uint64_t count, uint64_t time) {
+    memo now = {.address = address,
+                .bytes = stride * count,
+                .uses_left = USES,
+                .trusted_until = time + TRUSTED_NANOSECONDS};
+    rill_status status = recall_trusted(out, &now, stride, time);
+    if (status != RILL_OK || out->count > 0) return status;
     uintptr_t pages[WITNESSES];
     for (size_t i = 0; i < WITNESSES; i++)
         pages[i] = address + (now.bytes - 1) / (WITNESSES - 1) * i;
     locate(pages, WITNESSES, now.witnesses);
-    rill_status status = recall(out, &now, stride);
+    status = recall(out, &now, stride);
     if (status != RILL_OK || out->count > 0) return status;
     status = rill_survey(locate, &now.layout, address, now.bytes);
     if (status == RILL_OK) status = to_items(out, &now.layout, stride);
@@ -109,7 +127,8 @@ rill_status rill_layout_sample(rill_layout *out, uintptr_t address, size_t strid
     const uint64_t bytes = rill_mul_saturating(stride, count);
     if (bytes < RILL_HUGE_PAGE || rill_add_saturating(address, bytes) > INT64_MAX)
         return rill_layout_add(out, count, RILL_NO_DOMAIN);
-    const rill_status status = rill_layout_through(rill_the_locator(), out, address, stride, count);
+    const rill_status status =
+        rill_layout_through(rill_the_locator(), out, address, stride, count, rill_now());
     if (status != RILL_OK) rill_layout_free(out);
     return status;
 }

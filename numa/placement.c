@@ -1,9 +1,9 @@
 /* The public calls that allocate, move and locate arrays. */
 #include "base/arith.h"
 #include "base/memory.h"
+#include "base/poison.h"
 #include "numa/arrays.h"
 #include "numa/os.h"
-#include "numa/poison.h"
 #include "numa/pool.h"
 #include "numa/topology.h"
 

@@ -12,8 +12,8 @@ typedef void rill_locator(const uintptr_t *addresses, size_t count, int32_t *dom
 rill_status rill_survey(rill_locator *locate, rill_layout *out, uintptr_t address, uint64_t bytes);
 
 /* The heart of rill_layout_sample, for an empty *out and any locator: a survey, or the memory of
- * one. The caller frees *out, after a failure too. */
+ * one, at `time` nanoseconds. The caller frees *out, after a failure too. */
 rill_status rill_layout_through(rill_locator *locate, rill_layout *out, uintptr_t address,
-                                size_t stride, uint64_t count);
+                                size_t stride, uint64_t count, uint64_t time);
 
 #endif

@@ -1,8 +1,8 @@
 /* Arrays, the pool and arenas. */
+#include "base/poison.h"
 #include "numa/arena.h"
 #include "numa/os.h"
 #include "numa/pages.h"
-#include "numa/poison.h"
 #include "numa/pool.h"
 #include "tests/support/scenario.h"
 

@@ -17,10 +17,15 @@ static void locate(const uintptr_t *addresses, size_t count, int32_t *domains) {
     for (size_t i = 0; i < count; i++) domains[i] = true_domain(addresses[i]);
 }
 
+/* Nanoseconds. Samples come a second apart, unless a test turns this back. */
+enum { SECOND = 1000000000 };
+static uint64_t model_time;
+
 static rill_layout sample(uintptr_t address, size_t stride, uint64_t count) {
+    model_time += SECOND;
     rill_layout layout = {0};
     model.probes = 0;
-    CHECK_OK(rill_layout_through(locate, &layout, address, stride, count));
+    CHECK_OK(rill_layout_through(locate, &layout, address, stride, count, model_time));
     CHECK(layout.count > 0 && layout.stretches[layout.count - 1].end == count);
     return layout;
 }
@@ -83,6 +88,19 @@ TEST(a_survey_is_remembered_until_pages_move) {
     CHECK(probes_for_first_end(16 * MIB) > 200);
     CHECK_OK(rill_free(rill_alloc(1, 1, RILL_PLACE_LOCAL)));
     CHECK(probes_for_first_end(16 * MIB) > 200);
+}
+
+TEST(a_solver_asks_the_kernel_nothing_between_close_calls) {
+    model = (struct model){.stripe = 32 * MIB, .domains = 2};
+    rill_layout_forget();
+    CHECK(probes_for_first_end(32 * MIB) > 200);
+    for (int call = 0; call < 100; call++) {
+        model_time -= SECOND - 50000;
+        CHECK_INT(probes_for_first_end(32 * MIB), 0);
+    }
+    rill_layout_forget();
+    model_time -= SECOND;
+    CHECK(probes_for_first_end(32 * MIB) > 200);
 }
 
 static rill_status allocate_and_sample(int threads) {
