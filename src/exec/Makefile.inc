@@ -1,6 +1,7 @@
 libcore_la_SOURCES += \
     %D%/drive.c %D%/drive.h \
-    %D%/job.c %D%/job.h \
+    %D%/job.c %D%/job.h %D%/pace.h %D%/schedule.c %D%/forked.c %D%/forked.h \
+    %D%/costs.c %D%/costs.h \
     %D%/join.c %D%/join.h \
     %D%/leaves.h \
     %D%/materialize.c %D%/materialize.h \

@@ -1,6 +1,6 @@
 #include "exec/drive.h"
 
-#include "base/memory.h"
+#include "base/mix.h"
 #include "exec/feed.h"
 #include "exec/job.h"
 #include "exec/join.h"
@@ -127,6 +127,18 @@ static rill_status work(rill_job *job, uint32_t number, uint64_t begin, uint64_t
     return status;
 }
 
+/* rill's own stages and collectors count too, as they differ in cost no less than the caller's. */
+static uint64_t signature_of(const rill_run *run, const driver *d) {
+    const rill_segment *const segment = d->segment;
+    const rill_collector *const c = d->collector;
+    uint64_t signature = rill_mix(run->signature, (uintptr_t)segment->source->ops);
+    signature = rill_mix(signature, (uintptr_t)c->ops->accumulate + (uintptr_t)c->name);
+    signature = rill_mix(signature, c->state.size << 32 | c->input.size << 4 | c->input.kind);
+    for (size_t i = 0; i < segment->stage_count; i++)
+        signature = rill_mix(signature, (uintptr_t)segment->stages[i]->ops);
+    return signature;
+}
+
 static rill_job job_for(rill_run *run, driver *d, const rill_feed *feed) {
     const rill_source *const source = d->segment->source;
     const rill_stopping stopping = d->collector->stopping;
@@ -140,6 +152,9 @@ static rill_job job_for(rill_run *run, driver *d, const rill_feed *feed) {
                       /* Over no elements a chain in order still runs, for its sinks to end. */
                       .end = d->segment->in_order ? rill_most(feed->end, 1) : feed->end,
                       .grain = source->flags & RILL_FLAG_COARSE ? 1 : run->settings.grain,
+                      .signature = run->team > 1 ? signature_of(run, d) : 0,
+                      .any_cut =
+                          d->collector->merging != RILL_MERGE_BY_LEAF && !run->settings.grain,
                       .alone = d->segment->in_order,
                       .searching = stopping != RILL_STOP_NEVER,
                       .in_order = stopping == RILL_STOP_AT_FIRST || (stopping && !has_data)};

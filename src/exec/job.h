@@ -2,7 +2,6 @@
 #ifndef RILL_EXEC_JOB_H
 #define RILL_EXEC_JOB_H
 
-#include "exec/queues.h"
 #include "exec/run.h"
 #include "pipeline/chain.h"
 
@@ -20,24 +19,24 @@ struct rill_job {
     void *context;
     /* Optional. The segment that the indexes are of, whose source says where their data lives. */
     const rill_segment *segment;
-    uint64_t begin; /* a leaf boundary */
+    uint64_t begin; /* a leaf boundary, unless `any_cut` */
     uint64_t end;
-    uint64_t grain; /* see leaves.h. If it is not 0, the job forks at once */
+    uint64_t grain;     /* see leaves.h. If it is not 0, the job forks at once */
+    uint64_t signature; /* the same for jobs whose indexes should cost the same */
 
     bool alone;     /* it must run on the calling thread */
     bool searching; /* it may stop early, so its length says nothing of its cost */
+    bool any_cut;   /* its runs need not be whole leaves */
     bool in_order;  /* claims come in the order of the indexes, wherever their data lives */
 
     /* The rest is the scheduler's, and starts zeroed. */
     _Atomic uint64_t bound; /* runs that start at or past it are not needed */
     _Atomic bool cancelled;
-    rill_queues queues;
     pthread_mutex_t lock;
     rill_failure failure; /* the earliest, under `lock` */
     uint64_t failed_at;
     _Atomic uint64_t done;
-    _Atomic uint64_t busy; /* nanoseconds, over all workers */
-    uint64_t report_due;   /* under `lock` */
+    uint64_t report_due; /* under `lock` */
 };
 
 /* Returns once every needed run has ended. A failure stops the runs after it but not those before,

@@ -31,6 +31,23 @@ static inline uint64_t rill_leaf_ceiling(uint64_t grain, uint64_t index) {
     return index ? rill_leaf_start(grain, rill_leaf_at(grain, index - 1) + 1) : 0;
 }
 
+/* How many leaves start in [begin, end). */
+static inline uint64_t rill_leaves_starting(uint64_t grain, uint64_t begin, uint64_t end) {
+    if (begin >= end) return 0;
+    return rill_leaf_at(grain, end - 1) + 1 - (begin ? rill_leaf_at(grain, begin - 1) + 1 : 0);
+}
+
+/* Where block k starts when `blocks` share n indexes: at the cut nearest to where OpenMP's
+ * schedule(static) would start it. Block `blocks` starts at n. */
+static inline uint64_t rill_block_start(uint64_t grain, uint64_t n, uint32_t blocks, uint32_t k) {
+    if (!k || k == blocks) return k ? n : 0;
+    const uint64_t index = n / blocks * k + rill_least(k, n % blocks);
+    if (grain == 1) return index;
+    const uint64_t below = rill_leaf_start(grain, rill_leaf_at(grain, index));
+    const uint64_t above = rill_least(rill_leaf_ceiling(grain, index), n);
+    return index - below < above - index ? below : above;
+}
+
 /* Where a run from the cut `begin` ends, if it wants `span` >= 1 indexes and may go up to `end`. */
 static inline uint64_t rill_run_end(uint64_t grain, uint64_t begin, uint64_t span, uint64_t end) {
     return span >= end - begin ? end : rill_least(rill_leaf_ceiling(grain, begin + span), end);

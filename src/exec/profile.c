@@ -176,11 +176,11 @@ static bool run_task(void *context, uint32_t task, uint32_t tasks) {
     return cancel;
 }
 
-uint32_t rill_profile_fork(uint32_t limit, rill_task_fn *body, void *context) {
+uint32_t rill_profile_fork(uint32_t limit, rill_fork_kind kind, rill_task_fn *body, void *context) {
     rill_gauge *const forker = rill_gauge_current();
-    if (!forker) return rill_fork(limit, body, context);
+    if (!forker) return rill_fork(limit, kind, body, context);
     (void)rill_gauge_switch(NULL);
-    const uint32_t tasks = rill_fork(limit, run_task, &(forked){body, context, forker});
+    const uint32_t tasks = rill_fork(limit, kind, run_task, &(forked){body, context, forker});
     (void)rill_gauge_switch(forker);
     rill_profile *const profile = row_of(forker->meter)->profile;
     if (profile && tasks > profile->workers) profile->workers = tasks;

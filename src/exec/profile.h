@@ -30,6 +30,6 @@ void rill_profile_ended(const rill_plan *plan, rill_status status);
 void rill_profile_finish(const rill_plan *plan);
 
 /* As rill_fork. The tasks work for the caller's current gauge, and its waiting is left out. */
-uint32_t rill_profile_fork(uint32_t limit, rill_task_fn *body, void *context);
+uint32_t rill_profile_fork(uint32_t limit, rill_fork_kind kind, rill_task_fn *body, void *context);
 
 #endif

@@ -1,13 +1,17 @@
 #include "exec/queues.h"
 
-#include "base/memory.h"
+#include "base/spare.h"
 #include "exec/leaves.h"
-#include "numa/arena.h"
 #include "numa/topology.h"
+
+#include <stdlib.h>
+
+/* A claim of several of these takes whole ones, which keeps batches full and vectors aligned. */
+enum { ROUND_CLAIM = 256 };
 
 static bool enqueue(rill_queues *q, rill_span span, uint32_t queue) {
     if (span.begin == span.end) return true;
-    if (!rill_reserve(&q->spans, &q->span_capacity, q->span_count + 1, sizeof *q->spans))
+    if (!rill_spare_reserve(&q->spans, &q->span_capacity, q->span_count + 1, sizeof *q->spans))
         return false;
     q->spans[q->span_count++] = (rill_queued){span, queue, 0};
     return true;
@@ -74,15 +78,19 @@ static int by_queue(const void *left, const void *right) {
     return (a->span.begin > b->span.begin) - (a->span.begin < b->span.begin);
 }
 
-rill_status rill_queues_fill(rill_queues *q, uint64_t begin, uint64_t end, uint64_t grain,
-                             const rill_layout *layout, uint64_t first) {
-    const rill_span all = {begin, end, RILL_NO_DOMAIN};
-    *q = (rill_queues){.count = layout ? rill_domain_count() : 1, .grain = grain};
-    q->queues = rill_malloc_aligned(q->count, sizeof(rill_queue), _Alignof(rill_queue));
-    if (!q->queues || !(layout ? split(q, all, layout, first) : enqueue(q, all, 0)))
-        return RILL_ERR_NO_MEMORY;
-    if (q->span_count > 1) qsort(q->spans, q->span_count, sizeof *q->spans, by_queue);
-    for (uint32_t d = 0; d < q->count; d++) q->queues[d] = (rill_queue){0};
+static bool open_queues(rill_queues *q, uint32_t count, uint64_t grain) {
+    *q = (rill_queues){.count = count, .grain = grain};
+    q->queues = rill_spare_take(count * sizeof(rill_queue), _Alignof(rill_queue));
+    for (rill_queue *queue = q->queues; queue && queue < q->queues + count; queue++) {
+        atomic_init(&queue->next, 0);
+        queue->count = 0;
+        queue->home = RILL_NO_DOMAIN;
+    }
+    return q->queues != NULL;
+}
+
+/* The spans are in the order of their queues. */
+static void link_spans(rill_queues *q) {
     for (size_t i = q->span_count; i--;) {
         rill_queued *const queued = &q->spans[i];
         rill_queue *const queue = &q->queues[queued->queue];
@@ -90,6 +98,38 @@ rill_status rill_queues_fill(rill_queues *q, uint64_t begin, uint64_t end, uint6
             queued->behind = queued[1].behind + queued[1].span.end - queued[1].span.begin;
         queue->spans = queued;
     }
+}
+
+rill_status rill_queues_by_domain(rill_queues *q, rill_cuts cuts) {
+    const rill_span all = {cuts.begin, cuts.end, RILL_NO_DOMAIN};
+    if (!open_queues(q, cuts.layout ? rill_domain_count() : 1, cuts.grain) ||
+        !(cuts.layout ? split(q, all, cuts.layout, cuts.first) : enqueue(q, all, 0)))
+        return RILL_ERR_NO_MEMORY;
+    if (q->span_count > 1) qsort(q->spans, q->span_count, sizeof *q->spans, by_queue);
+    link_spans(q);
+    return RILL_OK;
+}
+
+rill_status rill_queues_by_block(rill_queues *q, rill_cuts cuts, uint32_t blocks) {
+    static const rill_layout unknown = {0};
+    const rill_layout *const layout = cuts.layout ? cuts.layout : &unknown;
+    if (!open_queues(q, blocks, cuts.grain) ||
+        !rill_spare_reserve(&q->spans, &q->span_capacity, blocks + layout->count, sizeof *q->spans))
+        return RILL_ERR_NO_MEMORY;
+    rill_span left = {cuts.begin, cuts.begin, RILL_NO_DOMAIN};
+    size_t stretch = 0;
+    for (uint32_t block = 0; block < blocks; block++) {
+        left.end = rill_most(rill_block_start(q->grain, cuts.end, blocks, block + 1), left.begin);
+        const uint64_t middle = left.begin + (left.end - left.begin) / 2;
+        while (left.begin < left.end) {
+            const rill_span span = span_of(q, layout, stretch, cuts.first, left);
+            if (!enqueue(q, span, block)) return RILL_ERR_NO_MEMORY;
+            if (span.begin <= middle) q->queues[block].home = span.home;
+            stretch += span.end < left.end;
+            left.begin = span.end;
+        }
+    }
+    link_spans(q);
     return RILL_OK;
 }
 
@@ -106,8 +146,15 @@ static const rill_queued *head(const rill_queue *queue, uint64_t next) {
     return low < queue->count ? &queue->spans[low] : NULL;
 }
 
-static bool claim(rill_queue *queue, uint64_t grain, uint64_t wanted, uint32_t team, uint64_t bound,
-                  rill_span *out) {
+/* A claim takes one of `shares` equal parts of what its queue has left, so that runs shrink and the
+ * workers end together. It takes at most `most`, and everything if a part is under `least`. */
+typedef struct appetite {
+    uint32_t shares;
+    uint64_t least;
+    uint64_t most;
+} appetite;
+
+static bool claim(rill_queue *queue, uint64_t grain, appetite a, uint64_t bound, rill_span *out) {
     uint64_t next = atomic_load(&queue->next);
     do {
         const rill_queued *const queued = head(queue, next);
@@ -115,9 +162,13 @@ static bool claim(rill_queue *queue, uint64_t grain, uint64_t wanted, uint32_t t
         *out = queued->span;
         out->begin = rill_most(next, out->begin);
         if (out->begin >= bound) return false;
-        /* Runs shrink with what is left, so that the workers end together. */
-        const uint64_t share = (out->end - out->begin + queued->behind) / (2 * (uint64_t)team) + 1;
-        out->end = rill_run_end(grain, out->begin, rill_least(wanted, share), out->end);
+        const uint64_t left = out->end - out->begin + queued->behind;
+        uint64_t share = left / a.shares + 1;
+        if (share < a.least)
+            share = left;
+        else if (a.least > ROUND_CLAIM)
+            share = rill_round_up(share, ROUND_CLAIM);
+        out->end = rill_run_end(grain, out->begin, rill_least(a.most, share), out->end);
     } while (!atomic_compare_exchange_weak(&queue->next, &next, out->end));
     return true;
 }
@@ -126,12 +177,17 @@ bool rill_queues_claim(rill_queues *q, uint32_t domain, uint64_t wanted, uint32_
                        uint64_t bound, rill_span *out) {
     for (uint32_t k = 0; k < q->count; k++) {
         rill_queue *const queue = &q->queues[q->count > 1 ? rill_domain_near(domain, k) : 0];
-        if (claim(queue, q->grain, wanted, team, bound, out)) return true;
+        if (claim(queue, q->grain, (appetite){2 * team, 0, wanted}, bound, out)) return true;
     }
     return false;
 }
 
+bool rill_queues_claim_half(rill_queues *q, uint32_t queue, uint64_t least, uint64_t bound,
+                            rill_span *out) {
+    return claim(&q->queues[queue], q->grain, (appetite){2, least, UINT64_MAX}, bound, out);
+}
+
 void rill_queues_free(rill_queues *q) {
-    free(q->queues);
-    free(q->spans);
+    rill_spare_give(q->queues);
+    rill_spare_give(q->spans);
 }

@@ -1,6 +1,6 @@
 #include "exec/run.h"
 
-#include "base/memory.h"
+#include "base/spare.h"
 #include "exec/team.h"
 
 static rill_seat empty_seat(void) {
@@ -16,7 +16,7 @@ void rill_run_begin(rill_run *run, const rill_settings *settings) {
 rill_status rill_run_hire(rill_run *run) {
     const rill_status status = rill_tallies_open(&run->tallies, run->team);
     if (status || run->others) return status;
-    run->others = rill_malloc_aligned(run->team - 1, sizeof(rill_seat), _Alignof(rill_seat));
+    run->others = rill_spare_take((run->team - 1) * sizeof(rill_seat), _Alignof(rill_seat));
     if (!run->others) return RILL_ERR_NO_MEMORY;
     for (uint32_t i = 1; i < run->team; i++) run->others[i - 1] = empty_seat();
     return RILL_OK;
@@ -25,6 +25,6 @@ rill_status rill_run_hire(rill_run *run) {
 void rill_run_finish(rill_run *run) {
     const uint32_t workers = run->others ? run->team : 1;
     for (uint32_t i = 0; i < workers; i++) rill_arena_release(&rill_run_worker(run, i)->arena);
-    free(run->others);
-    free(run->tallies.counts);
+    rill_spare_give(run->others);
+    rill_spare_give(run->tallies.counts);
 }

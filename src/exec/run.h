@@ -6,9 +6,18 @@
 #include "exec/statistics.h"
 #include "pipeline/pipeline.h"
 
+/* What a worker has done in the present fork. */
+typedef struct rill_shift {
+    rill_counts counts;
+    uint64_t busy;   /* nanoseconds */
+    uint32_t domain; /* where it made those counts */
+    bool started;
+} rill_shift;
+
 /* A worker on cache lines of its own. */
 typedef struct rill_seat {
     _Alignas(2 * RILL_CACHE_LINE) rill_worker worker;
+    rill_shift shift;
 } rill_seat;
 
 typedef struct rill_run {
@@ -28,8 +37,12 @@ void rill_run_begin(rill_run *run, const rill_settings *settings);
 /* Makes the other workers, if that has not been done. */
 rill_status rill_run_hire(rill_run *run);
 
+static inline rill_seat *rill_run_seat(rill_run *run, uint32_t index) {
+    return index ? &run->others[index - 1] : &run->caller;
+}
+
 static inline rill_worker *rill_run_worker(rill_run *run, uint32_t index) {
-    return index ? &run->others[index - 1].worker : &run->caller.worker;
+    return &rill_run_seat(run, index)->worker;
 }
 
 /* Releases the workers and their arenas. */

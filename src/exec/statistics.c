@@ -1,27 +1,17 @@
 #include "exec/statistics.h"
 
 #include "base/arith.h"
-#include "base/memory.h"
+#include "base/spare.h"
 #include "numa/topology.h"
 
 #include <math.h>
-#include <pthread.h>
 
 static _Thread_local rill_tallies last;
 static _Thread_local bool has_run;
 
-/* Frees a thread's counts when it ends. The destructor is the C library's, so it outlives dlclose.
- */
-static pthread_key_t owner;
-static pthread_once_t owner_once = PTHREAD_ONCE_INIT;
-
-static void make_owner(void) {
-    (void)pthread_key_create(&owner, free);
-}
-
 /* A terminal can still run from another key's destructor, after this thread's counts are freed. */
 static void forget_if_freed(void) {
-    if (!last.counts || pthread_getspecific(owner) == last.counts) return;
+    if (!last.counts || rill_spare_held() == last.counts) return;
     last = (rill_tallies){0};
     has_run = false;
 }
@@ -29,18 +19,18 @@ static void forget_if_freed(void) {
 rill_status rill_tallies_open(rill_tallies *t, uint32_t team) {
     if (t->counts) return RILL_OK;
     t->domains = rill_domain_count();
-    t->counts = rill_calloc((size_t)t->domains + team, sizeof *t->counts);
+    t->counts = rill_spare_zeroed(((size_t)t->domains + team) * sizeof *t->counts);
     return t->counts ? RILL_OK : RILL_ERR_NO_MEMORY;
 }
 
-static void add(rill_counts *counts, rill_tally run) {
+static void add(rill_counts *counts, rill_counts run) {
     counts->leaves += run.leaves;
     counts->elements += run.elements;
     counts->placed += run.placed;
     counts->home += run.home;
 }
 
-void rill_tallies_add(rill_tallies *t, uint32_t worker, uint32_t domain, rill_tally run) {
+void rill_tallies_add(rill_tallies *t, uint32_t worker, uint32_t domain, rill_counts run) {
     add(&t->counts[domain], run);
     add(&t->counts[t->domains + worker], run);
 }
@@ -58,12 +48,7 @@ bool rill_tallies_home_share(const rill_tallies *t, double *out) {
 }
 
 void rill_statistics_keep(rill_tallies *t) {
-    forget_if_freed();
-    if (last.counts || t->counts) {
-        (void)pthread_once(&owner_once, make_owner);
-        (void)pthread_setspecific(owner, t->counts);
-        free(last.counts);
-    }
+    if (last.counts || t->counts) rill_spare_hold(t->counts);
     last = *t;
     t->counts = NULL;
     has_run = true;
@@ -73,7 +58,7 @@ void rill_statistics_keep(rill_tallies *t) {
 static rill_tally read_slot(uint32_t slot, bool with_work_alone) {
     rill_tally tally = {0};
     if (last.counts) {
-        rill_counts *const c = &last.counts[slot];
+        const rill_counts *const c = &last.counts[slot];
         tally = (rill_tally){
             .leaves = c->leaves, .elements = c->elements, .placed = c->placed, .home = c->home};
     }

@@ -4,14 +4,12 @@
 
 #include <rill/statistics.h>
 
-#include <stdatomic.h>
-
-/* What one worker did from one domain. Runs are long, so these are rarely contended. */
+/* What a worker did, or what was done from a domain. */
 typedef struct rill_counts {
-    _Atomic uint64_t leaves;
-    _Atomic uint64_t elements;
-    _Atomic uint64_t placed;
-    _Atomic uint64_t home;
+    uint64_t leaves;
+    uint64_t elements;
+    uint64_t placed;
+    uint64_t home;
 } rill_counts;
 
 /* It starts zeroed. */
@@ -21,14 +19,15 @@ typedef struct rill_tallies {
     uint32_t workers; /* the largest team that was granted */
     uint32_t domains;
     uint64_t tasks;
-    _Atomic uint64_t tasks_started;
+    uint64_t tasks_started;
     rill_counts *counts; /* made at the first fork: one for each domain, then each worker */
 } rill_tallies;
 
 /* Makes room for a forked team. */
 rill_status rill_tallies_open(rill_tallies *t, uint32_t team);
 
-void rill_tallies_add(rill_tallies *t, uint32_t worker, uint32_t domain, rill_tally run);
+/* For one thread at a time. */
+void rill_tallies_add(rill_tallies *t, uint32_t worker, uint32_t domain, rill_counts run);
 
 /* As in rill_run_statistics. False if there was no fork, or no element's domain was known. */
 bool rill_tallies_home_share(const rill_tallies *t, double *out);

@@ -100,17 +100,24 @@ static bool may_spawn(void) {
 
 static void run_region_without_tasks(void *context) {
     tree *const t = context;
-#pragma omp parallel default(none) shared(t) num_threads((int)t->tasks)
+    rill_task_fn *const body = t->body;
+    void *const work = t->context;
+#pragma omp parallel default(none) firstprivate(t, body, work) num_threads((int)t->tasks)
     {
         const uint32_t me = (uint32_t)omp_get_thread_num();
-        tree own = {t->body, t->context, (uint32_t)omp_get_num_threads(), false};
+        tree own = {body, work, (uint32_t)omp_get_num_threads(), false};
         (void)run_subtree(&own, me, me + 1);
         if (me == 0) t->tasks = own.tasks;
     }
 }
 
-uint32_t rill_fork(uint32_t limit, rill_task_fn *body, void *context) {
-    static _Thread_local void (*region)(void *context); /* null until this thread has forked */
+bool rill_may_fork_directly(void) {
+    return !omp_in_parallel();
+}
+
+uint32_t rill_fork(uint32_t limit, rill_fork_kind kind, rill_task_fn *body, void *context) {
+    static _Thread_local bool has_forked;
+    static _Thread_local bool spawns;
     const bool inside = omp_in_parallel();
     tree t = {body, context, inside ? limit : rill_team_that_fits(limit), false};
     if (inside) {
@@ -118,11 +125,16 @@ uint32_t rill_fork(uint32_t limit, rill_task_fn *body, void *context) {
     } else if (t.tasks == 1) {
         /* Even a region of one thread allocates, and the runtime does not survive a refusal. */
         (void)run_subtree(&t, 0, 1);
-    } else if (region) {
-        region(&t);
     } else {
-        region = may_spawn() ? run_region : run_region_without_tasks;
-        rill_keeping_binding(region, &t);
+        const bool first = !has_forked;
+        if (first) spawns = may_spawn();
+        has_forked = true;
+        void (*const region)(void *context) =
+            spawns && kind == RILL_FORK_TREE ? run_region : run_region_without_tasks;
+        if (first)
+            rill_keeping_binding(region, &t);
+        else
+            region(&t);
     }
     return t.tasks;
 }

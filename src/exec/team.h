@@ -13,9 +13,20 @@ uint32_t rill_team_limit(uint32_t wanted);
 /* Runs in the default floating-point environment. Returns true to cancel the unstarted tasks. */
 typedef bool rill_task_fn(void *context, uint32_t task, uint32_t tasks);
 
+typedef enum rill_fork_kind {
+    /* A tree of tasks. Those after the first may run on any thread, also one after another or not
+     * at all, so task 0 must be able to do all the work alone. */
+    RILL_FORK_TREE,
+    /* Thread k of a new region is task k, so all of them run, and none can be cancelled. */
+    RILL_FORK_DIRECT,
+    RILL_FORK_KINDS
+} rill_fork_kind;
+
+/* False inside the caller's own region, whose threads only tasks can reach. */
+bool rill_may_fork_directly(void);
+
 /* Runs one task for each thread that OpenMP grants, up to `limit`, and returns how many that was
- * once all have ended. Task 0 runs on the calling thread. The others may run on any thread, also
- * one after another or not at all, so task 0 must be able to do all the work alone. */
-uint32_t rill_fork(uint32_t limit, rill_task_fn *body, void *context);
+ * once all have ended. Task 0 runs on the calling thread. */
+uint32_t rill_fork(uint32_t limit, rill_fork_kind kind, rill_task_fn *body, void *context);
 
 #endif
