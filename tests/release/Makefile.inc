@@ -13,7 +13,7 @@ check-release-shared-no: with-shared/Makefile
 
 with-shared/Makefile: config.status
 	$(MKDIR_P) $(@D)
-	cd $(@D) && $(abs_srcdir)/configure -q $(shell ./config.status --config) --enable-shared --disable-static
+	cd $(@D) && $(abspath $(srcdir))/configure -q $(shell ./config.status --config) --enable-shared --disable-static
 
 check-release-shared-yes: all
 	@CC='$(CC)' CFLAGS='$(CFLAGS)' CXX='$(if $(filter yes,$(have_cxx17)),$(CXX))' \
