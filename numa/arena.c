@@ -48,28 +48,34 @@ static size_t chunk_bytes(const rill_arena *arena) {
     return rill_least(rill_most(eighth, FIRST_CHUNK_BYTES), HUGE_CHUNK_BYTES);
 }
 
-static char *carve(rill_arena *arena, size_t bytes, size_t align) {
-    const size_t needed = bytes + align;
-    if (needed > (uintptr_t)arena->end - (uintptr_t)arena->next) {
-        const size_t room = chunk_bytes(arena) - sizeof(rill_chunk);
-        const bool alone = needed > room / 2;
-        char *const start = add_chunk(arena, alone ? needed : room);
-        if (!start) return NULL;
-        if (alone) return aligned(start, align);
-        arena->next = start;
-        arena->end = start + room;
-    }
+static char *cut_off(rill_arena *arena, size_t bytes, size_t align) {
     char *const block = aligned(arena->next, align);
     arena->next = block + bytes;
     return block;
 }
 
+__attribute__((noinline)) static char *from_new_chunk(rill_arena *arena, size_t bytes,
+                                                      size_t align) {
+    const size_t room = chunk_bytes(arena) - sizeof(rill_chunk);
+    const bool alone = bytes + align > room / 2;
+    char *const start = add_chunk(arena, alone ? bytes + align : room);
+    if (!start) return NULL;
+    if (alone) return aligned(start, align);
+    arena->next = start;
+    arena->end = start + room;
+    return cut_off(arena, bytes, align);
+}
+
 void *rill_arena_alloc(rill_arena *arena, size_t count, size_t size, size_t align) {
     align = rill_most(align, RILL_CACHE_LINE);
-    const size_t bytes = rill_add_saturating(rill_mul_saturating(count, size), RILL_ARENA_SLACK);
-    if (!rill_may_allocate(rill_add_saturating(bytes, align))) return NULL;
-    char *const block = carve(arena, bytes + RILL_RED_ZONE, align);
-    if (block) RILL_UNPOISON(block, bytes);
+    const size_t asked = rill_mul_saturating(count, size);
+    /* Whatever passes this is too small for a sum below to wrap. */
+    if (!rill_may_allocate(asked | align)) return NULL;
+    const size_t bytes = asked + RILL_ARENA_SLACK + RILL_RED_ZONE;
+    char *const block = bytes + align <= (uintptr_t)arena->end - (uintptr_t)arena->next
+                            ? cut_off(arena, bytes, align)
+                            : from_new_chunk(arena, bytes, align);
+    if (block) RILL_UNPOISON(block, bytes - RILL_RED_ZONE);
     return block;
 }
 

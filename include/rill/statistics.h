@@ -1,5 +1,6 @@
 /* Who did the work of the calling thread's last terminal, and where. A terminal that was refused
- * before it ran does not count. */
+ * before it ran does not count. Under rill_team a thread sees its own block; where the stream has
+ * no blocks, thread 0 sees the whole run and the others none. */
 #ifndef RILL_STATISTICS_H
 #define RILL_STATISTICS_H
 
@@ -22,7 +23,7 @@ typedef struct rill_run_statistics {
     double home_share; /* home / placed, or NaN if nothing was placed. 1 with one domain */
     uint32_t workers;  /* the team that OpenMP granted; 1 if the run did not fork */
     uint32_t domains;
-    uint64_t tasks;           /* spawned, over all forks */
+    uint64_t tasks;           /* over all forks; in a brief one, the region's own */
     uint64_t cancelled_tasks; /* those of them that never started */
     /* False if the topology could not be read or is only a description, or if the kernel refuses
      * to bind memory. Results are right all the same. */

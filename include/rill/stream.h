@@ -34,18 +34,32 @@ RILL_API rill_type rill_stream_type(const rill_stream *s);
 /* Stores the number of elements and returns true, if that is known without running the stream. */
 RILL_API bool rill_stream_size(const rill_stream *s, uint64_t *out);
 
-/* The last of these three calls governs the whole pipeline, and sequential is the default. A
- * parallel stream calls its kernels from several threads at once. It uses the team that OpenMP
- * grants: OMP_NUM_THREADS threads under rill_parallel, and at most n >= 1 under rill_threads. The
- * team is smaller if a limit on memory leaves no room for its stacks. As for any OpenMP loop, the
- * runtime ends the process if it is refused a thread for another reason, such as `ulimit -u`, or
- * the few bytes of a task. */
+/* The last of these three calls and rill_team governs the whole pipeline, and sequential is the
+ * default. A parallel stream calls its kernels from several threads at once. It uses the team that
+ * OpenMP grants: OMP_NUM_THREADS threads under rill_parallel, and at most n >= 1 under
+ * rill_threads. The team is smaller if a limit on memory leaves no room for its stacks. As for any
+ * OpenMP loop, the runtime ends the process if it is refused a thread for another reason, such as
+ * `ulimit -u`, or the few bytes of a task. */
 RILL_API rill_stream *rill_sequential(rill_stream *s);
 RILL_API rill_stream *rill_parallel(rill_stream *s);
 RILL_API rill_stream *rill_threads(rill_stream *s, int n);
 
-/* Shares the stream among the threads of the enclosing parallel region, in place of an
- * `omp for reduction`. Outside a region it is rill_sequential. */
+/* Replaces an `omp for reduction` inside a parallel region. Every thread of the team makes an equal
+ * stream and calls the same terminal. They share the work, and each gets the status, the message
+ * and the result, with the bits of the sequential stream. Outside a region it is rill_sequential.
+ *
+ * - The terminal is a barrier, also for a stream that has failed or is consumed. So all threads
+ *   must reach it, and it may not stand in a `single`, a `critical` or a task. As with `omp for`,
+ *   work may start before the others arrive. The failure is that of the lowest thread or element.
+ * - The places for the result are either each thread's own, or the same on all and then written
+ *   once. rill_copy_into takes the same buffer on all. Each thread's close handlers run.
+ * - Any thread may run the kernels with any thread's context, so those must be equal and fit for a
+ *   parallel stream. Only thread 0's stream is pulled, reports progress or runs a step in order.
+ * - Threads that differ in their arrays, ranges, sizes, kernels, kinds of step or terminals get
+ *   RILL_ERR_ARGUMENT. rill does not compare contexts, files, seeds, bounds or the like.
+ * - So do all threads, in a region, for rill_count_dropped and for a result that owns memory: an
+ *   array, node, iterator, spliterator, partial, histogram, ranking, list, string or groups.
+ * - A zip or a concatenation is a team's if either part is. Kernels and MPI calls refuse one. */
 RILL_API rill_stream *rill_team(rill_stream *s);
 
 /* False for a stream that has failed or is consumed. */

@@ -11,5 +11,6 @@ libcore_la_SOURCES += \
     %D%/sized.h \
     %D%/spare.c %D%/spare.h \
     %D%/type.c %D%/type.h \
-    %D%/version.c
+    %D%/version.c \
+    %D%/zero.h
 libcore_la_SOURCES += %D%/text.h

@@ -138,7 +138,7 @@ void rill_spare_give(void *block) {
 #endif
 
 void *rill_spare_take_unnoted(size_t bytes, size_t align) {
-    if (!rill_may_allocate(rill_add_saturating(bytes, align))) return NULL;
+    if (!rill_may_allocate(bytes | align)) return NULL;
     void *const block = take(rill_most(bytes, 1), align);
     if (!block) (void)rill_fail_no_memory();
     return block;

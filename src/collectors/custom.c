@@ -37,6 +37,8 @@ static rill_status bind(rill_collector *c) {
     if (!u->def.saved_size || !u->def.save || !u->def.load)
         c->unsavable = "a collector without saved_size, save and load";
     c->pinned = traits & RILL_CONCURRENT;
+    c->plain_result = !(u->def.finish ? u->def.release : u->def.destroy);
+    c->parameters = rill_kernel_signature(&u->combiner);
     c->cannot_combine = !u->combiner.batch;
     c->sees_order = !(traits & RILL_UNORDERED);
     c->positions = traits & RILL_POSITIONS;
@@ -112,6 +114,16 @@ static const rill_collector_ops ops = {.name = "collect",
                                        .destroy = destroy,
                                        .release = release};
 
+/* For a state that starts zeroed and owns nothing, which spares each leaf two calls. */
+static const rill_collector_ops bare_ops = {.name = "collect",
+                                            .bind = bind,
+                                            .accumulate = accumulate,
+                                            .combine = combine,
+                                            .save = save,
+                                            .load = load,
+                                            .finish = finish,
+                                            .release = release};
+
 static rill_status adopt(custom *u, const rill_collector_def *given, const void *ctx) {
     rill_collector_def *const def = &u->def;
     rill_status status = rill_adopt_struct(
@@ -139,7 +151,9 @@ static rill_collector *make(const rill_collector_def *def, const void *ctx, cons
     const rill_status status = adopt(&checked, def, ctx);
     if (status) return rill_collector_failed(status);
     checked.identity_size = identity ? checked.accumulator.output.size : 0;
-    custom *const u = rill_collector_new(sizeof *u + checked.identity_size, &ops);
+    const bool bare = !identity && !checked.def.supply && !checked.def.destroy;
+    custom *const u =
+        rill_collector_new(sizeof *u + checked.identity_size, bare ? &bare_ops : &ops);
     if (!u) return rill_collector_no_memory();
     checked.base = u->base;
     *u = checked;

@@ -1,6 +1,7 @@
 #include "exec/drive.h"
 
 #include "base/mix.h"
+#include "base/zero.h"
 #include "exec/feed.h"
 #include "exec/job.h"
 #include "exec/join.h"
@@ -26,13 +27,13 @@ typedef struct driver {
 } driver;
 
 /* Adds a batch to the share's state, which is made when the first element arrives. */
-static rill_status deliver(void *context, const rill_batch *batch, bool *enough) {
+static inline rill_status deliver(void *context, const rill_batch *batch, bool *enough) {
     share *const s = context;
     rill_worker *const worker = s->worker;
     const rill_collector *const c = ((const driver *)s->job->context)->collector;
     *enough = !rill_job_needs(s->job, worker->origin);
     if (!batch->count) return RILL_OK;
-    rill_status status = *s->state ? RILL_OK : rill_state_new(c, s->state);
+    rill_status status = *s->state ? RILL_OK : rill_join_new_state(&s->done, s->state);
     if (status) return status;
     const size_t kept = rill_kept(worker, batch);
     status = c->ops->accumulate(c, *s->state, batch, worker);
@@ -61,7 +62,8 @@ static bool goes_on(const share *s) {
     return !s->worker->satisfied && rill_job_needs(s->job, s->worker->origin);
 }
 
-static rill_status pour(share *s, void **state, uint64_t begin, uint64_t end) {
+static inline __attribute__((always_inline)) rill_status pour(share *s, void **state,
+                                                              uint64_t begin, uint64_t end) {
     rill_status status = RILL_OK;
     s->state = state;
     rill_chain_seek(&s->chain, begin, end);
@@ -74,16 +76,17 @@ static rill_status pour(share *s, void **state, uint64_t begin, uint64_t end) {
     return status;
 }
 
-/* Gives the share's finished part to `join`, and starts an empty one after it. */
-static rill_status hand_in(share *s, rill_join *join) {
+/* Returns the share's finished part, and starts an empty one after it. */
+static rill_part next_part(share *s) {
     const rill_part part = s->part;
     s->part = (rill_part){part.end, part.end, NULL};
-    return part.first < part.end ? rill_join_add(join, part) : RILL_OK;
+    return part;
 }
 
-static rill_status hand_in_all(driver *d, share *s) {
-    const rill_status status = hand_in(s, &d->join);
-    return status ? status : rill_join_take(&d->join, &s->done);
+static rill_status hand_in_all(share *s, rill_join *join) {
+    const rill_part part = next_part(s);
+    const rill_status status = part.first < part.end ? rill_join_add(join, part) : RILL_OK;
+    return status ? status : rill_join_take(join, &s->done);
 }
 
 static rill_status pour_in_order(driver *d, share *s, uint64_t begin, uint64_t end) {
@@ -92,7 +95,7 @@ static rill_status pour_in_order(driver *d, share *s, uint64_t begin, uint64_t e
     const uint64_t first = by_leaf ? rill_leaf_at(grain, begin) : begin;
     rill_status status = RILL_OK;
     if (first != s->part.end) {
-        status = hand_in_all(d, s);
+        status = hand_in_all(s, &d->join);
         s->part.first = s->part.end = first;
     }
     if (!status && !by_leaf) {
@@ -102,7 +105,7 @@ static rill_status pour_in_order(driver *d, share *s, uint64_t begin, uint64_t e
     while (!status && begin < end && goes_on(s)) {
         const uint64_t cut = rill_least(rill_leaf_start(grain, ++s->part.end), end);
         status = pour(s, &s->part.state, begin, cut);
-        if (!status) status = hand_in(s, &s->done);
+        if (!status) status = rill_join_append(&s->done, next_part(s));
         begin = rill_chain_over(&s->chain) ? end : cut;
     }
     return status;
@@ -130,41 +133,48 @@ static rill_status work(rill_job *job, uint32_t number, uint64_t begin, uint64_t
 /* rill's own stages and collectors count too, as they differ in cost no less than the caller's. */
 static uint64_t signature_of(const rill_run *run, const driver *d) {
     const rill_segment *const segment = d->segment;
-    const rill_collector *const c = d->collector;
     uint64_t signature = rill_mix(run->signature, (uintptr_t)segment->source->ops);
-    signature = rill_mix(signature, (uintptr_t)c->ops->accumulate + (uintptr_t)c->name);
-    signature = rill_mix(signature, c->state.size << 32 | c->input.size << 4 | c->input.kind);
+    signature = rill_mix(signature, rill_collector_digest(d->collector));
     for (size_t i = 0; i < segment->stage_count; i++)
         signature = rill_mix(signature, (uintptr_t)segment->stages[i]->ops);
     return signature;
 }
 
-static rill_job job_for(rill_run *run, driver *d, const rill_feed *feed) {
+static uint64_t grain_of(const rill_run *run, const rill_segment *segment) {
+    return segment->source->flags & RILL_FLAG_COARSE ? 1 : run->settings.grain;
+}
+
+static bool cuts_anywhere(const rill_run *run, const rill_collector *c) {
+    return c->merging != RILL_MERGE_BY_LEAF && !run->settings.grain;
+}
+
+static void describe_job(rill_job *job, rill_run *run, driver *d, uint64_t begin, uint64_t end) {
     const rill_source *const source = d->segment->source;
     const rill_stopping stopping = d->collector->stopping;
     /* Without data to be near, a search is promptest from the start. */
     const bool has_data = source->followed_count || source->ops->layout;
-    return (rill_job){.run = run,
-                      .work = work,
-                      .context = d,
-                      .segment = d->segment,
-                      .begin = feed->begin,
-                      /* Over no elements a chain in order still runs, for its sinks to end. */
-                      .end = d->segment->in_order ? rill_most(feed->end, 1) : feed->end,
-                      .grain = source->flags & RILL_FLAG_COARSE ? 1 : run->settings.grain,
-                      .signature = run->team > 1 ? signature_of(run, d) : 0,
-                      .any_cut =
-                          d->collector->merging != RILL_MERGE_BY_LEAF && !run->settings.grain,
-                      .alone = d->segment->in_order,
-                      .searching = stopping != RILL_STOP_NEVER,
-                      .in_order = stopping == RILL_STOP_AT_FIRST || (stopping && !has_data)};
+    rill_zero(job, sizeof *job);
+    job->run = run;
+    job->work = work;
+    job->context = d;
+    job->segment = d->segment;
+    job->begin = begin;
+    /* Over no elements a chain in order still runs, for its sinks to end. */
+    job->end = d->segment->in_order ? rill_most(end, 1) : end;
+    job->grain = grain_of(run, d->segment);
+    job->signature = run->team > 1 ? signature_of(run, d) : 0;
+    job->any_cut = cuts_anywhere(run, d->collector);
+    job->alone = d->segment->in_order;
+    job->searching = stopping != RILL_STOP_NEVER;
+    job->in_order = stopping == RILL_STOP_AT_FIRST || (stopping && !has_data);
 }
 
 static rill_status run_jobs(rill_run *run, driver *d, rill_feed *feed) {
     for (;;) {
         rill_status status = rill_feed_next(feed);
         if (status || (feed->windowed && feed->begin == feed->end)) return status;
-        rill_job job = job_for(run, d, feed);
+        rill_job job;
+        describe_job(&job, run, d, feed->begin, feed->end);
         status = rill_job_run(&job);
         if (status || !feed->windowed || job.bound != UINT64_MAX) return status;
     }
@@ -178,7 +188,7 @@ static rill_status merge_shares(driver *d, uint32_t workers) {
         if (!s) continue;
         status = d->collector->merging == RILL_MERGE_ANY_ORDER
                      ? rill_state_absorb(d->collector, &d->state, &s->part.state)
-                     : hand_in_all(d, s);
+                     : hand_in_all(s, &d->join);
     }
     return status ? status : rill_join_finish(&d->join, &d->state);
 }
@@ -203,15 +213,28 @@ static void clean_up(driver *d, uint32_t workers) {
     rill_state_free(d->collector, d->state);
 }
 
+static void open_driver(driver *d, const rill_run *run, const rill_segment *segment,
+                        const rill_collector *c, share **shares) {
+    rill_zero(d, sizeof *d);
+    d->segment = segment;
+    d->collector = d->join.collector = c;
+    d->shares = shares;
+    d->meter = segment->internal ? NULL : run->consumer;
+    if (d->meter) d->meter->passes++;
+}
+
 rill_status rill_drive(rill_run *run, const rill_segment *segment, const rill_collector *c,
                        void *result) {
     pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     rill_feed feed;
-    driver d = {.segment = &feed.segment, .collector = c, .join = {.collector = c, .lock = &lock}};
-    d.shares = rill_arena_zeroed(&rill_run_worker(run, 0)->arena, run->team * sizeof(share *), 1);
+    driver d;
+    share *only = NULL;
+    open_driver(&d, run, segment, c, &only);
+    d.segment = &feed.segment;
+    d.join.lock = &lock;
+    if (run->team > 1)
+        d.shares = rill_arena_zeroed(&run->caller.worker.arena, run->team * sizeof(share *), 1);
     if (!d.shares) return RILL_ERR_NO_MEMORY;
-    d.meter = segment->internal ? NULL : run->consumer;
-    if (d.meter) d.meter->passes++;
 
     rill_status status = rill_feed_open(&feed, run, segment, c->merging == RILL_MERGE_BY_LEAF);
     if (!status && c->merging == RILL_MERGE_SHARED) status = rill_state_new(c, &d.state);
@@ -220,6 +243,32 @@ rill_status rill_drive(rill_run *run, const rill_segment *segment, const rill_co
     if (!status) status = finish(c, &d.state, result);
     clean_up(&d, run->team);
     rill_feed_close(&feed);
+    return status;
+}
+
+rill_status rill_drive_block(rill_run *run, const rill_segment *segment, uint32_t blocks,
+                             uint32_t block, rill_join *join) {
+    const rill_collector *const c = join->collector;
+    const uint64_t grain = cuts_anywhere(run, c) ? 1 : grain_of(run, segment);
+    share *only = NULL;
+    driver d;
+    rill_job job;
+    open_driver(&d, run, segment, c, &only);
+    describe_job(&job, run, &d, rill_block_start(grain, segment->extent, blocks, block),
+                 rill_block_start(grain, segment->extent, blocks, block + 1));
+    rill_status status = rill_job_run(&job);
+    if (!status && only && c->merging == RILL_MERGE_ANY_ORDER)
+        only->part = (rill_part){job.begin, job.end, only->part.state};
+    if (!status && only) status = hand_in_all(only, join);
+    clean_up(&d, 1);
+    return status;
+}
+
+rill_status rill_drive_finish(rill_join *join, void *result) {
+    void *state = NULL;
+    rill_status status = rill_join_finish(join, &state);
+    if (!status) status = finish(join->collector, &state, result);
+    rill_state_free(join->collector, state);
     return status;
 }
 

@@ -14,8 +14,7 @@ static rill_status end_plan(rill_plan *plan, rill_ending_fn *ending, void *conte
     return status;
 }
 
-static rill_status execute(rill_pipeline *p, rill_goal goal, rill_ending_fn *ending,
-                           void *context) {
+rill_status rill_execute(rill_pipeline *p, rill_goal goal, rill_ending_fn *ending, void *context) {
     rill_status status = rill_isa_check();
     if (status) return status;
     rill_fpenv saved;
@@ -23,21 +22,15 @@ static rill_status execute(rill_pipeline *p, rill_goal goal, rill_ending_fn *end
     rill_plan plan;
     rill_fpenv_enter(&saved);
     rill_error_retire();
+    const uint32_t outer = rill_kernels_begin(p->settings.parallel);
     rill_run_begin(&run, &p->settings);
     status = rill_plan_build(&plan, &run, p, goal);
     if (!status) status = end_plan(&plan, ending, context);
     rill_plan_free(&plan);
     rill_statistics_keep(&run.tallies);
     rill_run_finish(&run);
+    rill_kernels_end(outer);
     rill_fpenv_leave(&saved);
-    return status;
-}
-
-rill_status rill_consume(rill_stream *s, rill_goal goal, rill_ending_fn *ending, void *context) {
-    rill_pipeline *pipeline;
-    rill_status status = rill_pipeline_take(s, &pipeline);
-    if (!status) status = execute(pipeline, goal, ending, context);
-    rill_pipeline_free(pipeline);
     return status;
 }
 
@@ -60,17 +53,19 @@ static rill_status collect(rill_run *run, const rill_segment *segment, void *con
     return rill_drive(run, segment, c->collector, c->result);
 }
 
+rill_goal rill_goal_of(const rill_collector *c) {
+    return (rill_goal){.name = c->name,
+                       .demand = {.positions = c->positions,
+                                  .any_order = c->merging <= RILL_MERGE_ANY_ORDER && !c->sees_order,
+                                  .short_circuit = c->stopping != RILL_STOP_NEVER,
+                                  .may_be_endless = c->may_be_endless,
+                                  .columns = c->takes_columns,
+                                  .masks = c->takes_masks},
+                       .by_leaf = c->merging == RILL_MERGE_BY_LEAF,
+                       .in_order = c->in_order,
+                       .signature = c->signature};
+}
+
 rill_status rill_evaluate(rill_pipeline *pipeline, const rill_collector *c, void *result) {
-    const rill_goal goal = {
-        .name = c->name,
-        .demand = {.positions = c->positions,
-                   .any_order = c->merging <= RILL_MERGE_ANY_ORDER && !c->sees_order,
-                   .short_circuit = c->stopping != RILL_STOP_NEVER,
-                   .may_be_endless = c->may_be_endless,
-                   .columns = c->takes_columns,
-                   .masks = c->takes_masks},
-        .by_leaf = c->merging == RILL_MERGE_BY_LEAF,
-        .in_order = c->in_order,
-        .signature = c->signature};
-    return execute(pipeline, goal, collect, &(collection){c, result});
+    return rill_execute(pipeline, rill_goal_of(c), collect, &(collection){c, result});
 }

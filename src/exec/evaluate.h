@@ -8,8 +8,11 @@
 /* A terminal's own work: it runs the pipeline's last segment. */
 typedef rill_status rill_ending_fn(rill_run *run, const rill_segment *segment, void *context);
 
-/* Consumes the stream, plans it, and calls `ending`. */
-rill_status rill_consume(rill_stream *s, rill_goal goal, rill_ending_fn *ending, void *context);
+/* Plans the pipeline and calls `ending`. */
+rill_status rill_execute(rill_pipeline *p, rill_goal goal, rill_ending_fn *ending, void *context);
+
+/* What a bound collector asks of the planner. */
+rill_goal rill_goal_of(const rill_collector *c);
 
 /* Runs the pipeline into `c`, which is bound to its output, and writes the result on success. */
 rill_status rill_evaluate(rill_pipeline *pipeline, const rill_collector *c, void *result);

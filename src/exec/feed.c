@@ -19,10 +19,14 @@ static const rill_source_ops window_ops = {
 rill_status rill_feed_open(rill_feed *feed, rill_run *run, const rill_segment *segment,
                            bool whole_leaves) {
     const rill_source *const source = segment->source;
-    *feed = (rill_feed){.segment = *segment, .run = run, .whole_leaves = whole_leaves};
+    feed->segment = *segment;
+    feed->begin = feed->end = 0;
     feed->windowed = run->team > 1 && !segment->in_order && !(source->flags & RILL_FLAG_INDEXED);
     if (!feed->windowed) return RILL_OK;
 
+    feed->run = run;
+    feed->whole_leaves = whole_leaves;
+    feed->failure = (rill_failure){0};
     feed->window = (rill_source){.ops = &window_ops, .type = source->type};
     feed->segment.source = &feed->window;
     feed->segment.meter = NULL;

@@ -14,9 +14,9 @@ typedef struct rill_feed {
     uint64_t begin;       /* the indexes that may be read now */
     uint64_t end;
 
+    bool windowed; /* if not, `window` and all that follows are unset */
     const rill_run *run;
     bool whole_leaves;
-    bool windowed;
     rill_chain puller;
     rill_spool spool;
     rill_failure failure; /* of the pull, held back until the elements before it are done */

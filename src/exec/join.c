@@ -1,12 +1,14 @@
 #include "exec/join.h"
 
+#include "base/arith.h"
 #include "base/error.h"
+#include "base/poison.h"
 #include "base/spare.h"
 
 #include <string.h>
 
-rill_status rill_state_new(const rill_collector *c, void **out) {
-    void *const state = rill_spare_take(c->state.size, c->state.align);
+/* Takes the room for a state, which is null if there was no memory. */
+static rill_status supply(const rill_collector *c, void *state, void **out) {
     const rill_status status = state ? rill_state_supply(c, state) : RILL_ERR_NO_MEMORY;
     if (status) {
         rill_spare_give(state);
@@ -14,6 +16,21 @@ rill_status rill_state_new(const rill_collector *c, void **out) {
     }
     *out = state;
     return RILL_OK;
+}
+
+rill_status rill_state_new(const rill_collector *c, void **out) {
+    return supply(c, rill_spare_take(c->state.size, c->state.align), out);
+}
+
+static void *take_idle(rill_join *join) {
+    void *const state = join->idle[--join->idle_count];
+    RILL_UNPOISON(state, join->collector->state.size);
+    return state;
+}
+
+rill_status rill_join_new_state(rill_join *join, void **out) {
+    const rill_collector *const c = join->collector;
+    return join->idle_count ? supply(c, take_idle(join), out) : rill_state_new(c, out);
 }
 
 void rill_state_free(const rill_collector *c, void *state) {
@@ -87,6 +104,34 @@ rill_status rill_join_add(rill_join *join, rill_part part) {
     return status ? status : RILL_ERR_NO_MEMORY;
 }
 
+/* As rill_state_absorb for two states, but it keeps the room of the right one if it can. */
+static rill_status absorb_and_keep(rill_join *join, void *left, void *right) {
+    const rill_collector *const c = join->collector;
+    if (join->idle_count == RILL_LENGTH(join->idle)) return rill_state_absorb(c, &left, &right);
+    const rill_status status = c->ops->combine(c, left, right);
+    rill_state_destroy(c, right);
+    RILL_POISON(right, c->state.size);
+    join->idle[join->idle_count++] = right;
+    return status ? rill_fail_within(status, "%s", c->name) : RILL_OK;
+}
+
+rill_status rill_join_append(rill_join *join, rill_part part) {
+    rill_status status = RILL_OK;
+    while (!status && join->count && joinable(join, join->parts[join->count - 1], part)) {
+        const rill_part left = join->parts[--join->count];
+        if (left.state && part.state) status = absorb_and_keep(join, left.state, part.state);
+        part = (rill_part){left.first, part.end, left.state ? left.state : part.state};
+    }
+    if (!status && join->count == join->capacity &&
+        !rill_spare_reserve(&join->parts, &join->capacity, join->count + 16, sizeof part))
+        status = RILL_ERR_NO_MEMORY;
+    if (status)
+        rill_state_free(join->collector, part.state);
+    else
+        join->parts[join->count++] = part;
+    return status;
+}
+
 rill_status rill_join_take(rill_join *join, rill_join *from) {
     rill_status status = RILL_OK;
     while (from->count && !status) status = rill_join_add(join, from->parts[--from->count]);
@@ -105,6 +150,10 @@ rill_status rill_join_finish(rill_join *join, void **state) {
 }
 
 void rill_join_free(rill_join *join) {
+    while (join->idle_count) rill_spare_give(take_idle(join));
+    if (!join->parts) return;
     while (join->count) rill_state_free(join->collector, join->parts[--join->count].state);
     rill_spare_give(join->parts);
+    join->parts = NULL;
+    join->capacity = 0;
 }

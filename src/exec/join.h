@@ -21,6 +21,9 @@ typedef struct rill_join {
     rill_part *parts;      /* in order */
     size_t count;
     size_t capacity;
+    /* Room that rill_join_append has emptied, for the next leaves. */
+    void *idle[4];
+    uint32_t idle_count;
 } rill_join;
 
 /* A supplied state on the heap, and its end. The latter is harmless on null. */
@@ -34,12 +37,19 @@ rill_status rill_state_absorb(const rill_collector *c, void **left, void **right
  * the leaf numbers combine, and otherwise any neighbours. */
 rill_status rill_join_add(rill_join *join, rill_part part);
 
+/* The same for a join without a lock, and a part that follows all that it has. */
+rill_status rill_join_append(rill_join *join, rill_part part);
+
+/* As rill_state_new, for a join without a lock. */
+rill_status rill_join_new_state(rill_join *join, void **out);
+
 /* Moves every part of `from` into `join`. */
 rill_status rill_join_take(rill_join *join, rill_join *from);
 
 /* Combines what is left, from the right as a binary counter does, and hands over the one state. */
 rill_status rill_join_finish(rill_join *join, void **state);
 
+/* Leaves it empty. */
 void rill_join_free(rill_join *join);
 
 #endif

@@ -1,24 +1,22 @@
 #include "exec/run.h"
 
 #include "base/spare.h"
+#include "base/zero.h"
 #include "exec/team.h"
 
-static rill_seat empty_seat(void) {
-    return (rill_seat){.worker.arena = rill_arena_on(RILL_NO_DOMAIN)};
-}
-
 void rill_run_begin(rill_run *run, const rill_settings *settings) {
-    *run = (rill_run){.caller = empty_seat(),
-                      .settings = *settings,
-                      .team = settings->parallel ? rill_team_limit(settings->threads) : 1};
+    rill_zero(run, sizeof *run);
+    run->caller.worker.arena.domain = RILL_NO_DOMAIN;
+    run->settings = *settings;
+    run->team = settings->parallel ? rill_team_limit(settings->threads) : 1;
 }
 
 rill_status rill_run_hire(rill_run *run) {
     const rill_status status = rill_tallies_open(&run->tallies, run->team);
     if (status || run->others) return status;
-    run->others = rill_spare_take((run->team - 1) * sizeof(rill_seat), _Alignof(rill_seat));
+    run->others = rill_spare_zeroed((run->team - 1) * sizeof(rill_seat));
     if (!run->others) return RILL_ERR_NO_MEMORY;
-    for (uint32_t i = 1; i < run->team; i++) run->others[i - 1] = empty_seat();
+    for (uint32_t i = 1; i < run->team; i++) rill_run_worker(run, i)->arena.domain = RILL_NO_DOMAIN;
     return RILL_OK;
 }
 

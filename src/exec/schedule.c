@@ -15,7 +15,8 @@ enum {
      */
     BRIEF = 500000,
     SLOW_START = 10000, /* likewise: the most that starting should take */
-    RETIME_EVERY = 256
+    RETIME_EVERY = 256,
+    TIME_CHEAP_EVERY = 17 /* a prime, so as not to keep step with a solver's loop */
 };
 
 /* What is known of a job as it starts. */
@@ -97,9 +98,26 @@ static uint64_t key_of(const rill_job *job) {
     return (job->signature + rill_floor_log2(job->end - job->begin)) << 1 | 1;
 }
 
+static void work_untimed(rill_job *job) {
+    rill_job_do(job, 0, job->begin, job->end);
+    count_alone(job);
+}
+
+/* Reading the clock costs as much as hundreds of the cheapest elements. */
+static bool needs_no_timing(const rill_job *job, const outlook *o) {
+    static _Thread_local uint32_t calls;
+    return o->known && o->expected < o->threshold / 2 && !job->run->signature && !job->grain &&
+           job->end - job->begin < SURELY_WORTH_A_FORK && !job->searching &&
+           !rill_job_reports(job) && ++calls % TIME_CHEAP_EVERY;
+}
+
 static void schedule(rill_job *job) {
     rill_cost cost = {.key = key_of(job)};
     const outlook o = look_ahead(job, &cost);
+    if (needs_no_timing(job, &o)) {
+        work_untimed(job);
+        return;
+    }
     uint64_t busy = 0;
     const uint64_t next = forks_at_once(job, &o, cost) ? job->begin : work_alone(job, &o, &busy);
     const bool forks = next < job->end && rill_job_needs(job, next);
@@ -117,12 +135,10 @@ static void schedule(rill_job *job) {
 static void start(rill_job *job) {
     job->alone |=
         job->run->team == 1 || rill_run_end(job->grain, job->begin, 1, job->end) == job->end;
-    if (!job->alone || rill_job_reports(job)) {
+    if (job->alone && !rill_job_reports(job))
+        work_untimed(job);
+    else
         schedule(job);
-        return;
-    }
-    rill_job_do(job, 0, job->begin, job->end);
-    count_alone(job);
 }
 
 rill_status rill_job_run(rill_job *job) {

@@ -25,6 +25,7 @@ typedef struct tree {
 
 static bool in_child;
 static _Thread_local bool in_task;
+static _Thread_local uint32_t kernel_depth; /* 0, or 1 more than the OpenMP level of its kernels */
 
 static void note_child(void) {
     in_child = true;
@@ -42,6 +43,27 @@ uint32_t rill_team_limit(uint32_t wanted) {
     if (omp_in_parallel()) return (uint32_t)rill_least(asked, (uint32_t)omp_get_num_threads());
     const uint32_t most = (uint32_t)(wanted ? omp_get_thread_limit() : omp_get_max_threads());
     return (uint32_t)rill_least(asked, most);
+}
+
+uint32_t rill_kernels_begin(bool parallel) {
+    const uint32_t outer = kernel_depth;
+#ifdef KMP_VERSION_MAJOR
+    /* Any query starts libomp, or crashes on a thread that it has seen end. */
+    if (parallel) rill_meet_openmp();
+    kernel_depth = parallel ? (uint32_t)omp_get_level() + 1 : UINT32_MAX;
+#else
+    (void)parallel;
+    kernel_depth = (uint32_t)omp_get_level() + 1;
+#endif
+    return outer;
+}
+
+void rill_kernels_end(uint32_t outer) {
+    kernel_depth = outer;
+}
+
+bool rill_in_kernel(void) {
+    return kernel_depth > (uint32_t)omp_get_level();
 }
 
 static bool run_subtree(tree *t, uint32_t first, uint32_t end);
@@ -65,9 +87,11 @@ static bool run_subtree(tree *t, uint32_t first, uint32_t end) {
     rill_fpenv saved;
     rill_fpenv_enter(&saved);
     rill_error_retire();
+    const uint32_t outer = rill_kernels_begin(true);
     in_task = true;
     const bool cancel = t->body(t->context, first, t->tasks);
     in_task = false;
+    rill_kernels_end(outer);
     rill_fpenv_leave(&saved);
     return cancel;
 }

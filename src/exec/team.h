@@ -10,6 +10,14 @@
  * child of a fork(), where libgomp would wait for threads that no longer exist. */
 uint32_t rill_team_limit(uint32_t wanted);
 
+/* These bracket work on this thread that may call kernels, and the second takes what the first
+ * gave. `parallel` says that the work calls OpenMP in any case. */
+uint32_t rill_kernels_begin(bool parallel);
+void rill_kernels_end(uint32_t outer);
+
+/* Whether the thread is inside such work, and not in a region that has been opened since. */
+bool rill_in_kernel(void);
+
 /* Runs in the default floating-point environment. Returns true to cancel the unstarted tasks. */
 typedef bool rill_task_fn(void *context, uint32_t task, uint32_t tasks);
 

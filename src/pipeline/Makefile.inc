@@ -4,7 +4,7 @@ libcore_la_SOURCES += \
     %D%/collector.c %D%/collector.h \
     %D%/flags.h \
     %D%/kernel.c %D%/kernel.h \
-    %D%/marked.h \
+    %D%/kinship.c %D%/marked.h \
     %D%/node.c %D%/node.h %D%/node_builder.c \
     %D%/pipeline.c %D%/pipeline.h \
     %D%/settings.c \

@@ -1,6 +1,7 @@
 #include "pipeline/collector.h"
 
 #include "base/error.h"
+#include "base/mix.h"
 #include "base/spare.h"
 #include "pipeline/codec.h"
 
@@ -87,6 +88,8 @@ rill_status rill_collector_bind_child(rill_collector *parent, rill_collector *ch
     if (status) return rill_fail_within(status, "%s", parent->name);
     if (child->merging > parent->merging) parent->merging = child->merging;
     if (!parent->unsavable) parent->unsavable = child->unsavable;
+    parent->holds_owner |= child->holds_owner || rill_result_owns_memory(child);
+    parent->parameters = rill_mix(parent->parameters, rill_collector_digest(child));
     parent->pinned |= child->pinned;
     parent->cannot_combine |= child->cannot_combine;
     parent->positions |= child->positions;
@@ -99,6 +102,13 @@ rill_collector *rill_collector_retain(const rill_collector *c) {
     rill_collector *const shared = (rill_collector *)c;
     shared->other_owners++;
     return shared;
+}
+
+uint64_t rill_collector_digest(const rill_collector *c) {
+    uint64_t digest = rill_mix(c->parameters, (uintptr_t)c->name);
+    digest = rill_mix(rill_mix(digest, (uintptr_t)c->ops->accumulate), (uintptr_t)c->ops->finish);
+    digest = rill_mix(rill_mix(digest, c->state.size << 2 | c->merging), c->result.size);
+    return rill_mix(rill_mix(digest, c->input.size << 4 | c->input.kind), c->signature);
 }
 
 void rill_result_release(const rill_collector *c, void *result) {

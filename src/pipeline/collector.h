@@ -73,12 +73,15 @@ struct rill_collector {
     bool in_order;       /* the calling thread must get all the elements, in order */
     bool pinned;         /* its state holds one that must never move */
     bool cannot_combine; /* it works only with one shared state */
+    bool plain_result;   /* it has a `release`, but that would free nothing */
+    bool holds_owner;    /* a collector in it has a result that owns memory */
     bool may_be_endless; /* it is of use without an end */
     bool positions;      /* it reads positions from its batches */
     bool sees_order;     /* whatever its merging, each run must come in encounter order */
     bool counts_only;    /* it takes a batch of any count, with no data */
     bool takes_columns;  /* it heeds these parts of its worker's rill_form */
     bool takes_masks;
+    uint64_t parameters; /* a digest of any that its sizes and kernels do not show */
     uintptr_t signature; /* of the caller's kernels that it runs; see rill_kernel_signature */
 };
 
@@ -117,6 +120,13 @@ void rill_state_load(const rill_collector *c, void *state, struct rill_decoder *
 
 /* Gives a bound collector one more owner, who calls rill_collector_free. Returns it. */
 rill_collector *rill_collector_retain(const rill_collector *c);
+
+static inline bool rill_result_owns_memory(const rill_collector *c) {
+    return c->ops->release && !c->plain_result;
+}
+
+/* A number that equal bound collectors share, whichever threads made them. */
+uint64_t rill_collector_digest(const rill_collector *c);
 
 /* Frees what a finished result owns, if anything. */
 void rill_result_release(const rill_collector *c, void *result);

@@ -27,6 +27,8 @@ typedef struct rill_pipeline {
     uint64_t size; /* if RILL_FLAG_SIZED */
     rill_settings settings;
     rill_shard_info shard;
+    uint64_t origin;     /* a digest of what the source was made from, beyond what it shows */
+    bool counts_dropped; /* it, or a pipeline that its source owns */
     rill_failure failure;
     rill_closer *closers;
     size_t closer_count;
@@ -42,6 +44,16 @@ rill_stream *rill_stream_mark(rill_stream *s, rill_status status);
 /* Sets or clears the mark of rill_team. It is on the handle, which has it even when it has failed,
  * has no memory or is consumed. Harmless on null. Returns the stream. */
 rill_stream *rill_stream_set_team(rill_stream *s, bool team);
+
+/* For a stream that a kernel has made: fails it if it has that mark. Returns it. */
+rill_stream *rill_refuse_team_in_kernel(rill_stream *s);
+
+/* Returns make(first, second), which consumes both. It is a team's stream if either was. */
+rill_stream rill_stream_of_two(rill_stream *first, rill_stream *second,
+                               rill_stream (*make)(rill_stream *first, rill_stream *second));
+
+/* A number that equal pipelines share, whichever threads made them. It cannot see into contexts. */
+uint64_t rill_pipeline_digest(const rill_pipeline *p);
 
 /* Adds a stage of `size` bytes, zeroed past its rill_stage, which keeps the stream's type. Returns
  * null if the stream had failed or has now. */

@@ -1,4 +1,4 @@
-libcore_la_SOURCES += %D%/collect.c %D%/count.c %D%/for_each.c %D%/reduce.c
+libcore_la_SOURCES += %D%/collect.c %D%/collect.h %D%/count.c %D%/for_each.c %D%/reduce.c
 libcore_la_SOURCES += %D%/max.c %D%/mean.c %D%/min.c %D%/sum.c %D%/summarize.c
 libcore_la_SOURCES += %D%/copy_into.c %D%/to_array.c %D%/to_node.c
 libcore_la_SOURCES += %D%/explain.c %D%/find.c %D%/match.c

@@ -1,6 +1,7 @@
 #include "base/error.h"
+#include "base/mix.h"
 #include "base/type.h"
-#include "exec/evaluate.h"
+#include "exec/consume.h"
 #include "exec/materialize.h"
 
 typedef struct target {
@@ -23,7 +24,13 @@ static rill_status finish(rill_run *run, const rill_segment *segment, void *cont
 rill_status rill_copy_into(rill_stream *s, void *buffer, size_t capacity, rill_type type,
                            size_t *count) {
     target t = {buffer, capacity, type, 0};
-    const rill_status status = rill_consume(s, (rill_goal){.name = "copy_into"}, finish, &t);
+    const rill_errand errand = {
+        .goal.name = "copy_into",
+        .ending = finish,
+        .context = &t,
+        .digest = rill_mix(rill_mix(rill_mix((uintptr_t)buffer, capacity), type.size), type.kind),
+        .outputs = {.parts = {{&t.count, sizeof t.count}}, .after_failure = true}};
+    const rill_status status = rill_run_errand(s, &errand);
     if (count && (status == RILL_OK || status == RILL_ERR_CAPACITY)) *count = t.count;
     return status;
 }

@@ -17,9 +17,12 @@ static void print_output(FILE *out, rill_type type, rill_flags flags) {
     (void)fputc('\n', out);
 }
 
-static void print_plan(FILE *out, const void *pipeline) {
-    const rill_pipeline *const p = pipeline;
-    (void)fputs(p->settings.parallel ? "parallel\n" : "sequential\n", out);
+static void print_plan(FILE *out, const void *stream) {
+    const rill_pipeline *const p = rill_pipeline_of(stream);
+    (void)fputs(rill_private_is_team(stream) ? "team\n"
+                : p->settings.parallel       ? "parallel\n"
+                                             : "sequential\n",
+                out);
     rill_print_source(out, p->source);
     print_output(out, p->source->type, p->source->flags);
     for (size_t i = 0; i < p->stage_count; i++) {
@@ -49,7 +52,7 @@ rill_status rill_explain(const rill_stream *s, char **text) {
     status = decide(rill_pipeline_of(s));
     if (status) return status;
 
-    char *const written = rill_printed(print_plan, rill_pipeline_of(s));
+    char *const written = rill_printed(print_plan, s);
     if (!written) return rill_fail_no_memory();
     *text = written;
     return RILL_OK;

@@ -3,6 +3,8 @@
 #include "base/fpenv.h"
 #include "base/isa.h"
 #include "base/memory.h"
+#include "exec/consume.h"
+#include "exec/team.h"
 
 static void release(rill_pulled *shared) {
     if (atomic_fetch_sub(&shared->references, 1) > 1) return;
@@ -28,7 +30,9 @@ static rill_status plan(rill_spliterator *sp, const char *name, bool whole) {
     rill_fpenv saved;
     rill_fpenv_enter(&saved);
     rill_error_retire();
+    const uint32_t outer = rill_kernels_begin(shared->run.settings.parallel);
     const rill_status status = rill_plan_build(&shared->plan, &shared->run, shared->pipeline, goal);
+    rill_kernels_end(outer);
     rill_fpenv_leave(&saved);
     if (status) return status;
 
@@ -45,7 +49,7 @@ static rill_status plan(rill_spliterator *sp, const char *name, bool whole) {
 rill_status rill_piece_open(rill_stream *s, const char *name, bool whole, rill_spliterator **out) {
     rill_pipeline *pipeline;
     if (out) *out = NULL;
-    rill_status status = rill_pipeline_take(s, &pipeline);
+    rill_status status = rill_take_for_one_owner(s, name, &pipeline);
     if (status) return status;
     rill_pulled *const shared = rill_malloc_aligned(1, sizeof *shared, _Alignof(rill_pulled));
     if (!shared || !out) {
@@ -111,7 +115,9 @@ rill_status rill_piece_take(rill_spliterator *sp, size_t most, rill_batch *out) 
         rill_fpenv saved;
         rill_fpenv_enter(&saved);
         rill_error_retire();
+        const uint32_t outer = rill_kernels_begin(false);
         const rill_status status = read_more(sp);
+        rill_kernels_end(outer);
         rill_fpenv_leave(&saved);
         if (status) return rill_piece_fail(sp, status);
     }

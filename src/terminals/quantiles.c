@@ -1,6 +1,9 @@
+#include "base/mix.h"
+#include "exec/consume.h"
 #include "exec/drive.h"
-#include "exec/evaluate.h"
 #include "terminals/quantiles/narrow.h"
+
+#include <string.h>
 
 /* A stream that would fill no more than this part of the room is quicker to buffer. */
 enum { SHORT_SHARE = 32 };
@@ -28,6 +31,16 @@ static rill_status ending(rill_run *run, const rill_segment *segment, void *cont
     return rill_narrow(run, segment, r->buffering->name, r->fractions, r->out);
 }
 
+static uint64_t digest_of(rill_fractions fractions) {
+    uint64_t digest = 0;
+    for (size_t i = 0; i < fractions.count; i++) {
+        uint64_t bits;
+        memcpy(&bits, &fractions.at[i], sizeof bits);
+        digest = rill_mix(digest, bits);
+    }
+    return digest;
+}
+
 static rill_status quantiles(rill_stream *s, const char *name, rill_fractions fractions,
                              double *out) {
     rill_collector *const c =
@@ -36,11 +49,12 @@ static rill_status quantiles(rill_stream *s, const char *name, rill_fractions fr
     if (!status) status = rill_collector_bind(c, rill_stream_type(s));
     if (!status && !out)
         status = rill_fail(RILL_ERR_ARGUMENT, "%s: the place for the result is null", name);
-    if (status)
-        rill_close(s);
-    else
-        status = rill_consume(s, (rill_goal){.name = name, .demand.any_order = true}, ending,
-                              &(request){fractions, c, out});
+    const rill_errand errand = {.goal = {.name = name, .demand.any_order = true},
+                                .ending = ending,
+                                .context = &(request){fractions, c, out},
+                                .digest = status ? 0 : digest_of(fractions),
+                                .outputs.parts = {{out, fractions.count * sizeof *out}}};
+    status = rill_run_errand(rill_stream_fail(s, status), &errand);
     rill_collector_free(c);
     return status;
 }

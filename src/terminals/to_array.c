@@ -1,4 +1,4 @@
-#include "exec/evaluate.h"
+#include "exec/consume.h"
 #include "exec/materialize.h"
 
 static rill_status finish(rill_run *run, const rill_segment *segment, void *out) {

@@ -3,7 +3,7 @@
 #include "kernels/total.h"
 
 #include "collectors/bank.h"
-#include "pipeline/pipeline.h"
+#include "terminals/collect.h"
 
 #include <rill/moments.h>
 #include <rill/numeric.h>
@@ -44,14 +44,17 @@ static rill_collector *unrounded(const rill_stream *s, unrounded_ops *own) {
     return c;
 }
 
+static void add_to_total(void *total, const void *sum) {
+    rill_wide_merge(rill_total_wide(total), sum);
+}
+
 rill_status rill_total_add_stream(rill_total *total, rill_stream *s) {
     unrounded_ops ops;
     rill_wide sum;
     rill_collector *const c =
         total ? unrounded(s, &ops)
               : rill_collector_failed(rill_fail(RILL_ERR_ARGUMENT, "the total is null"));
-    const rill_status status =
-        rill_collect(s, rill_collector_named(c, "total_add_stream"), &sum, sizeof sum);
-    if (!status) rill_wide_merge(rill_total_wide(total), &sum);
-    return status;
+    const rill_outputs outputs = {.parts = {{&sum, sizeof sum}}, .add = add_to_total, .sum = total};
+    return rill_collect_to(s, rill_collector_named(c, "total_add_stream"), &sum, sizeof sum,
+                           &outputs);
 }
