@@ -55,7 +55,7 @@ RILL_API double rill_total_round(const rill_total *total);
 
 /* Runs the stream, and adds its numbers, of any kind, or the unrounded products of its rill_pairs.
  * RILL_ERR_TYPE for other records. After a failure the total is as it was. Under rill_team each
- * thread passes a total of its own, and each gains the whole sum. */
+ * thread's total gains the whole sum, and one total that all of them pass gains it once. */
 RILL_API rill_status rill_total_add_stream(rill_total *total, rill_stream *s);
 
 /* An OpenMP reduction over totals and arrays of them, for a loop that stays as it is:

@@ -74,6 +74,7 @@ rill_status rill_adaptor_bind(rill_collector *c, rill_type type) {
     if (!a->ops.finish) {
         a->ops.finish = finish;
         a->ops.release = own->release ? release : NULL;
+        c->plain_result = a->child->plain_result;
     }
     c->state = a->child->state;
     c->result = a->child->result;

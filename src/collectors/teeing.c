@@ -32,12 +32,14 @@ static size_t add_member(rill_type *whole, rill_type member) {
 
 static rill_status bind(rill_collector *c) {
     tee *const t = (tee *)c;
+    c->plain_result = true;
     for (branch *b = t->branches; b < t->branches + t->count; b++) {
         const rill_status status = rill_collector_bind_child(c, b->c, c->input);
         if (status) return status;
         b->state_offset = add_member(&c->state, b->c->state);
         b->result_offset = add_member(&c->result, b->c->result);
         if (!b->c->ops->scatter) t->ops.scatter = NULL;
+        c->plain_result &= !rill_result_owns_memory(b->c);
     }
     c->state.size = rill_round_up(c->state.size, c->state.align);
     c->result.size = rill_round_up(c->result.size, c->result.align);

@@ -3,7 +3,7 @@
 #include "base/fpenv.h"
 #include "base/memory.h"
 #include "base/type.h"
-#include "exec/evaluate.h"
+#include "exec/consume.h"
 #include "exec/join.h"
 #include "io/together.h"
 #include "pipeline/array.h"
@@ -70,7 +70,7 @@ static rill_status run_into(rill_partial *partial, rill_pipeline *pipeline) {
 rill_status rill_collect_partial(rill_stream *s, rill_collector *c, rill_partial **out) {
     rill_pipeline *pipeline;
     rill_partial *partial = NULL;
-    rill_status status = rill_pipeline_take(s, &pipeline);
+    rill_status status = rill_take_for_one_owner(s, "collect_partial", &pipeline);
     if (!status && !out)
         status = rill_fail(RILL_ERR_ARGUMENT, "the place for the partial result is null");
     if (status)

@@ -25,7 +25,7 @@ static rill_status open_inner(flat_map_sink *f) {
     rill_stream s = {0};
     rill_status status =
         ((rill_flat_mapper_fn *)stage->kernel.batch)(stage->kernel.context, element.data, &s);
-    if (!status) status = rill_stream_status(&s);
+    if (!status) status = rill_stream_status(rill_refuse_team_in_kernel(&s));
     if (!status && !rill_same_type(stage->output, rill_stream_type(&s)))
         status =
             rill_fail(RILL_ERR_TYPE, "%s declares %s but made a stream of %s", stage->kernel.name,

@@ -66,8 +66,9 @@ static rill_stream *refuse_count(rill_stream *s, const char *cause) {
 
 rill_stream *rill_count_dropped(rill_stream *s, uint64_t *out) {
     if (out) *out = 0;
-    const rill_pipeline *const p = rill_pipeline_of(s);
+    rill_pipeline *const p = rill_pipeline_of(s);
     if (!p) return s;
+    p->counts_dropped = true;
     if (!out) return refuse_count(s, "the place for the count is null");
     rill_selecting_stage *const stage = latest(p);
     if (!stage && rill_is_integer(p->type.kind)) return s;

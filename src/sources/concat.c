@@ -143,7 +143,7 @@ static rill_stream join(rill_pipeline *a, rill_pipeline *b) {
     return status ? *rill_stream_mark(&s, status) : s;
 }
 
-rill_stream rill_concat(rill_stream *first, rill_stream *second) {
+static rill_stream concat(rill_stream *first, rill_stream *second) {
     rill_status status = rill_stream_status(first);
     if (!status) status = rill_stream_status(second);
     if (!status && first == second)
@@ -159,4 +159,8 @@ rill_stream rill_concat(rill_stream *first, rill_stream *second) {
     (void)rill_pipeline_take(first, &a);
     (void)rill_pipeline_take(second, &b);
     return join(a, b);
+}
+
+rill_stream rill_concat(rill_stream *first, rill_stream *second) {
+    return rill_stream_of_two(first, second, concat);
 }

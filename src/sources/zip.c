@@ -1,6 +1,6 @@
 #include "sources/zip.h"
 
-#include "base/memory.h"
+#include "base/spare.h"
 #include "base/type.h"
 #include "kernels/strided_copy.h"
 #include "pipeline/pair.h"
@@ -14,7 +14,7 @@ void rill_zip_destroy(rill_source *source) {
         rill_pipeline_free(z->sides[side]);
     }
     if (z->run) rill_run_finish(z->run);
-    free(z->run);
+    rill_spare_give(z->run);
 }
 
 rill_status rill_zip_open_buffer(rill_reader *reader) {
@@ -89,7 +89,7 @@ static rill_zip_source *describe(const rill_pipeline *a, const rill_pipeline *b)
     return z;
 }
 
-rill_stream rill_zip(rill_stream *first, rill_stream *second) {
+static rill_stream zip(rill_stream *first, rill_stream *second) {
     const rill_status status = check(first, second);
     const rill_pipeline *const a = rill_pipeline_of(first);
     const rill_pipeline *const b = rill_pipeline_of(second);
@@ -107,4 +107,8 @@ rill_stream rill_zip(rill_stream *first, rill_stream *second) {
     const rill_stream s = rill_stream_from(&z->base);
     if (rill_pipeline_of(&s)) rill_pipeline_of(&s)->settings = settings;
     return s;
+}
+
+rill_stream rill_zip(rill_stream *first, rill_stream *second) {
+    return rill_stream_of_two(first, second, zip);
 }

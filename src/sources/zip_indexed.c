@@ -1,5 +1,5 @@
 /* A zip whose every reader runs a chain of each side over the same indexes. */
-#include "base/memory.h"
+#include "base/spare.h"
 #include "sources/zip.h"
 
 typedef struct indexed_reader {
@@ -9,7 +9,7 @@ typedef struct indexed_reader {
 
 static rill_status prepare(rill_source *source, rill_demand demand) {
     rill_zip_source *const z = (rill_zip_source *)source;
-    z->run = rill_malloc_aligned(1, sizeof *z->run, _Alignof(rill_run));
+    z->run = rill_spare_take(sizeof *z->run, _Alignof(rill_run));
     if (!z->run) return RILL_ERR_NO_MEMORY;
     rill_run_begin(z->run, &(rill_settings){0});
     /* Whatever the terminal allows, each element must keep its index to meet its partner. */
