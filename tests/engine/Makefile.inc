@@ -12,3 +12,11 @@ TESTS += %D%/engine
 %C%_engine_SOURCES += %D%/compose.c
 %C%_engine_SOURCES += %D%/composed_collectors.c
 %C%_engine_SOURCES += %D%/large_copies.c
+%C%_engine_SOURCES += %D%/brief.c %D%/team.c
+
+check_PROGRAMS += %D%/warm
+TESTS += %D%/warm
+%C%_warm_SOURCES = %D%/warm.c
+%C%_warm_LDADD = tests/libharness.la -ldl
+%C%_warm_LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=free \
+    -Wl,--wrap=mmap,--wrap=getpid

@@ -34,7 +34,7 @@ bool pipelines_hold(int threads) {
     for (size_t i = 0; i < PIPELINES; i++) {
         outcome got;
         if (!cases[i].fit) continue;
-        if (!run_recipe(&cases[i].recipe, (run_mode){threads, GRAIN, 0}, &got) &&
+        if (!run_recipe(&cases[i].recipe, (run_mode){threads, GRAIN, 0, false}, &got) &&
             model_allows(&cases[i].recipe, &cases[i].elements, cases[i].want, got))
             continue;
         (void)printf("\npipeline %zu is wrong on %d threads\n", i, threads);

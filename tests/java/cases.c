@@ -25,7 +25,7 @@ TEST(write_cases) {
     for (uint64_t seed = 0, written = 0; written < CASES; seed++) {
         recipe_generate(&r, seed, JAVA, seed % 16 ? 200 : 2500);
         if (!is_fit(&r)) continue;
-        const run_mode mode = {seed % 3 ? 3 : 0, seed % 3 == 2 ? 16 : 0, 0};
+        const run_mode mode = {seed % 3 ? 3 : 0, seed % 3 == 2 ? 16 : 0, 0, false};
         outcome got;
         if (!CHECK_OK(run_recipe(&r, mode, &got))) break;
         recipe_print(&r, to);

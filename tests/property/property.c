@@ -8,8 +8,10 @@
 #include "tests/support/scenario.h"
 
 #include <inttypes.h>
+#include <omp.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { PIPELINES = 600, SECONDS_TO_HANG = 120 };
@@ -56,10 +58,10 @@ static bool verdict(bool ok, const char *what, run_mode mode, outcome got, outco
     if (!ok) {
         printf("%s", now.rerun);
         recipe_print(&now.recipe, stdout);
-        printf("\nthreads %d, grain %" PRIu64 ", batch cap %zu: %s: got %" PRIu64 " %" PRId64
+        printf("\n%s %d, grain %" PRIu64 ", batch cap %zu: %s: got %" PRIu64 " %" PRId64
                ", not %" PRIu64 " %" PRId64 "\n",
-               mode.threads, mode.grain, mode.batch_cap, what, got.count, (int64_t)got.value,
-               want.count, (int64_t)want.value);
+               mode.team ? "a team of" : "threads", mode.threads, mode.grain, mode.batch_cap, what,
+               got.count, (int64_t)got.value, want.count, (int64_t)want.value);
     }
     return CHECK_THAT(ok, "seed %" PRIu64 ": %s", now.seed, what);
 }
@@ -69,6 +71,47 @@ static bool judge(rill_status status, run_mode mode, outcome got) {
            verdict(model_allows(&now.recipe, &now.elements, now.want, got), "the model differs",
                    mode, got, now.want) &&
            verdict(!open_sources(), "a source was not closed once", mode, got, now.want);
+}
+
+/* Each thread makes arrays of its own, which a team takes for unequal streams. */
+static bool has_own_array(const flow *f) {
+    if (f->source == CONCAT) return has_own_array(f->parts[0]) || has_own_array(f->parts[1]);
+    return f->source == ARRAY;
+}
+
+static bool team_refuses(const recipe *r) {
+    const terminal_kind t = r->terminal;
+    return has_own_array(r->flows) || t == TO_ARRAY || t == TO_NODE || t == COPY_INTO ||
+           t == TO_ITERATOR || t == TO_SPLITERATOR;
+}
+
+/* The threads must agree, but for the tallies that each keeps of its own consumer's calls. */
+static rill_status run_as_team(run_mode mode, outcome *out) {
+    enum { MOST = 8 };
+    rill_status status[MOST];
+    outcome got[MOST];
+#pragma omp parallel num_threads(mode.threads)
+    status[omp_get_thread_num()] = run_recipe(&now.recipe, mode, &got[omp_get_thread_num()]);
+    const bool tallied = now.recipe.terminal == FOR_EACH || now.recipe.terminal == FOR_EACH_ORDERED;
+    *out = got[0];
+    for (int t = 1; t < mode.threads; t++) {
+        const bool agree = tallied || memcmp(&got[t], got, sizeof *got) == 0;
+        (void)verdict(status[t] == status[0] && agree, "the threads differ", mode, got[t], got[0]);
+        if (tallied) *out = (outcome){out->count + got[t].count, out->value + got[t].value};
+    }
+    return status[0];
+}
+
+static bool holds_for_a_team(uint64_t grain, outcome sequential) {
+    const run_mode mode = {2 + (int)((now.seed + grain) % 4), grain, 0, true};
+    outcome got;
+    const rill_status status = run_as_team(mode, &got);
+    if (team_refuses(&now.recipe))
+        return verdict(status == RILL_ERR_ARGUMENT && !open_sources(), "it was not refused", mode,
+                       got, now.want);
+    return judge(status, mode, got) &&
+           verdict(now.recipe.terminal != INEXACT_REDUCE || got.value == sequential.value,
+                   "the bits differ", mode, got, sequential);
 }
 
 /* Every thread count, each with one batch cap in turn or with all three. Tiny batches and leaves
@@ -81,7 +124,8 @@ static bool holds_with_grain(uint64_t grain, bool thorough) {
     FOR_THREADS(threads) {
         for (size_t i = 0; i < (thorough ? RILL_LENGTH(caps) : 1); i++) {
             const size_t cap = caps[turn++ % RILL_LENGTH(caps)];
-            const run_mode mode = {threads, grain, size_for(now.seed) > 1000 ? cap * 50 : cap};
+            const run_mode mode = {threads, grain, size_for(now.seed) > 1000 ? cap * 50 : cap,
+                                   false};
             outcome got;
             const rill_status status = run_recipe(&now.recipe, mode, &got);
             if (!judge(status, mode, got)) return false;
@@ -92,7 +136,7 @@ static bool holds_with_grain(uint64_t grain, bool thorough) {
                 return false;
         }
     }
-    return true;
+    return holds_for_a_team(grain, first);
 }
 
 static void search(uint64_t first, uint64_t count) {
@@ -128,10 +172,10 @@ TEST(on_other_machines_and_with_cancellation) {
                        "HWLOC_SYNTHETIC=node:16 pu:16", "RILL_ISA=portable", NULL));
 }
 
-static rill_status short_of_memory(int threads) {
-    const run_mode mode = {threads, threads ? 3 : 0, 0};
+static rill_status cope(run_mode mode) {
     outcome got;
-    const rill_status status = run_recipe(&now.recipe, mode, &got);
+    const rill_status status =
+        mode.team ? run_as_team(mode, &got) : run_recipe(&now.recipe, mode, &got);
     if (status == RILL_ERR_NO_MEMORY)
         (void)verdict(!open_sources(), "a source was not closed once", mode, got, now.want);
     else
@@ -139,11 +183,22 @@ static rill_status short_of_memory(int threads) {
     return status;
 }
 
+static rill_status short_of_memory(int threads) {
+    return cope((run_mode){threads, threads ? 3 : 0, 0, false});
+}
+
+static rill_status team_short_of_memory(int threads) {
+    return cope((run_mode){threads ? 2 : 1, 0, 0, true});
+}
+
 TEST(any_allocation_may_fail) {
     const uint64_t first = setting("RILL_PROPERTY_SEED", 1);
     const uint64_t count = setting("RILL_PROPERTY_COUNT", getenv("RILL_PROPERTY_SEED") ? 1 : 60);
-    for (uint64_t seed = first; seed < first + count; seed++)
-        if (size_for(seed) < 100 && take_up(seed)) fail_each_allocation(short_of_memory);
+    for (uint64_t seed = first; seed < first + count; seed++) {
+        if (size_for(seed) >= 100 || !take_up(seed)) continue;
+        fail_each_allocation(short_of_memory);
+        if (!team_refuses(&now.recipe)) fail_each_allocation(team_short_of_memory);
+    }
 }
 
 TEST(the_search_reaches_every_operation) {

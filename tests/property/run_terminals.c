@@ -178,6 +178,7 @@ rill_status run_recipe(const recipe *r, run_mode mode, outcome *out) {
     if (mode.batch_cap) rill_batch_cap = mode.batch_cap;
     rill_stream s = stream_of_flow(r->flows, OUTERMOST);
     if (mode.threads) rill_threads(&s, mode.threads);
+    if (mode.team) rill_team(&s);
     if (mode.grain) rill_grain(&s, mode.grain);
     const rill_status status = finish(&s, r, out);
     if (mode.batch_cap) rill_batch_cap = 0;

@@ -10,6 +10,7 @@ typedef struct run_mode {
     int threads;    /* 0 for sequential */
     uint64_t grain; /* 0 for rill's choice */
     size_t batch_cap;
+    bool team; /* every thread of a region runs the recipe, under rill_team */
 } run_mode;
 
 rill_status run_recipe(const recipe *r, run_mode mode, outcome *out);
