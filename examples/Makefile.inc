@@ -5,6 +5,7 @@ CLEANFILES += %D%/field field.npy
 
 # Each of these checks its own result.
 checked_examples = \
+    %D%/cg \
     %D%/conserved \
     %D%/jacobi \
     %D%/nas_ep \
@@ -14,11 +15,14 @@ checked_examples = \
     %D%/time_step \
     %D%/word_count
 if HAVE_CXX17
-checked_examples += %D%/job_log
+checked_examples += %D%/forces %D%/job_log
 endif
 check_PROGRAMS += $(checked_examples)
 TESTS += $(checked_examples)
+%C%_cg_LDADD = librill.la -lm
 %C%_conserved_LDADD = librill.la -lm
+%C%_forces_SOURCES = %D%/forces.cpp
+%C%_forces_LDADD = librill.la -lm
 %C%_jacobi_LDADD = librill.la -lm
 %C%_job_log_SOURCES = %D%/job_log.cpp
 %C%_job_log_LDADD = librill.la
@@ -28,3 +32,11 @@ TESTS += $(checked_examples)
 %C%_storms_LDADD = librill.la
 %C%_time_step_LDADD = librill.la -lm
 %C%_word_count_LDADD = librill.la -lm
+
+# tests/mpi/ranks.sh runs this.
+if HAVE_MPI
+check_PROGRAMS += %D%/cg-mpi
+endif
+%C%_cg_mpi_SOURCES = %D%/cg.c
+%C%_cg_mpi_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_INCLUDES) -DUSE_MPI
+%C%_cg_mpi_LDADD = librill-mpi.la librill.la $(MPI_LIBS) -lm

@@ -26,6 +26,17 @@ for n in 1 2 3 4; do
     on $n "$build/tests/mpi/collect" || fail "the library on $n ranks"
     agrees $n stats --dtype f32 a.bin b.bin --threads $n
 done
+
+# The solver's iterations and the bits of its residual are those of one thread without MPI.
+OMP_NUM_THREADS=1 "$build/examples/cg" 17 9 99 rill | cut -d , -f 1,2 >want
+grep -q '^rill: [1-8][0-9] iterations, residual 0x1' want || fail 'cg does not converge'
+for n in 1 2 3 4; do
+    for threads in 1 2 3; do
+        { on $n env OMP_NUM_THREADS=$threads "$build/examples/cg-mpi" 17 9 99 rill &&
+            cut -d , -f 1,2 out | cmp want -; } || fail "cg on $n ranks of $threads threads"
+    done
+done
+
 agrees 3 hist --dtype f32 --json a.bin b.bin
 agrees 4 top --dtype uint8 --count 300 --slice ::-3 --where 9: a.bin b.bin
 agrees 4 stats --dtype i32 b.bin
