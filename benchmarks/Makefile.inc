@@ -88,3 +88,5 @@ bench: bench-programs
 	@RILL_TOOL=./rill %D%/bench '$(value BENCH)'
 bench-check: bench-programs
 	@RILL_TOOL=./rill %D%/bench --check '$(value BENCH)'
+
+include benchmarks/mpi/Makefile.inc
