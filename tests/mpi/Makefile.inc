@@ -7,4 +7,10 @@ endif
     $(librill_mpi_la_SOURCES)
 %C%_collect_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_INCLUDES) -DRILL_MPI_PIECE=1000
 %C%_collect_LDADD = tests/libharness.la $(MPI_LIBS)
-EXTRA_DIST += %D%/ranks.sh
+EXTRA_DIST += %D%/mpich.sh %D%/ranks.sh
+
+# MPICH_WRAPPER names MPICH's compiler wrapper, if that is not on the PATH under a usual name.
+.PHONY: check-mpich
+check-mpich:
+	MPICH_WRAPPER='$(MPICH_WRAPPER)' $(srcdir)/%D%/mpich.sh with-mpich CC='$(CC)' \
+	    CFLAGS='$(CFLAGS)'
