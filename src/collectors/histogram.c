@@ -96,7 +96,7 @@ static rill_status accumulate_weighted(const rill_collector *c, void *state,
         const size_t n = rill_least(left, RILL_SLOTS_AT_ONCE);
         rill_ahead share =
             rill_ahead_share(&worker->ahead, rill_divide_up(left, RILL_SLOTS_AT_ONCE));
-        rill_kernels()->unzip((const double *)batch->data + 2 * at, n, x, weights, &share);
+        rill_kernels()->unzip((const double *)batch->data + 2 * at, 2, n, x, weights, &share);
         rill_edges_locate(edges_of(c), x, n, slots, t->counts, &share);
         for (size_t i = 0; i < n; i++) ids[i] = (uint32_t)slots[i];
         status = rill_small_scatter(sums, weights, RILL_F64, n, &share);

@@ -21,10 +21,12 @@ libcore_la_SOURCES += \
     %D%/wide_round.c \
     %D%/forms/binning.h \
     %D%/forms/bounds.h \
+    %D%/forms/columns.h \
     %D%/forms/float_sums.h \
     %D%/forms/hashing.h \
     %D%/forms/integer_sums.h \
     %D%/forms/key_masks.h \
+    %D%/forms/masks.h \
     %D%/forms/parts.h \
     %D%/forms/products.h \
     %D%/forms/quick_sum.h \

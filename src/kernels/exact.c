@@ -2,7 +2,7 @@
 
 #include "base/type.h"
 
-#include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 enum {
@@ -17,6 +17,8 @@ enum {
     DOUBT_A_FAILURE = 16,
     /* A batch of terms this far above the unit has a total that a double holds. */
     QUICK_BITS = 43,
+    /* Until the quick way fails, the size of the terms is guessed from this many. */
+    SAMPLE = 16,
     FURTHEST_QUICK_UNIT = 969
 };
 
@@ -42,39 +44,49 @@ static void replan(rill_sum_plan *plan, rill_bounds seen, rill_terms terms) {
     plan->life = plan->window.slices ? SLICED_LIFE : DIRECT_LIFE;
 }
 
-static bool flags_work;
-
 /* Valgrind does not keep the flag that the quick way relies on. */
-static void try_flags(void) {
-    rill_wide sum = {0};
-    flags_work = !rill_kernels()->add_quickly(&sum, (const double[]){0x1p-1, 0x1p-80}, 2, 0,
-                                              &(rill_ahead){0});
+static inline bool flags_work(const rill_kernel_table *k) {
+    static _Atomic enum { UNTRIED, KEPT, LOST } flag;
+    /* Relaxed: threads that race all find the same. */
+    if (atomic_load_explicit(&flag, memory_order_relaxed) == UNTRIED) {
+        static const double too_far_apart[] = {0x1p-1, 0x1p-80};
+        flag = k->add_quickly(&(rill_wide){0}, too_far_apart, 2, 0, &(rill_ahead){0}) ? LOST : KEPT;
+    }
+    return atomic_load_explicit(&flag, memory_order_relaxed) == KEPT;
+}
+
+/* The middle of a batch says more than its start, where a field has its boundary. */
+static int64_t guess_exponent(const rill_kernel_table *k, const double *x, size_t n) {
+    const size_t count = rill_least(n, SAMPLE);
+    return k->exponents(x + (n - count) / 2, RILL_TERMS_F64, count).greatest;
 }
 
 /* Adds each x[i], or each x[i] * y[i] if y is not null, if the quick way can. */
-static bool add_quickly(const rill_kernel_table *k, rill_wide *total, rill_sum_plan *plan,
-                        const double *x, const double *y, size_t n, rill_ahead *ahead) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    const int32_t unit = plan->greatest - 1022 - QUICK_BITS;
-    if (y ? !k->add_products_quickly : !k->add_quickly) return false;
+static inline bool add_quickly(const rill_kernel_table *k, rill_wide *total, rill_sum_plan *plan,
+                               const double *x, const double *y, size_t n, rill_ahead *ahead) {
+    if (!k->add_quickly || !flags_work(k)) return false;
     if (plan->doubt) plan->doubt--;
-    if (plan->doubt > DOUBT_A_FAILURE || !plan->window.slices || abs(unit) > FURTHEST_QUICK_UNIT)
-        return false;
-    (void)pthread_once(&once, try_flags);
-    if (flags_work && (y ? k->add_products_quickly(total, x, y, n, unit, ahead)
-                         : k->add_quickly(total, x, n, unit, ahead)))
+    if (plan->doubt > DOUBT_A_FAILURE || (plan->life && !plan->window.slices)) return false;
+    if (!plan->greatest && !plan->life)
+        plan->greatest =
+            (int16_t)(guess_exponent(k, x, n) + (y ? guess_exponent(k, y, n) - 1022 : 0));
+    const int32_t unit = plan->greatest - 1022 - QUICK_BITS;
+    if (abs(unit) > FURTHEST_QUICK_UNIT) return false;
+    if (y ? k->add_products_quickly(total, x, y, n, unit, ahead)
+          : k->add_quickly(total, x, n, unit, ahead))
         return true;
     plan->doubt += DOUBT_A_FAILURE;
+    plan->life = 0; /* the terms may have changed their size */
     return false;
 }
 
 static void add_terms(rill_wide *total, rill_sum_plan *plan, const void *in, rill_terms terms,
                       size_t n, rill_ahead *ahead) {
-    if (total->special & RILL_WIDE_NAN) return;
     const rill_kernel_table *const k = rill_kernels();
+    if (total->special & RILL_WIDE_NAN) return;
+    if (terms == RILL_TERMS_F64 && add_quickly(k, total, plan, in, NULL, n, ahead)) return;
     if (plan->life == 0) replan(plan, k->exponents(in, terms, n), terms);
-    const bool added = terms == RILL_TERMS_F64 && add_quickly(k, total, plan, in, NULL, n, ahead);
-    if (!added && plan->window.slices && !k->add_sliced(total, in, terms, n, plan->window, ahead)) {
+    if (plan->window.slices && !k->add_sliced(total, in, terms, n, plan->window, ahead)) {
         replan(plan, k->exponents(in, terms, n), terms);
         if (plan->window.slices && !k->add_sliced(total, in, terms, n, plan->window, ahead))
             plan->window.slices = 0;
@@ -119,10 +131,8 @@ static void add_some_products(rill_exact *sum, const double *x, const double *y,
 
 void rill_exact_add_products(rill_exact *sum, const double *x, const double *y, size_t n,
                              rill_ahead *ahead) {
-    if (sum->plan.life && add_quickly(rill_kernels(), &sum->total, &sum->plan, x, y, n, ahead)) {
-        sum->plan.life--;
-        return;
-    }
+    if (sum->total.special & RILL_WIDE_NAN) return;
+    if (add_quickly(rill_kernels(), &sum->total, &sum->plan, x, y, n, ahead)) return;
     for (size_t i = 0; i < n && !(sum->total.special & RILL_WIDE_NAN); i += PRODUCTS_AT_ONCE) {
         rill_ahead share = rill_ahead_share(ahead, rill_divide_up(n - i, PRODUCTS_AT_ONCE));
         add_some_products(sum, x + i, y + i, rill_least(n - i, PRODUCTS_AT_ONCE), &share);

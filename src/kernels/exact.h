@@ -9,9 +9,9 @@
 typedef struct rill_sum_plan {
     rill_window window; /* with no slices, terms are added directly */
     int16_t least;      /* the biased exponents that it was made for */
-    int16_t greatest;
-    uint16_t life;  /* batches until it is made afresh */
-    uint16_t doubt; /* of the quick way, which its failures raise and every batch lowers */
+    int16_t greatest;   /* this one also guides the quick way, and is then at first a guess */
+    uint16_t life;      /* batches until the window is made afresh */
+    uint16_t doubt;     /* of the quick way, which its failures raise and every batch lowers */
 } rill_sum_plan;
 
 /* Zeroed, it is 0. Read and merge it through `total`. */

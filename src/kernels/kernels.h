@@ -64,6 +64,11 @@ typedef struct rill_ruler {
  * bytes of slack. */
 typedef struct rill_kernel_table {
     size_t (*count_kept)(const uint8_t *mask, size_t n);
+    /* Drops from `mask` what `other` drops. */
+    void (*mask_both)(uint8_t *mask, const uint8_t *other, size_t n);
+    /* Copies numbers of `size` bytes, with the low bytes of `filler` in place of the dropped. */
+    void (*fill_dropped)(const void *in, size_t size, const uint8_t *mask, size_t n,
+                         uint64_t filler, void *out);
     /* Copies the kept elements to `out`, which has room for all n, and returns their number. */
     size_t (*compress)(const void *in, size_t size, const uint8_t *mask, size_t n, void *out,
                        rill_ahead *ahead);
@@ -120,11 +125,14 @@ typedef struct rill_kernel_table {
      * are certain. */
     bool (*guess_slots)(const rill_ruler *ruler, const double *x, size_t n, uint64_t *slots,
                         uint64_t *counts, rill_ahead *ahead);
-    /* Parts n pairs into two columns, in an order that is the same for both. */
-    void (*unzip)(const double *pairs, size_t n, double *x, double *y, rill_ahead *ahead);
+    /* Copies the first two doubles of each of n records, of `width` >= 2, to two columns. */
+    void (*unzip)(const double *records, size_t width, size_t n, double *x, double *y,
+                  rill_ahead *ahead);
 
     /* The extreme keys (see key.h) of one or more numbers. */
     rill_bounds (*key_bounds)(const void *in, rill_kind kind, size_t n, rill_ahead *ahead);
+    /* One of those two for doubles, or its key of a NaN: INT64_MIN as the least, else INT64_MAX. */
+    int64_t (*extreme_key)(const double *in, size_t n, bool greatest, rill_ahead *ahead);
     /* The first index from `from` on of a number with the key, or n. */
     size_t (*find_key)(const void *in, rill_kind kind, size_t from, size_t n, int64_t key);
     /* Copies the keys within `range` to `out`, which has room for n, and counts those below it. */

@@ -97,25 +97,4 @@ KERNEL bool guess_slots(const rill_ruler *ruler, const double *x, size_t n, uint
     return !any_bit(doubt >> 63);
 }
 
-KERNEL void unzip(const double *pairs, size_t n, double *x, double *y, rill_ahead *ahead) {
-    fetcher f = claim(ahead, n / LANES, 0, pairs);
-    size_t i = 0;
-    for (; i + LANES <= n; i += LANES) {
-        fetch(&f);
-        const f64v a = (f64v)load(pairs + 2 * i);
-        const f64v b = (f64v)load(pairs + 2 * i + LANES);
-#if FORM_BYTES > 16
-        store(x + i, (u64v)NATIVE(unpacklo_pd)(a, b));
-        store(y + i, (u64v)NATIVE(unpackhi_pd)(a, b));
-#else
-        store(x + i, (u64v)(f64v){a[0], b[0]});
-        store(y + i, (u64v)(f64v){a[1], b[1]});
-#endif
-    }
-    for (; i < n; i++) {
-        x[i] = pairs[2 * i];
-        y[i] = pairs[2 * i + 1];
-    }
-}
-
 #endif

@@ -5,6 +5,8 @@
 #include "kernels/forms/vector.h"
 #include "kernels/key.h"
 
+#include <math.h>
+
 INLINE u64v keys_of(u64v v, rill_kind kind) {
     if (kind == RILL_F64) return v ^ ((u64v)((i64v)v >> 63) & INT64_MAX);
     if (kind == RILL_F32) return v ^ (u64v)(((i32v)v >> 31) & INT32_MAX);
@@ -46,7 +48,13 @@ INLINE rill_bounds bounds_of(const char *in, rill_kind kind, size_t n, rill_ahea
     rill_bounds b = {INT64_MAX, INT64_MIN};
     u64v greatest = (u64v){0} + sign_bits(size);
     u64v least = ~greatest;
-    for (size_t line = 0; line < lines; line++) {
+    size_t line = 0;
+    for (; !scalar && line + 4 <= lines; line += 4) {
+        fetch_lines(&f, 4);
+        UNROLLED for (size_t k = 0; k < 4; k++)
+            include_line(&least, &greatest, in + (line + k) * LINE, kind);
+    }
+    for (; line < lines; line++) {
         fetch(&f);
         if (scalar)
             include_each(&b, in + line * LINE, kind, LINE / size);
@@ -79,6 +87,76 @@ KERNEL rill_bounds key_bounds(const void *in, rill_kind kind, size_t n, rill_ahe
     case RILL_F32: return bounds_of(in, RILL_F32, n, ahead);
     default: return bounds_of(in, RILL_F64, n, ahead);
     }
+}
+
+#if FORM_BYTES > 16
+
+/* The processor's minimum and maximum are quicker than comparing keys, but blind to NaNs and to the
+ * sign of zero. An extreme of 0 means that no number lies beyond, so any sign of that side is a
+ * zero's. */
+typedef struct running_extreme {
+    f64v best;
+    u64v signs;
+} running_extreme;
+
+INLINE f64v better(f64v a, f64v b, bool greatest) {
+    return greatest ? NATIVE(max_pd)(a, b) : NATIVE(min_pd)(a, b);
+}
+
+/* Returns lanes that are not 0 for NaNs. */
+INLINE uint32_t include_two(running_extreme *e, f64v a, f64v b, bool greatest) {
+    e->best = better(e->best, better(a, b, greatest), greatest);
+    e->signs = greatest ? e->signs & (u64v)a & (u64v)b : e->signs | (u64v)a | (u64v)b;
+#if FORM_BYTES == 64
+    return _mm512_cmp_pd_mask(a, b, _CMP_UNORD_Q);
+#else
+    return (uint32_t)_mm256_movemask_pd(_mm256_cmp_pd(a, b, _CMP_UNORD_Q));
+#endif
+}
+
+INLINE double extreme_of(const double *in, size_t n, bool greatest, rill_ahead *ahead) {
+    enum { STEP = 8 * LANES };
+    fetcher f = claim(ahead, n * sizeof *in / LINE, 0, in);
+    running_extreme e[2] = {{(f64v)load(in), load(in)}, {(f64v)load(in), load(in)}};
+    uint32_t nans = 0;
+    size_t i = 0;
+    for (; i < n / STEP * STEP; i += STEP) {
+        fetch_lines(&f, STEP * sizeof *in / LINE);
+        UNROLLED for (size_t k = 0; k < STEP; k += 2 * LANES) {
+            nans |= include_two(&e[k / (2 * LANES) % 2], in_register((f64v)load(in + i + k)),
+                                in_register((f64v)load(in + i + k + LANES)), greatest);
+        }
+    }
+    for (; i < n; i += LANES) {
+        const f64v last = (f64v)load(in + rill_least(i, n - LANES));
+        nans |= include_two(e, last, last, greatest);
+    }
+    if (nans) return NAN;
+    const f64v best = better(e[0].best, e[1].best, greatest);
+    double one = best[0];
+    UNROLLED for (size_t lane = 1; lane < LANES; lane++) {
+        one = (greatest ? best[lane] > one : best[lane] < one) ? best[lane] : one;
+    }
+    if (one != 0) return one;
+    const bool beyond =
+        any_bit((greatest ? ~(e[0].signs & e[1].signs) : e[0].signs | e[1].signs) >> 63);
+    return beyond == greatest ? 0.0 : -0.0;
+}
+
+#endif
+
+KERNEL int64_t extreme_key(const double *in, size_t n, bool greatest, rill_ahead *ahead) {
+    const int64_t nan = greatest ? INT64_MAX : INT64_MIN;
+#if FORM_BYTES > 16
+    if (n >= LANES) {
+        const double x =
+            greatest ? extreme_of(in, n, true, ahead) : extreme_of(in, n, false, ahead);
+        return isnan(x) ? nan : rill_key_at(&x, RILL_F64, 0);
+    }
+#endif
+    const rill_bounds b = key_bounds(in, RILL_F64, n, ahead);
+    if (rill_key_is_nan(b.least, RILL_F64) || rill_key_is_nan(b.greatest, RILL_F64)) return nan;
+    return greatest ? b.greatest : b.least;
 }
 
 /* Skips the whole vectors from index i on that do not hold `bits`. */

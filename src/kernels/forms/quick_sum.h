@@ -1,5 +1,6 @@
-/* The quickest exact sum of doubles. It adds the whole and the fractional parts of the scaled terms
- * in ordinary floating point, and then asks the processor whether anything was rounded. */
+/* The quickest exact sum of doubles. It adds the terms' whole units and what is left of them in
+ * ordinary floating point, and then asks the processor whether anything was rounded. That answer
+ * alone makes it right: a unit that does not suit the terms only makes it fail. */
 #ifndef RILL_KERNELS_FORMS_QUICK_SUM_H
 #define RILL_KERNELS_FORMS_QUICK_SUM_H
 
@@ -25,13 +26,8 @@ INLINE bool was_exact(rill_int128 made, rill_int128 also_made) {
     return !(flags & (_MM_EXCEPT_INEXACT | _MM_EXCEPT_INVALID));
 }
 
-/* This rounding alone raises no flag. */
-INLINE f64v nearest_integers(f64v x) {
-#if FORM_BYTES == 64
-    return _mm512_roundscale_pd(x, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
-#else
-    return _mm256_round_pd(x, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
-#endif
+INLINE f64v power_of_two(int32_t exponent) {
+    return (f64v)((u64v){0} + ((uint64_t)(1023 + exponent) << 52));
 }
 
 typedef struct parted {
@@ -39,19 +35,58 @@ typedef struct parted {
     f64v fractions;
 } parted;
 
-INLINE void add_parts(parted *sum, f64v x, f64v scale) {
-    const f64v whole = nearest_integers(x * scale);
-    sum->wholes += whole;
-    sum->fractions += NATIVE(fmsub_pd)(x, scale, whole);
+#define QUIETLY (_MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC)
+
+#if FORM_BYTES == 64
+
+/* The wholes start at an anchor whose last place is the unit, so adding a term rounds it to units.
+ * That addition alone raises no flag. */
+INLINE parted no_parts(int32_t unit) {
+    return (parted){(f64v)((u64v)power_of_two(unit + 52) | (uint64_t)1 << 51), {0}};
 }
 
-INLINE parted joined(parted a, parted b) {
+INLINE void add_parts(parted *sum, f64v x, int32_t unit) {
+    (void)unit;
+    const f64v wholes = _mm512_add_round_pd(sum->wholes, x, QUIETLY);
+    sum->fractions += x - (wholes - sum->wholes);
+    sum->wholes = wholes;
+}
+
+INLINE parted joined(parted a, parted b, int32_t unit) {
+    return (parted){a.wholes + (b.wholes - no_parts(unit).wholes), a.fractions + b.fractions};
+}
+
+INLINE parted in_units(parted sum, int32_t unit) {
+    const f64v scale = power_of_two(-unit);
+    return (parted){(sum.wholes - no_parts(unit).wholes) * scale, sum.fractions * scale};
+}
+
+#else
+
+/* Here only the rounding to an integer can be kept from raising a flag, so terms are scaled. */
+INLINE parted no_parts(int32_t unit) {
+    (void)unit;
+    return (parted){{0}, {0}};
+}
+
+INLINE void add_parts(parted *sum, f64v x, int32_t unit) {
+    const f64v scale = power_of_two(-unit);
+    const f64v whole = _mm256_round_pd(x * scale, QUIETLY);
+    sum->wholes += whole;
+    sum->fractions += _mm256_fmsub_pd(x, scale, whole);
+}
+
+INLINE parted joined(parted a, parted b, int32_t unit) {
+    (void)unit;
     return (parted){a.wholes + b.wholes, a.fractions + b.fractions};
 }
 
-INLINE f64v scale_for(int32_t unit) {
-    return (f64v)((u64v){0} + ((uint64_t)(1023 - unit) << 52));
+INLINE parted in_units(parted sum, int32_t unit) {
+    (void)unit;
+    return sum;
 }
+
+#endif
 
 /* A total that is no integer, or is too large, infinite or NaN, raises a flag here. */
 INLINE int64_t total_of(f64v v) {
@@ -64,62 +99,89 @@ INLINE int64_t total_of(f64v v) {
     return _mm_cvtsd_si64(_mm_add_sd(two, _mm_unpackhi_pd(two, two)));
 }
 
-/* In units of 2^-53. */
-INLINE rill_int128 value_of(parted sum) {
+/* In units of 2^(unit - 53). */
+INLINE rill_int128 value_of(parted sum, int32_t unit) {
+    sum = in_units(sum, unit);
     return (rill_int128)total_of(sum.wholes) * ((int64_t)1 << 53) +
            total_of(sum.fractions * 0x1p53);
 }
 
 KERNEL bool add_quickly(rill_wide *sum, const double *in, size_t n, int32_t unit,
                         rill_ahead *ahead) {
-    enum { CHAINS = 4, STEP = CHAINS * LANES };
-    fetcher f = claim(ahead, n / STEP * (STEP * sizeof *in / LINE), 0, in);
-    const f64v scale = scale_for(unit);
+    enum { CHAINS = 4, STEP = 2 * CHAINS * LANES };
+    fetcher f = claim(ahead, n * sizeof *in / LINE, 0, in);
     parted sums[CHAINS];
-    UNROLLED for (size_t k = 0; k < CHAINS; k++) sums[k] = (parted){{0}, {0}};
+    UNROLLED for (size_t k = 0; k < CHAINS; k++) sums[k] = no_parts(unit);
     clear_flags();
     size_t i = 0;
-    for (; i + STEP <= n; i += STEP) {
-        UNROLLED for (size_t k = 0; k < CHAINS; k++) {
-            if (k * FORM_BYTES % LINE == 0) fetch(&f);
-            add_parts(&sums[k], (f64v)load(in + i + k * LANES), scale);
+    /* Two turns a step spare the copying of each sum's old value. */
+    for (; i < n / STEP * STEP; i += STEP) {
+        fetch_lines(&f, STEP * sizeof *in / LINE);
+        UNROLLED for (size_t k = 0; k < STEP / LANES; k++) {
+            add_parts(&sums[k % CHAINS], in_register((f64v)load(in + i + k * LANES)), unit);
         }
     }
-    for (; i < n; i += LANES) add_parts(sums, (f64v)load_part(in + i, (n - i) * sizeof *in), scale);
-    const rill_int128 total = value_of(joined(joined(sums[0], sums[1]), joined(sums[2], sums[3])));
+    for (; i < n; i += LANES) add_parts(sums, (f64v)load_part(in + i, (n - i) * sizeof *in), unit);
+    const rill_int128 total = value_of(
+        joined(joined(sums[0], sums[1], unit), joined(sums[2], sums[3], unit), unit), unit);
     if (!was_exact(total, 0)) return false;
     rill_wide_add_scaled(sum, total, unit - 53);
     return true;
 }
 
-#endif
+/* The sums of rounded products, and of their errors. */
+typedef struct parted_products {
+    parted rounded;
+    parted errors;
+} parted_products;
 
-/* Only AVX-512 can round a product and raise no flag. */
+/* Only AVX-512 can round a product and raise no flag. Elsewhere `rounded` holds it already. */
+INLINE void add_product(parted_products *sum, const double *x, const double *y,
+                        const double *rounded, size_t bytes, int32_t unit) {
+    const f64v left = in_register((f64v)load_part(x, bytes));
+    const f64v right = in_register((f64v)load_part(y, bytes));
 #if FORM_BYTES == 64
+    (void)rounded;
+    const f64v product = _mm512_mul_round_pd(left, right, QUIETLY);
+#else
+    const f64v product = (f64v)load(rounded);
+#endif
+    add_parts(&sum->rounded, product, unit);
+    add_parts(&sum->errors, NATIVE(fmsub_pd)(left, right, product), unit - 53);
+}
 
-INLINE void add_product(parted sums[2], const f64v scales[2], f64v x, f64v y) {
-    const f64v product = _mm512_mul_round_pd(x, y, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
-    add_parts(&sums[0], product, scales[0]);
-    add_parts(&sums[1], _mm512_fmsub_pd(x, y, product), scales[1]);
+INLINE void round_products(const double *x, const double *y, size_t n, double *out) {
+    size_t i = 0;
+    _Pragma("GCC unroll 4") for (; i + LANES <= n; i += LANES) {
+        store(out + i, (u64v)((f64v)load(x + i) * (f64v)load(y + i)));
+    }
+    const size_t rest = (n - i) * sizeof *x;
+    if (rest) store(out + i, (u64v)((f64v)load_part(x + i, rest) * (f64v)load_part(y + i, rest)));
 }
 
 KERNEL bool add_products_quickly(rill_wide *sum, const double *x, const double *y, size_t n,
                                  int32_t unit, rill_ahead *ahead) {
-    fetcher f = claim(ahead, n / LANES, 0, x);
-    const f64v scales[2] = {scale_for(unit), scale_for(unit - 53)};
-    parted sums[2] = {{{0}, {0}}, {{0}, {0}}};
+    enum { STEP = 4 * LANES };
+    _Alignas(LINE) double rounded[RILL_KERNEL_MAX];
+    fetcher f = claim(ahead, n * sizeof *x / LINE, 0, x);
+    parted_products even = {no_parts(unit), no_parts(unit - 53)};
+    parted_products odd = even;
+    if (FORM_BYTES < 64) round_products(x, y, n, rounded);
     clear_flags();
     size_t i = 0;
-    for (; i + LANES <= n; i += LANES) {
-        fetch(&f);
-        add_product(sums, scales, (f64v)load(x + i), (f64v)load(y + i));
+    for (; i < n / STEP * STEP; i += STEP) {
+        fetch_lines(&f, STEP * sizeof *x / LINE);
+        UNROLLED for (size_t k = 0; k < STEP; k += LANES) {
+            add_product(k / LANES % 2 ? &odd : &even, x + i + k, y + i + k, rounded + i + k,
+                        FORM_BYTES, unit);
+        }
     }
-    const size_t rest = (n - i) * sizeof *x;
-    add_product(sums, scales, (f64v)load_part(x + i, rest), (f64v)load_part(y + i, rest));
-    const rill_int128 rounded = value_of(sums[0]);
-    const rill_int128 errors = value_of(sums[1]);
-    if (!was_exact(rounded, errors)) return false;
-    rill_wide_add_scaled(sum, rounded, unit - 53);
+    for (; i < n; i += LANES)
+        add_product(&even, x + i, y + i, rounded + i, (n - i) * sizeof *x, unit);
+    const rill_int128 products = value_of(joined(even.rounded, odd.rounded, unit), unit);
+    const rill_int128 errors = value_of(joined(even.errors, odd.errors, unit - 53), unit - 53);
+    if (!was_exact(products, errors)) return false;
+    rill_wide_add_scaled(sum, products, unit - 53);
     rill_wide_add_scaled(sum, errors, unit - 106);
     return true;
 }

@@ -59,18 +59,6 @@ INLINE size_t pack(u64v v, size_t size, const uint8_t *mask, void *out) {
 
 #endif
 
-KERNEL size_t count_kept(const uint8_t *mask, size_t n) {
-    typedef VECTOR(uint8_t) u8v;
-    u8v counts = {0}; /* at most RILL_KERNEL_MAX / 16 in a lane */
-    size_t i = 0;
-    for (; i + FORM_BYTES <= n; i += FORM_BYTES) counts -= (u8v)((u8v)load(mask + i) != 0);
-    const uint64_t even = 0x00ff00ff00ff00ff;
-    const u64v pairs = ((u64v)counts & even) + ((u64v)counts >> 8 & even);
-    size_t kept = add_lanes(pairs) * 0x0001000100010001 >> 48;
-    for (; i < n; i++) kept += mask[i] != 0;
-    return kept;
-}
-
 INLINE size_t compress_each(const char *in, size_t size, const uint8_t *mask, size_t n, char *out) {
     size_t kept = 0;
     for (size_t i = 0; i < n; i++) {

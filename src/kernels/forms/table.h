@@ -1,10 +1,12 @@
 /* All the kernels, in the form that the including file describes. */
 #include "kernels/forms/binning.h"
 #include "kernels/forms/bounds.h"
+#include "kernels/forms/columns.h"
 #include "kernels/forms/float_sums.h"
 #include "kernels/forms/hashing.h"
 #include "kernels/forms/integer_sums.h"
 #include "kernels/forms/key_masks.h"
+#include "kernels/forms/masks.h"
 #include "kernels/forms/parts.h"
 #include "kernels/forms/products.h"
 #include "kernels/forms/quick_sum.h"
@@ -15,6 +17,8 @@
 
 const rill_kernel_table FORM_TABLE = {
     .count_kept = count_kept,
+    .mask_both = mask_both,
+    .fill_dropped = fill_dropped,
     .compress = compress,
     .kept_offsets = kept_offsets,
     .mask_not_nan = mask_not_nan,
@@ -22,8 +26,6 @@ const rill_kernel_table FORM_TABLE = {
     .exponents = exponents,
 #if FORM_BYTES > 16
     .add_quickly = add_quickly,
-#endif
-#if FORM_BYTES == 64
     .add_products_quickly = add_products_quickly,
 #endif
     .add_sliced = add_sliced,
@@ -39,6 +41,7 @@ const rill_kernel_table FORM_TABLE = {
     .guess_slots = guess_slots,
     .unzip = unzip,
     .key_bounds = key_bounds,
+    .extreme_key = extreme_key,
     .find_key = find_key,
     .sift = sift,
     .list_at_most = list_at_most,

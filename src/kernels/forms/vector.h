@@ -54,6 +54,14 @@ INLINE u64v load(const void *from) {
     return v;
 }
 
+/* gcc would otherwise load a vector afresh for each of its uses. */
+INLINE f64v in_register(f64v v) {
+#if FORM_BYTES > 16
+    __asm__("" : "+v"(v));
+#endif
+    return v;
+}
+
 INLINE void store(void *to, u64v v) {
     memcpy(to, &v, sizeof v);
 }
@@ -155,14 +163,15 @@ typedef struct fetcher {
  * to do rests on `idle`, which is in the cache. */
 INLINE fetcher claim(rill_ahead *ahead, size_t steps, unsigned share, const void *idle) {
     fetcher f = {{(uintptr_t)idle, (uintptr_t)idle}, {0, 0}};
-    if (steps == 0) return f;
+    if (steps == 0 || ahead->arrays == 0) return f;
     uint32_t range = 0;
     UNROLLED for (size_t i = 0; i < 2; i++) {
         while (range < ahead->arrays && ahead->bytes[range] == 0) range++;
         if (range >= ahead->arrays) break;
         const size_t wanted = rill_least(ahead->bytes[range] >> share, steps * LINE);
         f.at[i] = ahead->at[range];
-        f.stride[i] = (uint32_t)(wanted + steps - 1) / (uint32_t)steps;
+        f.stride[i] =
+            wanted == steps * LINE ? LINE : (uint32_t)(wanted + steps - 1) / (uint32_t)steps;
         ahead->at[range] += wanted;
         ahead->bytes[range] -= wanted;
         if (share > 0 || ahead->arrays > 1) range++;
@@ -170,11 +179,23 @@ INLINE fetcher claim(rill_ahead *ahead, size_t steps, unsigned share, const void
     return f;
 }
 
-INLINE void fetch(fetcher *f) {
-    UNROLLED for (size_t i = 0; i < 2; i++) {
-        __builtin_prefetch((const void *)f->at[i]); /* NOLINT(performance-no-int-to-ptr) */
-        f->at[i] += f->stride[i];
+INLINE void move_cursor(fetcher *f, size_t cursor, size_t steps) {
+    UNROLLED for (size_t line = 0; line < steps; line++) {
+        __builtin_prefetch((const void *)(f->at[cursor] + line * LINE)); /* NOLINT(*-int-to-ptr) */
     }
+    f->at[cursor] += steps * f->stride[cursor];
+}
+
+INLINE void fetch(fetcher *f) {
+    move_cursor(f, 0, 1);
+    move_cursor(f, 1, 1);
+}
+
+/* Takes several steps at once, which makes it worth a branch to pass over an idle cursor. */
+INLINE void fetch_lines(fetcher *f, size_t steps) {
+    if (!f->stride[0]) return;
+    move_cursor(f, 0, steps);
+    if (f->stride[1]) move_cursor(f, 1, steps);
 }
 
 #endif
