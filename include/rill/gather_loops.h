@@ -46,8 +46,8 @@ RILL_BODY_ bool rill_emitted_(rill_emitter_ *to, size_t size) {
 
 #define RILL_INTEGRATOR_(name, State, s, In, Out, x, Ctx, c, has) \
     typedef State rill_k_state_##name; \
-    RILL_KERNEL_PLUS_(RILL_STATE_FIELD_, rill_integrator, RILL_INTEGRATOR_LOOP_, name, In, Out, Ctx, \
-                      c, has, bool, RILL_EMITS_(name), rill_k_state_##name *s RILL_UNUSED_, \
+    RILL_KERNEL_PLUS_(RILL_NOTHING_, RILL_STATE_FIELD_, rill_integrator, RILL_INTEGRATOR_LOOP_, name, \
+                      In, Out, Ctx, c, has, bool, RILL_EMITS_(name), rill_k_state_##name *s RILL_UNUSED_, \
                       rill_k_in_##name x RILL_UNUSED_)
 #define RILL_STATE_FIELD_(name) RILL_TYPE_INIT(rill_k_state_##name)
 

@@ -30,6 +30,17 @@ RILL_BEGIN_DECLS
     rill_type input;     /* what the kernel takes; ignored if it takes no element */ \
     rill_type output     /* what it makes; ignored if it makes no element or state */
 
+/* Three kinds of descriptor end with more loops, which only the macros fill in. rill uses them
+ * while `batch` is as the macro left it, so a descriptor that is filled in by hand, or copied and
+ * changed, may hold anything here. */
+typedef rill_status rill_masked_fn_(const void *ctx, const void *in, size_t groups,
+                                    const uint8_t *mask, void *out);
+#define RILL_EXTRA_FIELDS_(Fn)         \
+    uint64_t private_tag;              \
+    Fn *private_batch[RILL_ISA_COUNT]; \
+    Fn *private_columns;               \
+    rill_masked_fn_ *private_masked
+
 /* Sets mask[i] to 1 to keep in[i], and to 0 to drop it. */
 typedef rill_status rill_predicate_fn(const void *ctx, const void *in, size_t n, uint8_t *mask);
 typedef struct rill_predicate {
@@ -42,6 +53,7 @@ typedef rill_status rill_mapper_fn(const void *ctx, const void *in, size_t n, vo
 typedef struct rill_mapper {
     RILL_KERNEL_FIELDS;
     rill_mapper_fn *batch[RILL_ISA_COUNT];
+    RILL_EXTRA_FIELDS_(rill_mapper_fn);
 } rill_mapper;
 
 /* Makes the key out[i] of in[i]. Numeric keys compare in natural order, and records by their bytes,
@@ -56,6 +68,7 @@ typedef rill_status rill_indexed_fn(const void *ctx, size_t first, size_t n, voi
 typedef struct rill_indexed {
     RILL_KERNEL_FIELDS;
     rill_indexed_fn *batch[RILL_ISA_COUNT];
+    RILL_EXTRA_FIELDS_(rill_indexed_fn);
 } rill_indexed;
 
 /* Takes each in[i] in turn. */
@@ -110,8 +123,8 @@ RILL_END_DECLS
 #define RILL_MAPPER(name, In, Out, x) RILL_MAPPER_(name, In, Out, x, rill_no_context_, rill_k_none, 0)
 #define RILL_MAPPER_WITH(name, In, Out, x, Ctx, c) RILL_MAPPER_(name, In, Out, x, Ctx, c, 1)
 #define RILL_MAPPER_(name, In, Out, x, Ctx, c, has) \
-    RILL_KERNEL_(rill_mapper, RILL_MAPPER_LOOP_, name, In, Out, Ctx, c, has, rill_k_out_##name, \
-                 rill_k_in_##name x RILL_UNUSED_)
+    RILL_KERNEL_PLUS_(RILL_MAPPER_MORE_, RILL_MAPPER_EXTRAS_, rill_mapper, RILL_MAPPER_LOOP_, name, \
+                      In, Out, Ctx, c, has, rill_k_out_##name, rill_k_in_##name x RILL_UNUSED_)
 
 /* Key from T x */
 #define RILL_KEY(name, T, Key, x) RILL_KEY_(name, T, Key, x, rill_no_context_, rill_k_none, 0)
@@ -124,8 +137,8 @@ RILL_END_DECLS
 #define RILL_INDEXED(name, Out, i) RILL_INDEXED_(name, Out, i, rill_no_context_, rill_k_none, 0)
 #define RILL_INDEXED_WITH(name, Out, i, Ctx, c) RILL_INDEXED_(name, Out, i, Ctx, c, 1)
 #define RILL_INDEXED_(name, Out, i, Ctx, c, has) \
-    RILL_KERNEL_(rill_indexed, RILL_INDEXED_LOOP_, name, size_t, Out, Ctx, c, has, \
-                 rill_k_out_##name, size_t i RILL_UNUSED_)
+    RILL_KERNEL_PLUS_(RILL_INDEXED_MORE_, RILL_SOURCE_EXTRAS_, rill_indexed, RILL_INDEXED_LOOP_, name, \
+                      size_t, Out, Ctx, c, has, rill_k_out_##name, size_t i RILL_UNUSED_)
 
 /* nothing from T x */
 #define RILL_CONSUMER(name, T, x) RILL_CONSUMER_(name, T, x, rill_no_context_, rill_k_none, 0)

@@ -11,57 +11,92 @@
 #define RILL_CAST_(T, pointer) static_cast<T>(pointer)
 #define RILL_AS_(T, bits) reinterpret_cast<T>(bits)
 #define RILL_NULL_ nullptr
+#define RILL_AUTO_ auto
 #else
 #define RILL_CAST_(T, pointer) ((T)(pointer))
 #define RILL_AS_(T, bits) ((T)(bits))
 #define RILL_NULL_ NULL
+#define RILL_AUTO_ __extension__ __auto_type
 #endif
 
 /* gcc needs these to vectorise at -O2: `flatten` keeps the body's helpers inlined under the changed
  * options, and no-trapping-math lets `a && b` become a mask. `omp simd` is no substitute, because
  * it loses a body's side effects. Fast-math builds keep the options that their user chose. */
+/* clang-format off */
 #if defined(__clang__)
-#define RILL_LOOP_OPTIONS_
+#define RILL_ROLLED_
+#define RILL_UNROLLED_
 #elif defined(__FAST_MATH__)
-#define RILL_LOOP_OPTIONS_ \
-    __attribute__((flatten, optimize("tree-loop-vectorize", "vect-cost-model=dynamic")))
+#define RILL_UNROLLED_ __attribute__((flatten, optimize("tree-loop-vectorize", "vect-cost-model=dynamic")))
 #else
-#define RILL_LOOP_OPTIONS_                                                             \
-    __attribute__((flatten, optimize("tree-loop-vectorize", "vect-cost-model=dynamic", \
-                                     "unroll-loops", "no-trapping-math", "fp-contract=off")))
+#define RILL_OPTIONS_ "tree-loop-vectorize", "vect-cost-model=dynamic", "no-trapping-math", "fp-contract=off"
+#define RILL_ROLLED_ __attribute__((flatten, optimize(RILL_OPTIONS_, "no-tree-loop-distribute-patterns")))
+#define RILL_UNROLLED_ __attribute__((flatten, optimize(RILL_OPTIONS_, "unroll-loops")))
 #endif
 
 /* Every form of a kernel must give the same bits. AVX-512 brings fused multiply-add with it, so
  * that form exists only when the portable one may fuse too. Under fast-math each form could reorder
- * differently, so there is one. */
-/* clang-format off */
+ * differently, so there is one. Unrolling takes much of the compiler's time, so it is kept for the
+ * forms that usually run. */
 #define RILL_AVX2_ __attribute__((target("avx2")))
 #define RILL_AVX512_ __attribute__((target("avx512f,avx512dq,avx512bw,avx512vl")))
 #if !defined(__x86_64__) || defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__)
-#define RILL_STAMP_(LOOP, name) LOOP(name, rill_k_portable_##name, )
+#define RILL_STAMP_(LOOP, name) LOOP(name, rill_k_portable_##name, RILL_UNROLLED_)
 #define RILL_FORMS_(name) {rill_k_portable_##name, RILL_NULL_, RILL_NULL_}
 #elif defined(__FMA__)
 #define RILL_STAMP_(LOOP, name) \
-    LOOP(name, rill_k_portable_##name, ) \
-    LOOP(name, rill_k_avx2_##name, RILL_AVX2_) \
-    LOOP(name, rill_k_avx512_##name, RILL_AVX512_)
+    LOOP(name, rill_k_portable_##name, RILL_ROLLED_) \
+    LOOP(name, rill_k_avx2_##name, RILL_AVX2_ RILL_UNROLLED_) \
+    LOOP(name, rill_k_avx512_##name, RILL_AVX512_ RILL_UNROLLED_)
 #define RILL_FORMS_(name) {rill_k_portable_##name, rill_k_avx2_##name, rill_k_avx512_##name}
 #else
 #define RILL_STAMP_(LOOP, name) \
-    LOOP(name, rill_k_portable_##name, ) \
-    LOOP(name, rill_k_avx2_##name, RILL_AVX2_)
+    LOOP(name, rill_k_portable_##name, RILL_ROLLED_) \
+    LOOP(name, rill_k_avx2_##name, RILL_AVX2_ RILL_UNROLLED_)
 #define RILL_FORMS_(name) {rill_k_portable_##name, rill_k_avx2_##name, RILL_NULL_}
 #endif
+
+/* The extra loops. One stores double k of record i at out[k * RILL_COLUMN_PITCH_ + i]. The other
+ * maps whole groups of elements to numbers where the mask is not 0, and stores zero elsewhere. To
+ * spare the compiler, a kernel keeps one at most, in one form, which on x86-64 needs AVX2. The tag
+ * stands for all this. */
+#define RILL_EXTRAS_TAG_ UINT64_C(0x6c6c6972c01a5c01)
+#define RILL_MASK_GROUP_ 32
+#define RILL_MOST_COLUMNS_ 16
+#define RILL_COLUMN_PITCH_ 520 /* a line past 4 KiB, so that columns fall in different cache sets */
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__)
+#define RILL_EXTRA_(LOOP, function, name)
+#define RILL_EXTRA_IF_(wanted, function) RILL_NULL_
+#else
+#ifdef __x86_64__
+#define RILL_EXTRA_(LOOP, function, name) LOOP(name, function, RILL_AVX2_ RILL_ROLLED_ inline)
+#else
+#define RILL_EXTRA_(LOOP, function, name) LOOP(name, function, RILL_ROLLED_ inline)
+#endif
+#define RILL_EXTRA_IF_(wanted, function) (wanted) ? function : RILL_NULL_
+#endif
+
+#define RILL_MAKES_NUMBERS_(name) (RILL_KIND_OF_(rill_k_out_##name) != RILL_RECORD)
+#define RILL_WIDTH_(name) (sizeof(rill_k_out_##name) / 8)
+#define RILL_MAKES_DOUBLES_(name) \
+    (__alignof__(rill_k_out_##name) == 8 && RILL_WIDTH_(name) >= 2 && RILL_WIDTH_(name) <= RILL_MOST_COLUMNS_)
+#define RILL_EXTRAS_(name, masked) \
+    RILL_EXTRAS_TAG_, RILL_FORMS_(name), \
+    RILL_EXTRA_IF_(RILL_MAKES_DOUBLES_(name), rill_k_columns_##name), masked
+#define RILL_SOURCE_EXTRAS_(name) RILL_EXTRAS_(name, RILL_NULL_)
+#define RILL_MAPPER_EXTRAS_(name) \
+    RILL_EXTRAS_(name, RILL_EXTRA_IF_(RILL_MAKES_NUMBERS_(name), rill_k_masked_##name))
 
 /* A kernel without a context has this one, of which nothing is read. */
 typedef struct rill_no_context_ { char unused; } rill_no_context_;
 
 /* Declares a kernel's types and the body, stamps the loops, defines the descriptor, and ends on the
  * body's head. `has_context` is 0 or 1, and the rest of the arguments are the body's parameters.
- * FIELDS(name) initialises what the descriptor has after its batch functions. */
-#define RILL_KERNEL_(...) RILL_KERNEL_PLUS_(RILL_NO_FIELDS_, __VA_ARGS__)
-#define RILL_NO_FIELDS_(name)
-#define RILL_KERNEL_PLUS_(FIELDS, Descriptor, LOOP, name, In, Out, Ctx, c, has_context, Result, ...) \
+ * MORE(name) stamps further loops, and FIELDS(name) initialises what the descriptor has after its
+ * batch functions. */
+#define RILL_KERNEL_(...) RILL_KERNEL_PLUS_(RILL_NOTHING_, RILL_NOTHING_, __VA_ARGS__)
+#define RILL_NOTHING_(name)
+#define RILL_KERNEL_PLUS_(MORE, FIELDS, Descriptor, LOOP, name, In, Out, Ctx, c, has_context, Result, ...) \
     typedef In rill_k_in_##name; \
     typedef Out rill_k_out_##name; \
     typedef Ctx rill_k_ctx_##name; \
@@ -69,6 +104,7 @@ typedef struct rill_no_context_ { char unused; } rill_no_context_;
     enum { rill_k_has_ctx_##name = (has_context) }; \
     RILL_HEAD_(name, c, Result, __VA_ARGS__); \
     RILL_STAMP_(LOOP, name) \
+    MORE(name) \
     static const Descriptor name[1] RILL_UNUSED_ = {{ \
         sizeof(Descriptor), #name, (has_context) * sizeof(rill_k_ctx_##name), \
         RILL_TYPE_INIT(rill_k_in_##name), RILL_TYPE_INIT(rill_k_out_##name), RILL_FORMS_(name), \
@@ -83,7 +119,7 @@ typedef struct rill_no_context_ { char unused; } rill_no_context_;
  * registers. The caller's own could change under any store. The copy is typed, because gcc turns a
  * memcpy of 16 bytes into one integer and then cannot vectorise; the box lets it hold an array. */
 #define RILL_LOOP_BEGIN_(name, function, target, ...) \
-    target RILL_LOOP_OPTIONS_ static rill_status function(const void *rill_k_context, __VA_ARGS__) { \
+    static target rill_status function(const void *rill_k_context, __VA_ARGS__) { \
         const void *rill_k_from = rill_context_(rill_k_context, rill_k_has_ctx_##name); \
         rill_k_box_##name rill_k_copy = *RILL_CAST_(const rill_k_box_##name *, rill_k_from); \
         int rill_k_failed = 0;
@@ -96,6 +132,26 @@ typedef struct rill_no_context_ { char unused; } rill_no_context_;
 #define RILL_IN_(name) RILL_CAST_(const rill_k_in_##name *, rill_k_input)
 #define RILL_OUT_(name) RILL_CAST_(rill_k_out_##name *, rill_k_output)
 #define RILL_EACH_ for (size_t rill_k_i = 0; rill_k_i < rill_k_n; rill_k_i++)
+
+/* The two ways to store element i, and the head of the loop for each. clang takes as a pragma what
+ * RILL_ROLLED_ tells gcc. */
+#ifdef __clang__
+#define RILL_EACH_ROLLED_ _Pragma("clang loop unroll(disable) interleave_count(1)") RILL_EACH_
+#else
+#define RILL_EACH_ROLLED_ RILL_EACH_
+#endif
+#define RILL_TO_ROW_EACH_ RILL_EACH_
+#define RILL_TO_COLUMNS_EACH_ RILL_EACH_ROLLED_
+typedef double rill_member_ __attribute__((may_alias));
+#define RILL_TO_ROW_(name, i, value) RILL_OUT_(name)[i] = value;
+#define RILL_TO_COLUMNS_(name, i, value) { \
+    const rill_k_out_##name rill_k_record = value; \
+    const void *const rill_k_members = &rill_k_record; \
+    _Pragma("GCC unroll 16") \
+    for (size_t rill_k_k = 0; rill_k_k != RILL_WIDTH_(name); rill_k_k++) \
+        RILL_CAST_(double *, rill_k_output)[rill_k_k * RILL_COLUMN_PITCH_ + (i)] = \
+            RILL_CAST_(const rill_member_ *, rill_k_members)[rill_k_k]; \
+    }
 
 /* gcc takes five times as many instructions to narrow 64-bit comparisons to bytes as to make them,
  * so the AVX2 form, which the length of its name tells from the others, narrows them by hand. */
@@ -139,16 +195,38 @@ RILL_AVX2_ static inline void rill_narrow_(const void *wide, uint8_t *mask) {
         rill_k_mask[rill_k_i] = RILL_CALL_(name, RILL_IN_(name)[rill_k_i]); \
     RILL_LOOP_END_(name)
 
-#define RILL_MAPPER_LOOP_(name, function, target) \
+#define RILL_MAPPER_LOOP_(...) RILL_MAPPER_INTO_(RILL_TO_ROW_, __VA_ARGS__)
+#define RILL_MAPPER_COLUMNS_(...) RILL_MAPPER_INTO_(RILL_TO_COLUMNS_, __VA_ARGS__)
+#define RILL_MAPPER_INTO_(STORE, name, function, target) \
     RILL_LOOP_BEGIN_(name, function, target, const void *rill_k_input, size_t rill_k_n, \
                      void *__restrict rill_k_output) \
-    RILL_EACH_ RILL_OUT_(name)[rill_k_i] = RILL_CALL_(name, RILL_IN_(name)[rill_k_i]); \
+    STORE##EACH_ STORE(name, rill_k_i, RILL_CALL_(name, RILL_IN_(name)[rill_k_i])) \
     RILL_LOOP_END_(name)
 
-#define RILL_INDEXED_LOOP_(name, function, target) \
+/* The compiler may run the body on a dropped element only where that can have no effect. */
+#define RILL_MAPPER_MASKED_(name, function, target) \
+    RILL_LOOP_BEGIN_(name, function, target, const void *rill_k_input, size_t rill_k_groups, \
+                     const uint8_t *rill_k_mask, void *__restrict rill_k_output) \
+    const size_t rill_k_n = rill_k_groups * RILL_MASK_GROUP_; \
+    const rill_k_out_##name rill_k_zero = \
+        *RILL_CAST_(const rill_k_out_##name *, rill_zero_(RILL_KIND_OF_(rill_k_out_##name))); \
+    RILL_EACH_ { \
+        RILL_AUTO_ rill_k_x = RILL_IN_(name)[rill_k_i]; \
+        RILL_OUT_(name)[rill_k_i] = rill_k_mask[rill_k_i] ? RILL_CALL_(name, rill_k_x) : rill_k_zero; \
+    } \
+    RILL_LOOP_END_(name)
+
+#define RILL_MAPPER_MORE_(name) \
+    RILL_EXTRA_(RILL_MAPPER_COLUMNS_, rill_k_columns_##name, name) \
+    RILL_EXTRA_(RILL_MAPPER_MASKED_, rill_k_masked_##name, name)
+
+#define RILL_INDEXED_LOOP_(...) RILL_INDEXED_INTO_(RILL_TO_ROW_, __VA_ARGS__)
+#define RILL_INDEXED_COLUMNS_(...) RILL_INDEXED_INTO_(RILL_TO_COLUMNS_, __VA_ARGS__)
+#define RILL_INDEXED_MORE_(name) RILL_EXTRA_(RILL_INDEXED_COLUMNS_, rill_k_columns_##name, name)
+#define RILL_INDEXED_INTO_(STORE, name, function, target) \
     RILL_LOOP_BEGIN_(name, function, target, size_t rill_k_first, size_t rill_k_n, \
                      void *__restrict rill_k_output) \
-    RILL_EACH_ RILL_OUT_(name)[rill_k_i] = RILL_CALL_(name, rill_k_first + rill_k_i); \
+    STORE##EACH_ STORE(name, rill_k_i, RILL_CALL_(name, rill_k_first + rill_k_i)) \
     RILL_LOOP_END_(name)
 
 #define RILL_CONSUMER_LOOP_(name, function, target) \
@@ -194,6 +272,15 @@ RILL_AVX2_ static inline void rill_narrow_(const void *wide, uint8_t *mask) {
 RILL_BODY_ const void *rill_context_(const void *context, int present) {
     static const rill_no_context_ none = {0};
     return present ? context : &none;
+}
+
+RILL_BODY_ const void *rill_zero_(rill_kind kind) {
+    static const double f64 = 0;
+    static const float f32 = 0;
+    static const int64_t integer = 0;
+    if (kind == RILL_F64) return &f64;
+    if (kind == RILL_F32) return &f32;
+    return &integer;
 }
 
 RILL_BODY_ bool rill_require_(int *failed, bool ok) {

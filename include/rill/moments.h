@@ -19,6 +19,11 @@ typedef struct rill_pair {
  * but no product of finite numbers overflows. */
 RILL_API rill_status rill_dot(rill_stream *s, double *out);
 
+/* The same for x[i] * y[i] over two arrays, which may be one, as a parallel stream. Across ranks,
+ * use rill_total_add_stream and round after the allreduce. */
+RILL_API rill_status rill_dot_f64(const double *x, const double *y, size_t n, double *out);
+RILL_API rill_status rill_dot_f32(const float *x, const float *y, size_t n, double *out);
+
 /* The mean of x with the weights y, which may be negative. It is NaN if the weights add up to 0 or
  * one is not finite. RILL_ERR_EMPTY for no elements. */
 RILL_API rill_status rill_weighted_mean(rill_stream *s, double *out);
@@ -42,18 +47,41 @@ typedef struct rill_pair_summary {
 /* All of the above for a stream of pairs, in one pass. An empty stream is no failure. */
 RILL_API rill_status rill_summarize_pairs(rill_stream *s, rill_pair_summary *out);
 
-/* More sums than this are RILL_ERR_LIMIT. */
+/* More sums or ops than this are RILL_ERR_LIMIT. */
 #define RILL_MAX_SUMS ((size_t)1 << 16)
 
 /* For a stream of records of n doubles, sets out[i] to the sum of each record's i-th, as
  * rill_sum_f64 would. */
 RILL_API rill_status rill_sum_each(rill_stream *s, double *out, size_t n);
 
+/* Each gives, as a double, what is named beside it. Over no elements a sum, a dot or a count is 0
+ * and the rest are NaN, which is no failure. */
+typedef enum rill_op {
+    RILL_OP_SUM = 0,          /* rill_sum_f64 */
+    RILL_OP_MEAN = 1,         /* rill_mean */
+    RILL_OP_VARIANCE = 2,     /* that of rill_summarize, divided by the count */
+    RILL_OP_MIN = 3,          /* rill_min */
+    RILL_OP_MAX = 4,          /* rill_max */
+    RILL_OP_ARGMIN = 5,       /* the position from rill_argmin; past 2^53, RILL_ERR_OVERFLOW */
+    RILL_OP_ARGMAX = 6,       /* likewise from rill_argmax */
+    RILL_OP_COUNT = 7,        /* rill_count */
+    RILL_OP_DOT = 8,          /* rill_dot, of pairs */
+    RILL_OP_WEIGHTED_MEAN = 9 /* rill_weighted_mean, of pairs */
+} rill_op;
+
+/* Several results in one pass. For a stream of records of n doubles, sets out[i] to ops[i] over
+ * each record's i-th. An op of pairs is RILL_ERR_ARGUMENT. It is fastest where a macro's kernel
+ * makes records of up to 16 doubles, as the last step or the source. */
+RILL_API rill_status rill_reduce_each(rill_stream *s, const rill_op *ops, double *out, size_t n);
+
 /* The same as collectors. Each result is that of the terminal named beside it. */
 RILL_API rill_collector *rill_summing_products(void);   /* rill_dot */
 RILL_API rill_collector *rill_weighted_averaging(void); /* rill_weighted_mean */
 RILL_API rill_collector *rill_summarizing_pairs(void);  /* rill_summarize_pairs */
 RILL_API rill_collector *rill_summing_each(size_t n);   /* rill_sum_each: a double[n] */
+
+/* rill_reduce_each: a double[n]. The ops are copied. */
+RILL_API rill_collector *rill_reducing_each(const rill_op *ops, size_t n);
 
 RILL_END_DECLS
 

@@ -70,6 +70,7 @@ template <typename T> constexpr rill_type rill_type_of_() noexcept {
     static_assert(std::is_trivially_copyable_v<T>, "rill copies elements byte by byte");
     return rill_type{rill_kind_of_<T>(), alignof(T), sizeof(T)};
 }
+#define RILL_KIND_OF_(T) rill_kind_of_<T>()
 #define RILL_TYPE(T) rill_type_of_<T>()
 #define RILL_TYPE_INIT(T) rill_type_of_<T>()
 #else

@@ -65,6 +65,7 @@ typedef rill_status rill_cell_fn(const void *ctx, const rill_patch *patches, siz
 typedef struct rill_cell {
     RILL_KERNEL_FIELDS;
     rill_cell_fn *batch[RILL_ISA_COUNT];
+    RILL_EXTRA_FIELDS_(rill_cell_fn);
 } rill_cell;
 
 /* f's result for each cell of a box of f's rank. Here rill_follow names a whole array that f reads
@@ -98,10 +99,14 @@ RILL_END_DECLS
 #define RILL_CELL_(name, Out, rank, i, coordinates, Ctx, c, has) \
     enum { rill_k_rank_##name = (rank) }; \
     typedef struct { size_t at[rank]; } rill_k_at_##name; \
-    RILL_KERNEL_(rill_cell, RILL_CELL_LOOP_, name, rill_k_at_##name, Out, Ctx, c, has, \
-                 rill_k_out_##name, size_t i RILL_UNUSED_, const size_t *coordinates RILL_UNUSED_)
+    RILL_KERNEL_PLUS_(RILL_CELL_MORE_, RILL_SOURCE_EXTRAS_, rill_cell, RILL_CELL_LOOP_, name, \
+                      rill_k_at_##name, Out, Ctx, c, has, rill_k_out_##name, size_t i RILL_UNUSED_, \
+                      const size_t *coordinates RILL_UNUSED_)
 
-#define RILL_CELL_LOOP_(name, function, target) \
+#define RILL_CELL_LOOP_(...) RILL_CELL_INTO_(RILL_TO_ROW_, __VA_ARGS__)
+#define RILL_CELL_COLUMNS_(...) RILL_CELL_INTO_(RILL_TO_COLUMNS_, __VA_ARGS__)
+#define RILL_CELL_MORE_(name) RILL_EXTRA_(RILL_CELL_COLUMNS_, rill_k_columns_##name, name)
+#define RILL_CELL_INTO_(STORE, name, function, target) \
     RILL_LOOP_BEGIN_(name, function, target, const rill_patch *rill_k_patches, size_t rill_k_count, \
                      void *__restrict rill_k_output) \
     const size_t rill_k_last = rill_k_rank_##name - 1; \
@@ -111,14 +116,13 @@ RILL_END_DECLS
         const size_t rill_k_n = rill_k_patch.length; \
         for (size_t rill_k_row = 0; rill_k_row < rill_k_patch.rows; rill_k_row++) { \
             const size_t rill_k_first = rill_k_patch.index + rill_k_row * rill_k_patch.pitch; \
-            RILL_EACH_ { \
+            STORE##EACH_ { \
                 size_t rill_k_at[rill_k_rank_##name]; \
                 _Pragma("GCC unroll 8") \
                 for (size_t rill_k_d = 0; rill_k_d <= rill_k_last; rill_k_d++) \
                     rill_k_at[rill_k_d] = rill_k_patch.at[rill_k_d] + \
                         (rill_k_d == rill_k_last ? rill_k_i : rill_k_d + 1 == rill_k_last ? rill_k_row : 0); \
-                RILL_OUT_(name)[rill_k_made + rill_k_i] = \
-                    RILL_CALL_(name, rill_k_first + rill_k_i, rill_k_at); \
+                STORE(name, rill_k_made + rill_k_i, RILL_CALL_(name, rill_k_first + rill_k_i, rill_k_at)) \
             } \
             rill_k_made += rill_k_n; \
         } \

@@ -35,6 +35,7 @@ void rill_banker_bind(rill_collector *c, rill_type result) {
     c->state.size += rill_round_up(sums_of(c) * each, c->state.align);
     c->result = result;
     c->merging = RILL_MERGE_ANY_ORDER;
+    c->takes_columns = !c->many;
 }
 
 static rill_status add_small(rill_small_sum *sum, const double *x, size_t n, rill_ahead *ahead) {
@@ -84,14 +85,13 @@ rill_status rill_bank_combine(const rill_collector *c, void *left, void *right) 
     return status;
 }
 
-void rill_bank_read(const rill_collector *c, rill_bank *bank, size_t sum, rill_wide *out) {
-    if (!c->many) {
-        *out = full_at(bank, sum)->total;
-        return;
-    }
-    *out = (rill_wide){0};
-    rill_small_widen(&compact_at(bank, sum)->terms, out);
-    rill_small_widen(&compact_at(bank, sum)->errors, out);
+const rill_wide *rill_bank_sum(const rill_collector *c, rill_bank *bank, size_t sum,
+                               rill_wide *room) {
+    if (!c->many) return &full_at(bank, sum)->total;
+    *room = (rill_wide){0};
+    rill_small_widen(&compact_at(bank, sum)->terms, room);
+    rill_small_widen(&compact_at(bank, sum)->errors, room);
+    return room;
 }
 
 void rill_bank_destroy(const rill_collector *c, void *state) {
@@ -104,9 +104,8 @@ void rill_bank_destroy(const rill_collector *c, void *state) {
 void rill_bank_save(const rill_collector *c, void *state, rill_encoder *out) {
     rill_put_u64(out, ((const rill_bank *)state)->count);
     for (size_t i = 0; i < sums_of(c); i++) {
-        rill_wide sum;
-        rill_bank_read(c, state, i, &sum);
-        rill_put_wide(out, &sum);
+        rill_wide room;
+        rill_put_wide(out, rill_bank_sum(c, state, i, &room));
     }
 }
 

@@ -7,7 +7,7 @@
 #include "pipeline/codec.h"
 #include "pipeline/collector.h"
 
-/* No call adds more terms. */
+/* No call adds more terms to one of `many` banks. */
 enum { RILL_BANK_BLOCK = 512 };
 
 typedef struct rill_bank {
@@ -32,6 +32,8 @@ void rill_bank_load(const rill_collector *c, void *state, rill_decoder *in);
 rill_status rill_bank_add(const rill_collector *c, rill_bank *bank, size_t sum, const double *x,
                           const double *y, size_t n, rill_ahead *ahead);
 
-void rill_bank_read(const rill_collector *c, rill_bank *bank, size_t sum, rill_wide *out);
+/* One sum at full width, which is either the bank's own or written to `room`. */
+const rill_wide *rill_bank_sum(const rill_collector *c, rill_bank *bank, size_t sum,
+                               rill_wide *room);
 
 #endif

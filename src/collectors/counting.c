@@ -4,15 +4,14 @@
 static rill_status bind(rill_collector *c) {
     c->state = c->result = RILL_TYPE(uint64_t);
     c->merging = RILL_MERGE_ANY_ORDER;
-    c->counts_only = true;
+    c->counts_only = c->takes_masks = true;
     return RILL_OK;
 }
 
 static rill_status accumulate(const rill_collector *c, void *state, const rill_batch *batch,
                               rill_worker *worker) {
     (void)c;
-    (void)worker;
-    *(uint64_t *)state += batch->count;
+    *(uint64_t *)state += rill_kept(worker, batch);
     return RILL_OK;
 }
 

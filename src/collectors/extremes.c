@@ -1,6 +1,7 @@
 #include "collectors/extremes.h"
 
 #include "collectors/numeric.h"
+#include "collectors/unmask.h"
 #include "kernels/key.h"
 
 #include <math.h>
@@ -39,6 +40,17 @@ void rill_extremes_add(rill_extremes *e, const rill_batch *batch, rill_kind kind
     if (locate && (!e->any || beats(found.greatest, e->greatest, false)))
         found.greatest.position = lowest_position(batch, kind, keys.greatest);
     rill_extremes_merge(e, &found);
+}
+
+void rill_extremes_add_one_end(rill_extremes *e, const rill_batch *batch, bool greatest,
+                               bool locate, rill_ahead *ahead) {
+    rill_extreme *const best = greatest ? &e->greatest : &e->least;
+    rill_extreme found = {rill_kernels()->extreme_key(batch->data, batch->count, greatest, ahead),
+                          locate ? batch->position : 0};
+    if (e->any && !beats(found, *best, !greatest)) return;
+    if (locate) found.position = lowest_position(batch, RILL_F64, found.key);
+    if (!e->any || beats(found, *best, !greatest)) *best = found;
+    e->any = true;
 }
 
 void rill_extremes_merge(rill_extremes *e, const rill_extremes *other) {
@@ -85,12 +97,17 @@ void rill_extreme_store(rill_extreme extreme, rill_kind kind, void *out) {
 }
 
 static rill_status bind(rill_collector *c) {
+    c->takes_masks = true;
     return rill_bind_numeric(c, RILL_TYPE(rill_extremes), c->input);
 }
 
 static rill_status accumulate(const rill_collector *c, void *state, const rill_batch *batch,
                               rill_worker *worker) {
-    rill_extremes_add(state, batch, c->input.kind, false, &worker->ahead);
+    rill_unmasked room;
+    const rill_batch numbers = {
+        .data = rill_dropped_as_copies(batch, c->input.size, &worker->form, &room),
+        .count = batch->count};
+    rill_extremes_add(state, &numbers, c->input.kind, false, &worker->ahead);
     return RILL_OK;
 }
 

@@ -25,6 +25,10 @@ typedef struct rill_extremes {
 void rill_extremes_add(rill_extremes *e, const rill_batch *batch, rill_kind kind, bool locate,
                        rill_ahead *ahead);
 
+/* The same for doubles, and quicker, where only one end is ever wanted. The other stays zeroed. */
+void rill_extremes_add_one_end(rill_extremes *e, const rill_batch *batch, bool greatest,
+                               bool locate, rill_ahead *ahead);
+
 /* Adds element i, with its position, to the extremes at first + ids[i] * stride. */
 void rill_extremes_scatter(void *first, size_t stride, const uint32_t *ids, const rill_batch *batch,
                            rill_kind kind);

@@ -1,5 +1,6 @@
 #include "collectors/numeric.h"
 #include "collectors/scatter.h"
+#include "collectors/unmask.h"
 #include "kernels/small_sum.h"
 
 typedef struct average {
@@ -70,6 +71,7 @@ static const rill_collector_ops small_ops = {.name = "averaging",
 
 static rill_status bind(rill_collector *c) {
     if (c->many) c->ops = &small_ops;
+    c->takes_masks = !c->many;
     return rill_bind_numeric(c, c->many ? RILL_TYPE(small_average) : RILL_TYPE(average),
                              RILL_TYPE(double));
 }
@@ -77,8 +79,10 @@ static rill_status bind(rill_collector *c) {
 static rill_status accumulate(const rill_collector *c, void *state, const rill_batch *batch,
                               rill_worker *worker) {
     average *const a = state;
-    a->count += batch->count;
-    rill_exact_add(&a->sum, batch->data, c->input.kind, batch->count, &worker->ahead);
+    rill_unmasked room;
+    const void *const terms = rill_dropped_as_zeros(batch, c->input.size, &worker->form, &room);
+    a->count += rill_kept(worker, batch);
+    rill_exact_add(&a->sum, terms, c->input.kind, batch->count, &worker->ahead);
     return RILL_OK;
 }
 

@@ -1,5 +1,5 @@
 /* Dot products, weighted means and covariances. Each keeps the first few of one list of sums. */
-#include "collectors/bank.h"
+#include "collectors/columns.h"
 #include "collectors/numeric.h"
 
 #include <rill/moments.h>
@@ -16,40 +16,37 @@ static rill_status bind(rill_collector *c) {
 
 static rill_status accumulate(const rill_collector *c, void *state, const rill_batch *batch,
                               rill_worker *worker) {
-    _Alignas(RILL_CACHE_LINE) double x[RILL_BANK_BLOCK];
-    _Alignas(RILL_CACHE_LINE) double y[RILL_BANK_BLOCK];
-    const double *const first[ALL] = {[XY] = x, [Y] = y, [X] = x, [XX] = x, [YY] = y};
-    const double *const second[ALL] = {[XY] = y, [XX] = x, [YY] = y};
     const size_t sums = ((const rill_banker *)c)->sums;
-    size_t passes = rill_divide_up(batch->count, RILL_BANK_BLOCK) * (sums + 1);
     rill_status status = RILL_OK;
     ((rill_bank *)state)->count += batch->count;
-    for (size_t at = 0; at < batch->count && !status; at += RILL_BANK_BLOCK) {
-        const size_t n = rill_least(batch->count - at, RILL_BANK_BLOCK);
-        rill_ahead share = rill_ahead_share(&worker->ahead, passes--);
-        rill_kernels()->unzip((const double *)batch->data + 2 * at, n, x, y, &share);
+    for (rill_batch rest = *batch; rest.count && !status;) {
+        const rill_batch piece = rill_columns_take(&rest, sizeof(rill_pair), worker);
+        size_t passes = sums * (1 + rill_divide_up(rest.count, RILL_BANK_BLOCK));
+        rill_columns pair;
+        rill_columns_read(&pair, &piece, 2, 0, worker, passes + 1);
+        const double *const x = pair.first;
+        const double *const y = pair.second;
+        const double *const first[ALL] = {[XY] = x, [Y] = y, [X] = x, [XX] = x, [YY] = y};
+        const double *const second[ALL] = {[XY] = y, [XX] = x, [YY] = y};
         for (size_t i = 0; i < sums && i < ALL && !status; i++) {
-            share = rill_ahead_share(&worker->ahead, passes--);
-            status = rill_bank_add(c, state, i, first[i], second[i], n, &share);
+            rill_ahead share = rill_ahead_share(&worker->ahead, passes--);
+            status = rill_bank_add(c, state, i, first[i], second[i], piece.count, &share);
         }
     }
     return status;
 }
 
 static rill_status finish_dot(const rill_collector *c, void *state, void *result) {
-    rill_wide products;
-    rill_bank_read(c, state, XY, &products);
-    *(double *)result = rill_wide_round(&products);
+    rill_wide room;
+    *(double *)result = rill_wide_round(rill_bank_sum(c, state, XY, &room));
     return RILL_OK;
 }
 
 static rill_status finish_mean(const rill_collector *c, void *state, void *result) {
     if (((const rill_bank *)state)->count == 0) return rill_fail_empty();
-    rill_wide products;
-    rill_wide weights;
-    rill_bank_read(c, state, XY, &products);
-    rill_bank_read(c, state, Y, &weights);
-    *(double *)result = rill_wide_ratio(&products, &weights);
+    rill_wide room[2];
+    *(double *)result =
+        rill_wide_ratio(rill_bank_sum(c, state, XY, room), rill_bank_sum(c, state, Y, room + 1));
     return RILL_OK;
 }
 
@@ -60,9 +57,10 @@ static double spread(const rill_wide *ab, const rill_wide *a, const rill_wide *b
 
 static rill_status finish_summary(const rill_collector *c, void *state, void *result) {
     const uint64_t n = ((const rill_bank *)state)->count;
-    rill_wide w[ALL];
-    for (size_t i = 0; i < ALL; i++) rill_bank_read(c, state, i, w + i);
-    const rill_wide_pairs sums = {w + X, w + Y, w + XX, w + YY, w + XY, n};
+    rill_wide room[ALL];
+    const rill_wide *w[ALL];
+    for (size_t i = 0; i < ALL; i++) w[i] = rill_bank_sum(c, state, i, room + i);
+    const rill_wide_pairs sums = {w[X], w[Y], w[XX], w[YY], w[XY], n};
     *(rill_pair_summary *)result =
         (rill_pair_summary){.count = n,
                             .mean_x = n ? rill_wide_quotient(sums.x, n) : NAN,

@@ -1,5 +1,6 @@
 #include "collectors/numeric.h"
 #include "collectors/scatter.h"
+#include "collectors/unmask.h"
 #include "kernels/small_sum.h"
 
 static rill_status scatter_small(const rill_collector *c, void *states, size_t stride,
@@ -46,13 +47,16 @@ static const rill_collector_ops small_ops = {.name = "summing",
 
 static rill_status bind_rounded(rill_collector *c) {
     if (c->many) c->ops = &small_ops;
+    c->takes_masks = !c->many;
     return rill_bind_numeric(c, c->many ? RILL_TYPE(rill_small_sum) : RILL_TYPE(rill_exact),
                              RILL_TYPE(double));
 }
 
 static rill_status accumulate_rounded(const rill_collector *c, void *state, const rill_batch *batch,
                                       rill_worker *worker) {
-    rill_exact_add(state, batch->data, c->input.kind, batch->count, &worker->ahead);
+    rill_unmasked room;
+    const void *const terms = rill_dropped_as_zeros(batch, c->input.size, &worker->form, &room);
+    rill_exact_add(state, terms, c->input.kind, batch->count, &worker->ahead);
     return RILL_OK;
 }
 
@@ -94,6 +98,7 @@ static rill_status bind_integer(rill_collector *c, rill_type result) {
     if (!rill_is_integer(c->input.kind))
         return rill_fail(RILL_ERR_TYPE, "%s takes integers but the stream holds %s", c->name,
                          rill_describe(c->input).text);
+    c->takes_masks = true;
     return rill_bind_numeric(c, RILL_TYPE(rill_int128), result);
 }
 
@@ -111,8 +116,10 @@ static rill_status bind_i128(rill_collector *c) {
 
 static rill_status accumulate_integer(const rill_collector *c, void *state, const rill_batch *batch,
                                       rill_worker *worker) {
-    *(rill_int128 *)state += rill_kernels()->sum_integers(batch->data, c->input.kind, batch->count,
-                                                          NULL, &worker->ahead);
+    rill_unmasked room;
+    const void *const terms = rill_dropped_as_zeros(batch, c->input.size, &worker->form, &room);
+    *(rill_int128 *)state +=
+        rill_kernels()->sum_integers(terms, c->input.kind, batch->count, NULL, &worker->ahead);
     return RILL_OK;
 }
 

@@ -47,7 +47,7 @@ static rill_demand demand_of(const rill_stage *stage) {
 static rill_demand pass_demands(rill_run *run, rill_pipeline *p, rill_goal goal, size_t *last) {
     rill_demand d = goal.demand;
     d.settings = &run->settings;
-    d.limited = false;
+    d.limited = d.columns = d.masks = false;
     d.any_cut = !goal.by_leaf && !d.positions;
     d.may_be_endless |= d.short_circuit;
     run->signature = goal.signature + p->source->signature;
@@ -63,6 +63,19 @@ static rill_demand pass_demands(rill_run *run, rill_pipeline *p, rill_goal goal,
         d = demand_of(stage);
     }
     return d;
+}
+
+/* These two demands reach no further than the last segment, whose batches no one keeps. */
+static void pass_forms(rill_segment *last, rill_demand d) {
+    for (size_t i = last->stage_count; i-- && (d.columns || d.masks);) {
+        rill_stage *const stage = last->stages[i];
+        stage->demand.columns = d.columns;
+        stage->demand.masks = d.masks;
+        d.columns = false;
+        d.masks &= has(stage, RILL_STAGE_TAKES_MASKS);
+    }
+    last->source->demand.columns = d.columns;
+    last->source->demand.masks = d.masks;
 }
 
 static void start_segment(rill_plan *plan, rill_source *source, rill_demand demand) {
@@ -263,6 +276,7 @@ rill_status rill_plan_build(rill_plan *plan, rill_run *run, rill_pipeline *p, ri
     }
     if (!status && goal.in_order && worth_a_relay(plan)) status = rill_plan_relay(plan, demand);
     plan->segment.in_order |= goal.in_order;
+    if (!status) pass_forms(&plan->segment, goal.demand);
     rill_gauge_stop(&gauge);
     if (plan->meters.source) rill_profile_planned(plan, i, status);
     return status;

@@ -11,6 +11,7 @@
 /* In bytes. Several arrays are each fetched less far ahead, or together they would crowd L1. */
 #define RILL_AHEAD_DISTANCE 12288
 #define RILL_AHEAD_SHARED_DISTANCE 4096
+#define RILL_AHEAD_PIECE 256 /* elements; see rill_ahead_piece */
 
 /* Addresses are integers because they may lie past their array, which a prefetch tolerates. */
 typedef struct rill_ahead {
@@ -33,25 +34,42 @@ static inline void rill_ahead_note(rill_ahead *ahead, uintptr_t address, size_t 
     ahead->bytes[ahead->arrays++] = bytes;
 }
 
-/* Takes one of `parts` equal shares of what is left, for one of several passes over a batch. */
+/* Takes one of `parts` equal shares of what is left, for one of several passes over a batch. A
+ * kernel fetches from two ranges at most, so the later arrays wait for the later shares. */
 static inline rill_ahead rill_ahead_share(rill_ahead *ahead, size_t parts) {
-    rill_ahead share;
-    share.arrays = ahead->arrays;
-    for (uint32_t i = 0; i < ahead->arrays; i++) {
-        share.at[i] = ahead->at[i];
-        share.bytes[i] = ahead->bytes[i] / parts;
-        ahead->at[i] += share.bytes[i];
-        ahead->bytes[i] -= share.bytes[i];
+    rill_ahead share = {0};
+    uint32_t wanted = 0;
+    if (!ahead->arrays) return share;
+    for (uint32_t i = 0; i < ahead->arrays; i++) wanted += (uint32_t)ahead->bytes[i];
+    wanted = (wanted / (uint32_t)parts + 63) & ~63U;
+    for (uint32_t i = 0; i < ahead->arrays && wanted; i++) {
+        const uint32_t taken = ahead->bytes[i] < wanted ? (uint32_t)ahead->bytes[i] : wanted;
+        share.at[share.arrays] = ahead->at[i];
+        share.bytes[share.arrays] = taken;
+        share.arrays += taken != 0;
+        ahead->at[i] += taken;
+        ahead->bytes[i] -= taken;
+        wanted -= taken;
     }
     return share;
 }
 
-/* Fetches such a share at once, between two calls to a loop that cannot. */
-static inline void rill_ahead_fetch(rill_ahead *ahead, size_t parts) {
-    const rill_ahead share = rill_ahead_share(ahead, parts);
-    for (uint32_t i = 0; i < share.arrays; i++)
-        for (size_t at = 0; at < share.bytes[i]; at += 64)
-            __builtin_prefetch((const void *)(share.at[i] + at)); /* NOLINT(*-int-to-ptr) */
+/* A caller's loop cannot prefetch, so it is run in pieces. This fetches as many lines as a core can
+ * await without stalling, and returns how many of the `left` elements to do before the next call.
+ */
+static inline size_t rill_ahead_piece(rill_ahead *ahead, size_t left) {
+    enum { BURST_BYTES = 10 * 64 };
+    for (uint32_t i = 0; i < ahead->arrays; i++) {
+        if (ahead->bytes[i] < BURST_BYTES) continue;
+        _Pragma("GCC unroll 10") for (size_t at = 0; at < BURST_BYTES; at += 64) {
+            __builtin_prefetch((const void *)(ahead->at[i] + at)); /* NOLINT(*-int-to-ptr) */
+        }
+        ahead->at[i] += BURST_BYTES;
+        ahead->bytes[i] -= BURST_BYTES;
+        const size_t piece = ahead->arrays == 1 ? RILL_AHEAD_PIECE : RILL_AHEAD_PIECE / 2;
+        return left < piece ? left : piece;
+    }
+    return left;
 }
 
 #endif

@@ -7,6 +7,10 @@
 #include <float.h>
 #include <inttypes.h>
 
+/* A conversion takes no mask, so its hundred mappers need no loop for one. */
+#undef RILL_MAKES_NUMBERS_
+#define RILL_MAKES_NUMBERS_(name) 0
+
 /* clang-format off */
 #define TO_FLOAT(name, From, To) RILL_MAPPER(name, From, To, x) { return (To)x; }
 

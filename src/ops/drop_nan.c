@@ -9,7 +9,7 @@ static rill_status accept(rill_sink *sink, rill_batch *batch) {
     return RILL_OK;
 }
 
-static const rill_stage_ops ops = RILL_SELECTING_OPS("drop_nan", accept);
+static const rill_stage_ops ops = RILL_SELECTING_OPS("drop_nan", RILL_STAGE_TAKES_MASKS, accept);
 
 rill_stream *rill_drop_nan(rill_stream *s) {
     const rill_pipeline *const p = rill_pipeline_of(s);

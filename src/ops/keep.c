@@ -39,9 +39,12 @@ static rill_status accept(rill_sink *sink, rill_batch *batch) {
     return RILL_OK;
 }
 
-static const rill_stage_ops finite_ops = RILL_SELECTING_OPS("keep_finite", accept);
-static const rill_stage_ops range_ops = RILL_SELECTING_OPS("keep_range", accept);
-static const rill_stage_ops fill_ops = RILL_SELECTING_OPS("drop_fill", accept);
+static const rill_stage_ops finite_ops =
+    RILL_SELECTING_OPS("keep_finite", RILL_STAGE_TAKES_MASKS, accept);
+static const rill_stage_ops range_ops =
+    RILL_SELECTING_OPS("keep_range", RILL_STAGE_TAKES_MASKS, accept);
+static const rill_stage_ops fill_ops =
+    RILL_SELECTING_OPS("drop_fill", RILL_STAGE_TAKES_MASKS, accept);
 
 static number real(double x) {
     return (number){.real = x};

@@ -15,12 +15,16 @@ rill_status rill_selection_open(rill_selection *s, rill_worker *worker, rill_typ
     return s->mask && s->kept && (s->offsets || !positions) ? RILL_OK : RILL_ERR_NO_MEMORY;
 }
 
+static bool few(size_t kept, size_t n) {
+    return 4 * kept < n;
+}
+
 void rill_selection_apply(rill_selection *s, rill_batch *batch) {
     const size_t n = batch->count;
     if (!memchr(s->mask, 0, n)) return;
     rill_ahead share = rill_ahead_share(s->ahead, s->keeps_few ? 1 : 2);
     batch->count = s->kernels->compress(batch->data, s->element_size, s->mask, n, s->kept, &share);
-    s->keeps_few = batch->count < n / 4;
+    s->keeps_few = few(batch->count, n);
     batch->data = s->kept;
     if (s->offsets && batch->offsets)
         (void)s->kernels->compress(batch->offsets, sizeof *s->offsets, s->mask, n, s->offsets,
@@ -35,11 +39,25 @@ rill_status rill_selecting_begin(rill_sink *sink) {
                                sink->stage->input, sink->capacity, sink->stage->demand.positions);
 }
 
+/* Returns false if so few are kept that later stages are better off with those alone. */
+static bool pass_mask(rill_selection *s, rill_form *form, size_t n) {
+    const size_t kept = s->kernels->count_kept(s->mask, n);
+    if (few(kept, n)) return false;
+    *form = (rill_form){.mask = kept < n ? s->mask : NULL, .dropped = n - kept};
+    return true;
+}
+
 void rill_selecting_apply(rill_sink *sink, rill_batch *batch) {
-    rill_selecting_sink *const s = (rill_selecting_sink *)sink;
-    const size_t before = batch->count;
-    rill_selection_apply(&s->selection, batch);
-    s->dropped += before - batch->count;
+    rill_selecting_sink *const selecting = (rill_selecting_sink *)sink;
+    rill_selection *const s = &selecting->selection;
+    rill_form *const form = &sink->worker->form;
+    const size_t before = rill_kept(sink->worker, batch);
+    if (form->mask) s->kernels->mask_both(s->mask, form->mask, batch->count);
+    if (!sink->stage->demand.masks || s->keeps_few || !pass_mask(s, form, batch->count)) {
+        *form = (rill_form){0};
+        rill_selection_apply(s, batch);
+    }
+    selecting->dropped += before - rill_kept(sink->worker, batch);
 }
 
 void rill_selecting_close(rill_sink *sink) {

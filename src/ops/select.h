@@ -39,12 +39,14 @@ rill_status rill_selecting_begin(rill_sink *sink);
 void rill_selecting_close(rill_sink *sink);
 
 /* clang-format off */
-#define RILL_SELECTING_OPS(stage_name, accept_fn) \
-    {.name = (stage_name), .clears = RILL_FLAGS_SIZE, .sink_size = sizeof(rill_selecting_sink), \
-     .begin = rill_selecting_begin, .accept = (accept_fn), .close = rill_selecting_close}
+#define RILL_SELECTING_OPS(stage_name, stage_traits, accept_fn) \
+    {.name = (stage_name), .traits = (stage_traits), .clears = RILL_FLAGS_SIZE, \
+     .sink_size = sizeof(rill_selecting_sink), .begin = rill_selecting_begin, \
+     .accept = (accept_fn), .close = rill_selecting_close}
 /* clang-format on */
 
-/* Applies the sink's mask, and counts what that drops. */
+/* Applies the sink's mask on top of any that the batch has, or passes the two on as one, and counts
+ * what it drops. */
 void rill_selecting_apply(rill_sink *sink, rill_batch *batch);
 
 /* Takes the place of a selecting stage that would keep every element. */

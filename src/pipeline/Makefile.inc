@@ -6,6 +6,7 @@ libcore_la_SOURCES += \
     %D%/kernel.c %D%/kernel.h \
     %D%/kinship.c %D%/marked.h \
     %D%/node.c %D%/node.h %D%/node_builder.c \
+    %D%/output.h \
     %D%/pipeline.c %D%/pipeline.h \
     %D%/settings.c \
     %D%/source.c %D%/source.h \

@@ -2,14 +2,19 @@
 
 #include "base/arith.h"
 #include "base/error.h"
+#include "pipeline/output.h"
 
 #include <unistd.h>
 
 enum {
-    SMALL_BATCH = 4096,    /* bytes of the widest type, so that a few stages' batches share L1 */
-    LARGE_L1 = 48 << 10,   /* holds batches of twice that */
+    SMALL_BATCH = 4096,      /* bytes of the widest type, so that a few stages' batches share L1 */
+    LARGE_BATCH = 8192,      /* for a large L1, or a short chain into one pass over numbers */
+    COLUMN_BATCH = 16 << 10, /* columns are read one at a time, each at a fixed cost */
+    LARGE_L1 = 48 << 10,
+    SHORT_CHAIN = 2,
     RECORD_BATCH = 64,     /* wide records still spread a batch's fixed cost over this many, */
     CHAIN_BYTES = 1 << 20, /* unless all the chain's buffers together would pass this */
+    CACHED_BYTES = 1 << 20 /* a source this small is probably in L2, where prefetching only costs */
 };
 
 /* Enough for whatever a reader or a sink embeds. */
@@ -30,8 +35,32 @@ static size_t batch_bytes = SMALL_BATCH;
 /* The size of a batch affects speed alone. */
 __attribute__((constructor)) static void fit_batches_to_cache(void) {
 #ifdef _SC_LEVEL1_DCACHE_SIZE
-    if (sysconf(_SC_LEVEL1_DCACHE_SIZE) >= LARGE_L1) batch_bytes = 2 * (size_t)SMALL_BATCH;
+    if (sysconf(_SC_LEVEL1_DCACHE_SIZE) >= LARGE_L1) batch_bytes = LARGE_BATCH;
 #endif
+}
+
+/* The bytes that are read for one index. */
+static size_t followed_bytes(const rill_source *source) {
+    size_t bytes = 0;
+    for (uint32_t i = 0; i < source->followed_count; i++)
+        bytes += rill_least(source->followed[i].stride, RILL_CACHE_LINE);
+    return bytes;
+}
+
+static uint32_t arrays_to_prefetch(const rill_source *source) {
+    const bool cached = rill_mul_saturating(followed_bytes(source), source->extent) <= CACHED_BYTES;
+    return cached ? 0 : source->followed_count;
+}
+
+static const rill_demand *last_demand(const rill_segment *segment) {
+    const size_t stages = segment->stage_count;
+    return stages ? &segment->stages[stages - 1]->demand : &segment->source->demand;
+}
+
+static size_t bytes_a_batch(const rill_segment *segment) {
+    const rill_demand *const demand = last_demand(segment);
+    if (demand->columns) return COLUMN_BATCH;
+    return demand->masks && segment->stage_count <= SHORT_CHAIN ? LARGE_BATCH : batch_bytes;
 }
 
 static size_t batch_capacity(const rill_segment *segment) {
@@ -41,11 +70,10 @@ static size_t batch_capacity(const rill_segment *segment) {
         widest = rill_most(widest, segment->stages[i]->output.size);
         total += segment->stages[i]->output.size;
     }
-    size_t followed = 0;
-    for (uint32_t i = 0; i < segment->source->followed_count; i++)
-        followed += rill_least(segment->source->followed[i].stride, RILL_CACHE_LINE);
-    if (followed > widest) widest = followed;
-    size_t capacity = rill_most(batch_bytes / widest, RECORD_BATCH);
+    widest = rill_most(widest, followed_bytes(segment->source));
+    size_t capacity = rill_most(bytes_a_batch(segment) / widest, RECORD_BATCH);
+    if (last_demand(segment)->columns && (segment->stage_count || !segment->source->lends_columns))
+        capacity = rill_least(capacity, RILL_COLUMN_MAX);
     capacity = rill_least(capacity, rill_batch_cap ? rill_batch_cap : RILL_BATCH_MAX);
     return rill_most(rill_least(capacity, CHAIN_BYTES / total), 1);
 }
@@ -96,6 +124,7 @@ rill_status rill_chain_open(rill_chain *chain, const rill_segment *segment, rill
                             rill_outlet_fn *outlet, void *outlet_context) {
     *chain = (rill_chain){.most = segment->gradual ? 1 : RILL_BATCH_MAX,
                           .gradual = segment->gradual,
+                          .prefetched = arrays_to_prefetch(segment->source),
                           .outlet = outlet,
                           .outlet_context = outlet_context,
                           .first = segment->first,

@@ -49,7 +49,8 @@ typedef struct rill_chain {
     bool refused;       /* the outlet has had enough */
     bool push_failed;
     bool gradual;
-    rill_gauge *gauge; /* the reader's; null unless it is profiled */
+    uint32_t prefetched; /* how many of the source's followed arrays */
+    rill_gauge *gauge;   /* the reader's; null unless it is profiled */
 } rill_chain;
 
 /* For tests: if not 0, no batch holds more elements than this. */

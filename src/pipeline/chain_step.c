@@ -17,8 +17,9 @@ static rill_status read_batch(rill_chain *chain, rill_batch *batch) {
     const size_t most = rill_least(wanted, reader->end - reader->next);
     rill_ahead *const ahead = &reader->worker->ahead;
     chain->most = 2 * wanted;
+    reader->worker->form = (rill_form){0};
     rill_ahead_reset(ahead);
-    for (uint32_t i = 0; i < source->followed_count; i++) {
+    for (uint32_t i = 0; i < chain->prefetched; i++) {
         const rill_followed array = source->followed[i];
         if (array.stride <= WIDEST_PREFETCH)
             rill_ahead_note(ahead, array.address + reader->next * array.stride,
@@ -63,6 +64,7 @@ static rill_status resume(rill_chain *chain, rill_batch *batch) {
     chain->pending = sink->below;
     sink->more = false;
     *batch = (rill_batch){0};
+    sink->worker->form = (rill_form){0};
     const rill_status status = settle(chain, sink, sink->ops->resume(sink, batch));
     return status ? status : flow(chain, sink->at + 1, batch);
 }
@@ -71,6 +73,7 @@ static rill_status end_next(rill_chain *chain, rill_batch *batch) {
     rill_sink *const sink = chain->sinks[chain->ended++];
     sink->more = false;
     *batch = (rill_batch){0};
+    sink->worker->form = (rill_form){0};
     return sink->ops->end ? settle(chain, sink, sink->ops->end(sink)) : RILL_OK;
 }
 
@@ -107,6 +110,7 @@ static rill_status push(rill_sink *sink, const rill_batch *batch) {
                                           "more than %d stages in a row overflow a batch",
                                           RILL_MAX_NESTING));
     chain->pushes--;
+    sink->worker->form = (rill_form){0}; /* as the pusher had it, since it takes no other */
     chain->push_failed = status != RILL_OK;
     chain->pending = rill_sink_wanted(sink) ? below : NULL;
     return status;

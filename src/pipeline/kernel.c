@@ -3,13 +3,24 @@
 #include "base/sized.h"
 #include "base/type.h"
 
-/* The layout that every kind of descriptor shares. */
+/* The layout that every kind of descriptor starts with, and that three have in full. */
 typedef struct descriptor {
     RILL_KERNEL_FIELDS;
     rill_any_fn *batch[RILL_ISA_COUNT];
+    RILL_EXTRA_FIELDS_(rill_any_fn);
 } descriptor;
 
 _Static_assert(sizeof(descriptor) == sizeof(rill_mapper), "descriptors share one layout");
+
+static bool extras_serve(const descriptor *d, rill_isa isa) {
+#ifdef __x86_64__
+    if (isa == RILL_ISA_PORTABLE) return false;
+#else
+    (void)isa;
+#endif
+    return d->private_tag == RILL_EXTRAS_TAG_ &&
+           memcmp(d->private_batch, d->batch, sizeof d->batch) == 0;
+}
 
 rill_status rill_kernel_adopt(rill_kernel *kernel, const void *given, const void *context,
                               rill_kernel_shape shape) {
@@ -26,8 +37,16 @@ rill_status rill_kernel_adopt(rill_kernel *kernel, const void *given, const void
     if (d.context_size && !context)
         return rill_fail(RILL_ERR_ARGUMENT, "%s needs a context but got null", name);
 
-    uint32_t isa = rill_active_isa();
+    const rill_isa active = rill_active_isa();
+    const bool extras = extras_serve(&d, active);
+    uint32_t isa = active;
     while (!d.batch[isa]) isa--;
-    *kernel = (rill_kernel){d.batch[isa], context, name, d.input, d.output};
+    *kernel = (rill_kernel){.batch = d.batch[isa],
+                            .context = context,
+                            .name = name,
+                            .input = d.input,
+                            .output = d.output,
+                            .columns = extras ? d.private_columns : NULL,
+                            .masked = extras ? d.private_masked : NULL};
     return RILL_OK;
 }

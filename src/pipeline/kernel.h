@@ -12,6 +12,9 @@ typedef struct rill_kernel {
     const char *name;
     rill_type input;
     rill_type output;
+    /* The extra loops of <rill/kernel_loops.h>. Either may be null. */
+    rill_any_fn *columns; /* of the same type as `batch` */
+    rill_masked_fn_ *masked;
 } rill_kernel;
 
 /* Which of a descriptor's two types mean something. */

@@ -69,9 +69,11 @@ static rill_status begin(rill_sink *sink) {
 }
 
 static rill_status accept(rill_sink *sink, rill_batch *batch) {
-    rill_sink_gauge(sink)->in += batch->count;
-    enter(rill_sink_gauge(sink));
-    return leave(rill_sink_gauge(sink), sink->stage->ops->accept(sink, batch), batch);
+    rill_gauge *const gauge = rill_sink_gauge(sink);
+    gauge->in += rill_kept(sink->worker, batch);
+    enter(gauge);
+    const rill_status status = sink->stage->ops->accept(sink, batch);
+    return leave(gauge, status, &(rill_batch){.count = rill_kept(sink->worker, batch)});
 }
 
 static rill_status resume(rill_sink *sink, rill_batch *batch) {

@@ -85,6 +85,7 @@ struct rill_source {
     uint64_t position_span; /* its positions lie below this; 0 means the same as `extent` */
     rill_demand demand;     /* set by the planner */
     uint32_t nesting;       /* how deep the pipelines that it owns go */
+    bool lends_columns;     /* on demand, and then it needs no buffer */
     uint32_t followed_count;
     rill_followed followed[RILL_AHEAD_ARRAYS]; /* all are prefetched; the first places the work */
 };

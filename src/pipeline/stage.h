@@ -56,6 +56,8 @@ enum {
     RILL_STAGE_SLICES = 1 << 11,
     /* Its only state is whether it is done, so each part of its input can have its own sink. */
     RILL_STAGE_KEEPS_PREFIX = 1 << 12,
+    /* Its input may have a mask wherever its output may. */
+    RILL_STAGE_TAKES_MASKS = 1 << 13,
     /* It slices the indexes of the source, whatever stages lie between. */
     RILL_STAGE_SLICES_SOURCE = 1 << 15
 };

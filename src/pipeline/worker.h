@@ -13,8 +13,10 @@
 /* What the present batch is, if not a plain array of its elements. A rill_batch is public and
  * cannot say so itself. Only a stage or a collector that asked for a form is ever given it. */
 typedef struct rill_form {
-    /* Double k of element i is columns[k][i], and the batch has no data of its own. */
-    const double *const *columns;
+    /* The data is the first double of every element, and each later member has such a column
+     * `pitch` bytes after the last, counting round the address space. */
+    bool columns;
+    uintptr_t pitch;
     /* Element i has been dropped, and may hold anything, if mask[i] is 0. Some are kept. */
     const uint8_t *mask;
     size_t dropped;

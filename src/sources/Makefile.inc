@@ -1,5 +1,5 @@
 libcore_la_SOURCES += \
-    %D%/array.c \
+    %D%/array.c %D%/array.h \
     %D%/buffered.c %D%/buffered.h \
     %D%/range.c \
     %D%/tabulate.c
@@ -8,6 +8,6 @@ libcore_la_SOURCES += %D%/pull.c %D%/pull.h %D%/spliterator.c
 libcore_la_SOURCES += %D%/concat.c %D%/concat.h %D%/concat_indexed.c %D%/concat_pulled.c
 libcore_la_SOURCES += %D%/box.c %D%/box.h %D%/box_cells.c %D%/box_values.c
 libcore_la_SOURCES += %D%/index_list.c %D%/strided.c
-libcore_la_SOURCES += %D%/zip.c %D%/zip.h %D%/zip_indexed.c %D%/zip_pulled.c
+libcore_la_SOURCES += %D%/zip.c %D%/zip.h %D%/zip_arrays.c %D%/zip_indexed.c %D%/zip_pulled.c
 libcore_la_SOURCES += %D%/range.h
 libcore_la_SOURCES += %D%/reader.c

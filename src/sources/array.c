@@ -1,11 +1,13 @@
-#include "pipeline/array.h"
+#include "sources/array.h"
+
 #include "base/arith.h"
 #include "base/error.h"
 #include "base/type.h"
+#include "pipeline/array.h"
 
 #include <rill/source.h>
 
-static rill_status check(const void *data, size_t n, rill_type type) {
+rill_status rill_array_check(const void *data, size_t n, rill_type type) {
     const rill_status status = rill_type_check(type);
     if (status || !n) return status;
     if (!data) return rill_fail(RILL_ERR_ARGUMENT, "null cannot hold %zu elements", n);
@@ -18,7 +20,7 @@ static rill_status check(const void *data, size_t n, rill_type type) {
 }
 
 rill_stream rill_of(const void *data, size_t n, rill_type type) {
-    const rill_status status = check(data, n, type);
+    const rill_status status = rill_array_check(data, n, type);
     if (status) return rill_stream_failed(rill_fail_within(status, "array"));
     return rill_stream_from(rill_borrowed_array_source(data, n, type));
 }

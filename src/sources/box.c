@@ -75,17 +75,17 @@ rill_status rill_box_open(rill_reader *reader) {
             rill_arena_alloc(&reader->worker->arena, reader->capacity, sizeof *r->offsets, 1);
         if (!r->offsets) return RILL_ERR_NO_MEMORY;
     }
-    return rill_buffered_open(reader);
+    return RILL_OK;
 }
 
 static const rill_box_source *source_of(const rill_box_reader *r) {
-    return (const rill_box_source *)r->base.base.source;
+    return (const rill_box_source *)r->base.source;
 }
 
 void rill_box_begin_batch(rill_box_reader *r, rill_batch *batch) {
     const rill_box_source *const s = source_of(r);
-    if (r->cell != r->base.base.next) {
-        uint64_t rest = r->cell = r->base.base.next;
+    if (r->cell != r->base.next) {
+        uint64_t rest = r->cell = r->base.next;
         r->index = 0;
         for (size_t d = s->box.rank; d--;) {
             const size_t count = s->box.end[d] - s->box.begin[d];
@@ -142,8 +142,8 @@ void rill_box_number(const rill_box_reader *r, const rill_patch *patch, size_t f
 }
 
 void rill_box_look_ahead(const rill_box_reader *r, const rill_batch *batch) {
-    const rill_source *const source = r->base.base.source;
-    rill_ahead *const ahead = &r->base.base.worker->ahead;
+    const rill_source *const source = r->base.source;
+    rill_ahead *const ahead = &r->base.worker->ahead;
     const size_t cells = r->index - batch->position;
     rill_ahead_reset(ahead);
     /* Past a sparse batch, most of what follows is outside the box. */

@@ -3,7 +3,7 @@
 #ifndef RILL_SOURCES_BOX_H
 #define RILL_SOURCES_BOX_H
 
-#include "sources/buffered.h"
+#include "pipeline/source.h"
 
 #include <rill/view.h>
 
@@ -14,7 +14,7 @@ typedef struct rill_box_source {
 } rill_box_source;
 
 typedef struct rill_box_reader {
-    rill_buffered_reader base;
+    rill_reader base;
     uint64_t *offsets; /* null unless positions are wanted */
     /* The cell that the next patch starts at, which is the box's number `cell`. */
     uint64_t cell;

@@ -1,6 +1,6 @@
 /* A kernel's result for each cell of a box. One call covers many rows, however short they are. */
 #include "base/error.h"
-#include "pipeline/kernel.h"
+#include "pipeline/output.h"
 #include "sources/box.h"
 
 enum { PATCHES_PER_CALL = 32 };
@@ -10,21 +10,37 @@ typedef struct box_cells {
     rill_kernel kernel;
 } box_cells;
 
+typedef struct cell_reader {
+    rill_box_reader base;
+    rill_output out;
+} cell_reader;
+
+static rill_status open_reader(rill_reader *reader) {
+    const rill_status status = rill_box_open(reader);
+    if (status) return status;
+    return rill_output_open(&((cell_reader *)reader)->out,
+                            &((const box_cells *)reader->source)->kernel, reader->source->demand,
+                            reader->worker, reader->capacity);
+}
+
 static rill_status advance(rill_reader *reader, size_t most, rill_batch *batch) {
     rill_box_reader *const r = (rill_box_reader *)reader;
-    const rill_kernel *const k = &((const box_cells *)reader->source)->kernel;
+    const void *const context = ((const box_cells *)reader->source)->kernel.context;
+    const rill_output *const out = &((cell_reader *)reader)->out;
     rill_box_begin_batch(r, batch);
-    char *const out = rill_buffered_yield(reader, most, batch);
+    reader->next += most;
+    batch->count = most;
+    rill_output_give(out, reader->worker, batch);
     for (size_t done = 0; done < most;) {
         rill_patch patches[PATCHES_PER_CALL];
-        char *const to = out + done * k->output.size;
+        char *const to = out->data + done * out->step;
         size_t n = 0;
         for (; n < PATCHES_PER_CALL && done < most; n++) {
             rill_box_next_patch(r, most - done, &patches[n]);
             rill_box_number(r, &patches[n], done, batch);
             done += patches[n].rows * patches[n].length;
         }
-        const rill_status status = ((rill_cell_fn *)k->batch)(k->context, patches, n, to);
+        const rill_status status = ((rill_cell_fn *)out->loop)(context, patches, n, to);
         if (status) return rill_fail_within(status, "%s", reader->source->ops->name);
     }
     rill_box_look_ahead(r, batch);
@@ -32,8 +48,8 @@ static rill_status advance(rill_reader *reader, size_t most, rill_batch *batch) 
 }
 
 static const rill_source_ops ops = {.name = "tabulate_box",
-                                    .reader_size = sizeof(rill_box_reader),
-                                    .open = rill_box_open,
+                                    .reader_size = sizeof(cell_reader),
+                                    .open = open_reader,
                                     .advance = advance,
                                     .layout = rill_box_layout};
 

@@ -14,10 +14,24 @@ typedef struct box_values {
     const char *data;
 } box_values;
 
+typedef struct value_reader {
+    rill_box_reader base;
+    char *packed;
+} value_reader;
+
+static rill_status open_reader(rill_reader *reader) {
+    const rill_type type = reader->source->type;
+    value_reader *const r = (value_reader *)reader;
+    r->packed = rill_arena_alloc(&reader->worker->arena, reader->capacity, type.size, type.align);
+    return r->packed ? rill_box_open(reader) : RILL_ERR_NO_MEMORY;
+}
+
 static void pack(rill_box_reader *r, const box_values *s, size_t most, rill_batch *batch) {
     const size_t size = s->base.base.type.size;
-    char *const out = rill_buffered_yield(&r->base.base, most, batch);
+    char *const out = ((value_reader *)r)->packed;
     rill_patch patch;
+    batch->data = out;
+    batch->count = most;
     for (size_t done = 0; done < most; done += patch.rows * patch.length) {
         rill_box_next_patch(r, most - done, &patch);
         rill_box_number(r, &patch, done, batch);
@@ -40,15 +54,15 @@ static rill_status advance(rill_reader *reader, size_t most, rill_batch *batch) 
         rill_box_next_patch(r, rill_least(most, box->end[last] - r->at[last]), &row);
         batch->data = s->data + row.index * size;
         batch->count = row.length;
-        reader->next += row.length;
     }
+    reader->next += batch->count;
     rill_box_look_ahead(r, batch);
     return RILL_OK;
 }
 
 static const rill_source_ops ops = {.name = "box",
-                                    .reader_size = sizeof(rill_box_reader),
-                                    .open = rill_box_open,
+                                    .reader_size = sizeof(value_reader),
+                                    .open = open_reader,
                                     .advance = advance,
                                     .layout = rill_box_layout};
 

@@ -1,36 +1,43 @@
 #include "base/arith.h"
 #include "base/error.h"
-#include "pipeline/kernel.h"
-#include "sources/buffered.h"
+#include "pipeline/output.h"
 
 #include <rill/source.h>
-
-/* The caller's loop cannot prefetch, so it is run in pieces, with some prefetching between. */
-enum { PIECE = 128, AHEAD_PARTS = 8 };
 
 typedef struct tabulate {
     rill_source base;
     rill_kernel kernel;
 } tabulate;
 
+typedef struct tabulate_reader {
+    rill_reader base;
+    rill_output out;
+} tabulate_reader;
+
+static rill_status open_reader(rill_reader *reader) {
+    const tabulate *const t = (const tabulate *)reader->source;
+    return rill_output_open(&((tabulate_reader *)reader)->out, &t->kernel, t->base.demand,
+                            reader->worker, reader->capacity);
+}
+
 static rill_status advance(rill_reader *reader, size_t most, rill_batch *batch) {
-    const rill_kernel *const k = &((const tabulate *)reader->source)->kernel;
-    const size_t first = reader->next;
-    void *const out = rill_buffered_yield(reader, most, batch);
-    rill_ahead *const ahead = &reader->worker->ahead;
-    const size_t piece = ahead->arrays ? PIECE : most;
+    const void *const context = ((const tabulate *)reader->source)->kernel.context;
+    const rill_output *const out = &((tabulate_reader *)reader)->out;
     rill_status status = RILL_OK;
-    for (size_t at = 0; at < most && !status; at += piece) {
-        if (at) rill_ahead_fetch(ahead, AHEAD_PARTS);
-        status = ((rill_indexed_fn *)k->batch)(k->context, first + at, rill_least(piece, most - at),
-                                               (char *)out + at * k->output.size);
+    for (size_t at = 0, n; at < most && !status; at += n) {
+        n = rill_ahead_piece(&reader->worker->ahead, most - at);
+        status = ((rill_indexed_fn *)out->loop)(context, reader->next + at, n,
+                                                out->data + at * out->step);
     }
+    reader->next += most;
+    batch->count = most;
+    rill_output_give(out, reader->worker, batch);
     return status ? rill_fail_within(status, "tabulate") : RILL_OK;
 }
 
 static const rill_source_ops ops = {.name = "tabulate",
-                                    .reader_size = sizeof(rill_buffered_reader),
-                                    .open = rill_buffered_open,
+                                    .reader_size = sizeof(tabulate_reader),
+                                    .open = open_reader,
                                     .advance = advance};
 
 rill_stream rill_tabulate(size_t n, const rill_indexed *f, const void *ctx) {

@@ -3,6 +3,7 @@
 #include "base/spare.h"
 #include "base/type.h"
 #include "kernels/strided_copy.h"
+#include "pipeline/array.h"
 #include "pipeline/pair.h"
 
 #include <rill/view.h>
@@ -73,8 +74,19 @@ static rill_status check(rill_stream *first, rill_stream *second) {
     return status ? rill_fail_within(status, "zip") : RILL_OK;
 }
 
-/* A zip of a and b that does not yet own them. */
-static rill_zip_source *describe(const rill_pipeline *a, const rill_pipeline *b) {
+/* The elements of a pipeline that is a bare array of doubles. Otherwise null. */
+static const double *bare_doubles(const rill_pipeline *p) {
+    if (p->stage_count || p->type.kind != RILL_F64) return NULL;
+    const rill_segment all = rill_segment_of(p->source);
+    return rill_segment_elements(&all);
+}
+
+/* A zip of a and b that does not yet own them, and the two places where it will. */
+static rill_source *describe(const rill_pipeline *a, const rill_pipeline *b,
+                             rill_pipeline ***sides) {
+    const double *const x = bare_doubles(a);
+    const double *const y = bare_doubles(b);
+    if (x && y) return rill_zip_arrays(x, y, rill_least(a->size, b->size), sides);
     const bool indexed = is_one_to_one(a) && is_one_to_one(b);
     rill_flags flags =
         a->flags & b->flags & (RILL_FLAG_ORDERED | RILL_FLAG_SIZED | RILL_FLAG_ENDLESS);
@@ -86,14 +98,16 @@ static rill_zip_source *describe(const rill_pipeline *a, const rill_pipeline *b)
     if (!z) return NULL;
     z->base.signature = signature_of(a) + signature_of(b);
     z->base.nesting = 1 + (uint32_t)rill_most(a->source->nesting, b->source->nesting);
-    return z;
+    *sides = z->sides;
+    return &z->base;
 }
 
 static rill_stream zip(rill_stream *first, rill_stream *second) {
     const rill_status status = check(first, second);
     const rill_pipeline *const a = rill_pipeline_of(first);
     const rill_pipeline *const b = rill_pipeline_of(second);
-    rill_zip_source *const z = status ? NULL : describe(a, b);
+    rill_pipeline **sides = NULL;
+    rill_source *const z = status ? NULL : describe(a, b, &sides);
     if (!z) {
         const rill_stream failed = rill_stream_failed(status ? status : RILL_ERR_NO_MEMORY);
         rill_close(first);
@@ -102,9 +116,9 @@ static rill_stream zip(rill_stream *first, rill_stream *second) {
     }
     const rill_settings settings =
         a->settings.parallel || !b->settings.parallel ? a->settings : b->settings;
-    (void)rill_pipeline_take(first, &z->sides[0]);
-    (void)rill_pipeline_take(second, &z->sides[1]);
-    const rill_stream s = rill_stream_from(&z->base);
+    (void)rill_pipeline_take(first, &sides[0]);
+    (void)rill_pipeline_take(second, &sides[1]);
+    const rill_stream s = rill_stream_from(z);
     if (rill_pipeline_of(&s)) rill_pipeline_of(&s)->settings = settings;
     return s;
 }

@@ -19,6 +19,10 @@ typedef struct rill_zip_source {
 extern const rill_source_ops rill_zip_indexed_ops;
 extern const rill_source_ops rill_zip_pulled_ops;
 
+/* The pairs of x[i] and y[i], or null. Unless `owned` is null, it is set to two places for
+ * pipelines that the source is to free. */
+rill_source *rill_zip_arrays(const double *x, const double *y, uint64_t n, rill_pipeline ***owned);
+
 void rill_zip_destroy(rill_source *source);
 
 /* Gives a rill_buffered_reader its buffer, whose padding is zeroed here and never written. */

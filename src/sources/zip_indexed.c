@@ -2,6 +2,8 @@
 #include "base/spare.h"
 #include "sources/zip.h"
 
+#include <string.h>
+
 typedef struct indexed_reader {
     rill_buffered_reader base;
     rill_chain chains[RILL_ZIP_SIDES];
@@ -30,31 +32,49 @@ static rill_status open_reader(rill_reader *reader) {
     return status;
 }
 
-static rill_status read_side(rill_reader *reader, size_t side, size_t count) {
+static bool in_columns(const rill_zip_source *z) {
+    return z->base.demand.columns && z->sides[0]->type.kind == RILL_F64 &&
+           z->sides[1]->type.kind == RILL_F64;
+}
+
+/* Makes `count` elements of a side, in the buffer's pairs or else as *column. A column is the
+ * side's own batch if that is long enough, and otherwise half of the buffer. */
+static rill_status read_side(rill_reader *reader, size_t side, size_t count, const void **column) {
     rill_chain *const chain = &((indexed_reader *)reader)->chains[side];
+    double *const half =
+        (double *)((rill_buffered_reader *)reader)->buffer + side * reader->capacity;
     rill_chain_seek(chain, reader->next, reader->end);
     for (size_t done = 0; done < count;) {
         rill_batch batch;
         chain->most = count - done;
         const rill_status status = rill_chain_step(chain, &batch);
         if (status) return status;
-        rill_zip_place(reader, side, done, &batch);
+        if (column) *column = batch.count == count ? batch.data : half;
+        if (!column)
+            rill_zip_place(reader, side, done, &batch);
+        else if (batch.count != count)
+            memcpy(half + done, batch.data, batch.count * sizeof *half);
         done += batch.count;
     }
     return RILL_OK;
 }
 
 static rill_status advance(rill_reader *reader, size_t most, rill_batch *batch) {
+    const bool columns = in_columns((const rill_zip_source *)reader->source);
+    const void *column[RILL_ZIP_SIDES] = {0};
     rill_ahead *const ahead = &reader->worker->ahead;
     rill_ahead both = *ahead; /* each side's step starts the worker's afresh */
     for (size_t side = 0; side < RILL_ZIP_SIDES; side++) {
-        const rill_status status = read_side(reader, side, most);
+        const rill_status status = read_side(reader, side, most, columns ? &column[side] : NULL);
         if (status) return status;
         for (uint32_t i = 0; i < ahead->arrays; i++)
             rill_ahead_note(&both, ahead->at[i] - RILL_AHEAD_DISTANCE, ahead->bytes[i]);
     }
     *ahead = both;
     (void)rill_buffered_yield(reader, most, batch);
+    if (columns) batch->data = column[0];
+    reader->worker->form =
+        (rill_form){.columns = columns, .pitch = (uintptr_t)column[1] - (uintptr_t)column[0]};
     return RILL_OK;
 }
 

@@ -20,3 +20,8 @@ rill_status rill_sum_each(rill_stream *s, double *out, size_t n) {
     rill_collector *const c = rill_summing_each(n);
     return rill_collect(s, rill_collector_named(c, "sum_each"), out, n * sizeof *out);
 }
+
+rill_status rill_reduce_each(rill_stream *s, const rill_op *ops, double *out, size_t n) {
+    rill_collector *const c = rill_reducing_each(ops, n);
+    return rill_collect(s, rill_collector_named(c, "reduce_each"), out, n * sizeof *out);
+}

@@ -16,7 +16,7 @@ typedef struct unrounded_ops {
 
 static rill_status finish(const rill_collector *c, void *state, void *result) {
     if (c->input.kind == RILL_RECORD)
-        rill_bank_read(c, state, 0, result);
+        *(rill_wide *)result = *rill_bank_sum(c, state, 0, result);
     else
         *(rill_wide *)result = ((const rill_exact *)state)->total;
     return RILL_OK;

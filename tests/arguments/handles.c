@@ -111,6 +111,7 @@ TEST(totals) {
     TOTAL(rill_total_add_array(&total, NULL, 0));
     TOTAL(rill_total_add_products(&total, TERMS, TERMS, NOT_HUGE(4)));
     TOTAL(rill_total_merge(&total, NEEDED(&total)));
+    ROW((total = (rill_total){0}, rill_total_add_stream(NEEDED(&total), numbers())));
     rill_total_add_array(NULL, values, 4);
     rill_total_add_products(NULL, values, values, 4);
     rill_total_add_product(NULL, 1, 1);

@@ -12,6 +12,7 @@ static void on_close(void *ctx) {
 TEST(settings) {
     ROW(rill_sequential(doubles()));
     ROW(rill_parallel(doubles()));
+    ROW(rill_team(doubles()));
     ROW(rill_unordered(doubles()));
     ROW(rill_threads(doubles(), THREADS(INT_MAX)));
     ROW(rill_grain(rill_parallel(doubles()), POSITIVE(UINT64_MAX)));

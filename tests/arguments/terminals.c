@@ -24,7 +24,10 @@ TEST(general_terminals) {
 
 #define BINS rill_uniform_bins(COUNT(2), 0, OR_BAD(1, INFINITY, ARGUMENT, "finite"))
 
+static const rill_op two_ops[] = {RILL_OP_MEAN, RILL_OP_MAX};
+
 TEST(numeric_terminals) {
+    static const float floats[] = {1, 2};
     ROW(rill_sum_f64(numbers(), OUT(f64)));
     ROW(rill_sum_i64(integers(), OUT(i64)));
     ROW(rill_sum_u64(integers(), OUT(u64)));
@@ -38,6 +41,9 @@ TEST(numeric_terminals) {
     ROW(rill_weighted_mean(pairs(), OUT(f64)));
     ROW(rill_summarize_pairs(pairs(), OUT(pairs)));
     ROW(rill_sum_each(pairs(), NEEDED(got.f64s), COUNT(2)));
+    ROW(rill_reduce_each(pairs(), NEEDED(two_ops), NEEDED(got.f64s), COUNT(2)));
+    ROW(rill_dot_f64(NEEDED(values), NEEDED(values), NOT_HUGE(4), OUT(f64)));
+    ROW(rill_dot_f32(NEEDED(floats), NEEDED(floats), NOT_HUGE(2), OUT(f64)));
     ROW(rill_count_keys(integers(), NEEDED(got.u64s), COUNT(4)));
     ROW(rill_to_histogram(numbers(), BINS, OUT(histogram)));
     ROW(rill_to_weighted_histogram(pairs(), rill_explicit_bins(COUNT(3), NEEDED(values)),
@@ -76,6 +82,7 @@ TEST(numeric_collectors) {
     COLLECTS(pairs(), rill_weighted_averaging(), f64);
     COLLECTS(pairs(), rill_summarizing_pairs(), pairs);
     COLLECTS(numbers(), rill_summing_each(COUNT(1)), f64);
+    COLLECTS(numbers(), rill_reducing_each(NEEDED(two_ops), COUNT(1)), f64);
     COLLECTS(integers(), rill_counting_keys(COUNT(64)), u64s);
     COLLECTS(numbers(), rill_binning(BINS), histogram);
     COLLECTS(pairs(), rill_weighted_binning(BINS), histogram);

@@ -1,6 +1,7 @@
 check_PROGRAMS += %D%/binned
 TESTS += %D%/binned
 tests_binned_binned_SOURCES = \
+    %D%/each.c \
     %D%/histogram.c \
     %D%/loop.c \
     %D%/moments.c \

@@ -153,6 +153,9 @@ static rill_collector *top(void) {
 static rill_collector *summing_both(void) {
     return rill_summing_each(2);
 }
+static rill_collector *spread_and_peak(void) {
+    return rill_reducing_each((rill_op[]){RILL_OP_VARIANCE, RILL_OP_ARGMAX}, 2);
+}
 static rill_collector *grouped_sums(void) {
     return rill_grouping_by(by_low_bits, NULL, rill_mapping(y_of, NULL, rill_summing()));
 }
@@ -173,6 +176,7 @@ static const recipe of_pairs[] = {
     {"weighted mean", rill_weighted_averaging, sizeof(double), NULL},
     {"pair summary", rill_summarizing_pairs, sizeof(rill_pair_summary), NULL},
     {"each sum", summing_both, sizeof(rill_pair), NULL},
+    {"each op", spread_and_peak, sizeof(rill_pair), NULL},
     {"weighted histogram", weighted_binning, sizeof(rill_histogram), show_histogram},
     {"grouped sums", grouped_sums, sizeof(rill_groups), show_groups},
     {"grouped means", grouped_means, sizeof(rill_groups), show_groups},

@@ -110,6 +110,8 @@ static rill_collector *of_pairs(unsigned which) {
     case 8: return rill_to_set();
     case 9: return rill_to_map(by_band, to_f64, greater, NULL);
     case 10: return rill_to_map(by_y, NULL, NULL, NULL);
+    case 18: return rill_reducing_each((rill_op[]){RILL_OP_ARGMIN, RILL_OP_VARIANCE}, 2);
+    case 19: return rill_reducing_each((rill_op[]){RILL_OP_MEAN, RILL_OP_MAX}, 2);
     case 11: return own_counting();
     case 12: return rill_filtering(upper, NULL, rill_to_list());
     case 13: return rill_mapping(to_u8, NULL, rill_counting_keys(5));

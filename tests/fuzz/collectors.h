@@ -6,7 +6,7 @@
 
 /* A grouping gives many collectors a smaller state, with a decoder of its own. */
 enum { ALONE, GROUPED, BY_TEXT, CONCURRENT, PARTITIONED, NESTED, TEED, SETTINGS };
-enum { OF_NUMBERS = 11, NUMBER_TYPES = 5, OF_PAIRS = 19 };
+enum { OF_NUMBERS = 11, NUMBER_TYPES = 5, OF_PAIRS = 21 };
 enum { COLLECTORS = OF_NUMBERS * NUMBER_TYPES + OF_PAIRS };
 
 /* A few of them refuse their type of number, with RILL_ERR_TYPE. */

@@ -38,16 +38,16 @@ TEST(descriptors) {
     STRUCT(rill_step, 80, AT(batch, 56, 24));
     STRUCT(rill_supplier, 80, AT(batch, 56, 24));
     STRUCT(rill_predicate, 80, AT(batch, 56, 24));
-    STRUCT(rill_mapper, 80, AT(struct_size, 0, 8), AT(name, 8, 8), AT(context_size, 16, 8),
-           AT(input, 24, 16), AT(output, 40, 16), AT(batch, 56, 24));
+    STRUCT(rill_mapper, 128, AT(struct_size, 0, 8), AT(name, 8, 8), AT(context_size, 16, 8),
+           AT(input, 24, 16), AT(output, 40, 16), AT(batch, 56, 24), AT(private_tag, 80, 8), AT(private_batch, 88, 24), AT(private_columns, 112, 8), AT(private_masked, 120, 8));
     STRUCT(rill_key, 80, AT(batch, 56, 24));
-    STRUCT(rill_indexed, 80, AT(batch, 56, 24));
+    STRUCT(rill_indexed, 128, AT(batch, 56, 24), AT(private_tag, 80, 8));
     STRUCT(rill_consumer, 80, AT(batch, 56, 24));
     STRUCT(rill_reducer, 80, AT(batch, 56, 24));
     STRUCT(rill_accumulator, 80, AT(batch, 56, 24));
     STRUCT(rill_combiner, 80, AT(batch, 56, 24));
     STRUCT(rill_comparator, 80, AT(batch, 56, 24));
-    STRUCT(rill_cell, 80, AT(batch, 56, 24));
+    STRUCT(rill_cell, 128, AT(batch, 56, 24), AT(private_tag, 80, 8));
 }
 
 TEST(structs_that_start_with_their_size) {
@@ -150,6 +150,9 @@ TEST(constants) {
     VALUE(RILL_ISA_AVX2, 1); VALUE(RILL_ISA_AVX512, 2); VALUE(RILL_RECORD, 0); VALUE(RILL_I8, 1);
     VALUE(RILL_I16, 2); VALUE(RILL_I32, 3); VALUE(RILL_I64, 4); VALUE(RILL_U8, 5);
     VALUE(RILL_U16, 6); VALUE(RILL_U32, 7); VALUE(RILL_U64, 8); VALUE(RILL_F32, 9);
+    VALUE(RILL_OP_SUM, 0); VALUE(RILL_OP_MEAN, 1); VALUE(RILL_OP_VARIANCE, 2); VALUE(RILL_OP_MIN, 3);
+    VALUE(RILL_OP_MAX, 4); VALUE(RILL_OP_ARGMIN, 5); VALUE(RILL_OP_ARGMAX, 6); VALUE(RILL_OP_COUNT, 7);
+    VALUE(RILL_OP_DOT, 8); VALUE(RILL_OP_WEIGHTED_MEAN, 9);
     VALUE(RILL_F64, 10); VALUE(RILL_ISA_COUNT, 3); VALUE(RILL_NO_DOMAIN, -1);
     VALUE(RILL_PARTIAL_COUNTERS, 4); VALUE(RILL_I128_TEXT_SIZE, 41); VALUE(RILL_TOTAL_HELD_, 64);
 }

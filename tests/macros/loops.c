@@ -16,6 +16,15 @@ typedef struct arrays {
     const double *x, *y;
 } arrays;
 
+typedef struct budget {
+    double mass, energy, speed;
+} budget;
+
+typedef struct fields {
+    double *e;
+    const double *rho, *u;
+} fields;
+
 static double cube(double x) {
     return x * x * x;
 }
@@ -34,9 +43,13 @@ RILL_INDEXED_WITH(product, double, i, arrays, c) { return c->x[i] * c->y[i]; }
 RILL_PREDICATE_WITH(within_f32, float, x, narrow, c) { return x >= c->low && x <= c->high; }
 RILL_PREDICATE_WITH(outside, double, x, pair, c) { return x < (*c)[0] || x > (*c)[1]; }
 RILL_CELL_WITH(cell_product, double, 3, i, at, arrays, c) { return c->x[i] * c->y[at[2]] + c->y[at[1]]; }
+RILL_INDEXED_WITH(step, budget, i, fields, f) { f->e[i] += 0.5 * f->u[i]; const budget b = {f->rho[i], f->rho[i] * f->e[i], fabs(f->u[i])}; return b; }
+RILL_MAPPER(powers, double, budget, x) { const budget b = {x, x * x, cube(x)}; return b; }
+RILL_CELL_WITH(cell_budget, budget, 3, i, at, fields, f) { const budget b = {f->rho[i], f->rho[i] * f->e[i], f->u[at[2]]}; return b; }
 /* clang-format on */
 
 /* Unused kernels would leave no code to look at. */
 const void *loops[] = {above_half, small,   large, within,  square,     through_helper,
                        widen,      checked, shift, product, within_f32, outside};
-const void *cell_loops[] = {cell_product};
+const void *cell_loops[] = {cell_product, cell_budget};
+const void *record_loops[] = {step, powers};

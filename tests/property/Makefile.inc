@@ -11,4 +11,4 @@ check_PROGRAMS += %D%/property
 TESTS += %D%/property
 %C%_property_LDADD = %D%/librecipes.la tests/libharness.la
 %C%_property_SOURCES = %D%/property.c
-%C%_property_SOURCES += %D%/collectors.c
+%C%_property_SOURCES += %D%/collectors.c %D%/forms.c
