@@ -1,5 +1,6 @@
 /* Totals as integers that MPI_SUM adds exactly. Each word leaves as many bits spare as the number
  * of ranks needs. */
+#include "base/zero.h"
 #include "io/together.h"
 #include "kernels/total.h"
 #include "kernels/wide_digits.h"
@@ -85,7 +86,7 @@ bool rill_private_totals_spread(const rill_spread *spread, const rill_total *tot
 static void gather_one(const rill_spread *s, const int64_t *shared, rill_total *total) {
     int64_t words[RILL_MOST_WORDS];
     memcpy(words, shared, (size_t)s->words * sizeof *words);
-    memset(total, 0, sizeof *total);
+    rill_zero(total, sizeof *total);
     rill_wide *const sum = rill_total_wide(total);
     if (words[0] % MINUS_INFINITY) sum->special |= RILL_WIDE_PLUS_INF;
     if (words[0] / MINUS_INFINITY) sum->special |= RILL_WIDE_MINUS_INF;

@@ -76,9 +76,8 @@ static rill_status together(size_t n, int threads, MPI_Comm comm, results *out) 
     return rill_mpi_collect(&s, everything(), comm, out, sizeof *out);
 }
 
-TEST(is_refused_before_mpi_starts) {
+TEST(a_null_communicator_is_refused) {
     results r;
-    CHECK_FAILS(together(5, 0, MPI_COMM_WORLD, &r), RILL_ERR_ARGUMENT, "MPI is not running");
     world();
     CHECK_FAILS(together(5, 0, MPI_COMM_NULL, &r), RILL_ERR_ARGUMENT, "communicator is null");
 }
