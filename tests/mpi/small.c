@@ -32,6 +32,11 @@ static rill_collector *summing_four(void) {
     return rill_summing_each(4);
 }
 
+static rill_collector *reducing_four(void) {
+    return rill_reducing_each(
+        (const rill_op[]){RILL_OP_SUM, RILL_OP_VARIANCE, RILL_OP_MIN, RILL_OP_ARGMAX}, 4);
+}
+
 static const struct {
     rill_collector *(*make)(void);
     const rill_indexed *source;
@@ -45,7 +50,8 @@ static const struct {
              {rill_summarizing, noise, sizeof(rill_summary)},
              {rill_summing_products, pair_of, 8},
              {rill_summarizing_pairs, pair_of, sizeof(rill_pair_summary)},
-             {summing_four, four_of, sizeof(four)}};
+             {summing_four, four_of, sizeof(four)},
+             {reducing_four, four_of, sizeof(four)}};
 enum { SMALL = sizeof small / sizeof *small };
 
 static size_t which;
@@ -169,6 +175,10 @@ TEST(one_rank_with_another_collector_fails_all) {
         s = rill_range(0, 9);
         CHECK_FAILS(rill_mpi_collect(&s, rill_summing(), world(), rank == odd ? NULL : out, 8),
                     RILL_ERR_ARGUMENT, "the place for the result is null");
+        s = rill_of_f64(zeros, 3);
+        const rill_op op = rank == odd ? RILL_OP_MIN : RILL_OP_MAX;
+        CHECK_FAILS(rill_mpi_collect(&s, rill_reducing_each(&op, 1), world(), out, 8),
+                    RILL_ERR_FORMAT, "other ops");
         CHECK_BITS(out[0], -1);
     }
 }
