@@ -103,7 +103,8 @@ static rill_status pour_in_order(driver *d, share *s, uint64_t begin, uint64_t e
         return pour(s, &s->part.state, begin, end);
     }
     while (!status && begin < end && goes_on(s)) {
-        const uint64_t cut = rill_least(rill_leaf_start(grain, ++s->part.end), end);
+        const uint64_t cut = rill_least(begin + rill_leaf_length(grain, begin), end);
+        s->part.end++;
         status = pour(s, &s->part.state, begin, cut);
         if (!status) status = rill_join_append(&s->done, next_part(s));
         begin = rill_chain_over(&s->chain) ? end : cut;

@@ -26,6 +26,12 @@ static inline uint64_t rill_leaf_start(uint64_t grain, uint64_t leaf) {
     return (leaf - 8 * shift) << shift;
 }
 
+/* The length of the leaf that holds `index`, of which its start is a multiple. */
+static inline uint64_t rill_leaf_length(uint64_t grain, uint64_t index) {
+    if (grain) return grain;
+    return (uint64_t)1 << rill_least(rill_floor_log2(index | 8) - 3, RILL_LEAF_SHIFT_MAX);
+}
+
 /* The first cut at or after `index`. */
 static inline uint64_t rill_leaf_ceiling(uint64_t grain, uint64_t index) {
     return index ? rill_leaf_start(grain, rill_leaf_at(grain, index - 1) + 1) : 0;

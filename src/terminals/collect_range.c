@@ -29,12 +29,13 @@ static rill_status advance(rill_reader *reader, size_t most, rill_batch *batch) 
     (void)most;
     const leaves *const l = (const leaves *)reader->source;
     const uint64_t begin = reader->next;
-    const uint64_t number = rill_leaf_at(l->grain, begin);
-    const uint64_t end = rill_least(rill_leaf_start(l->grain, number + 1), l->base.extent);
+    const uint64_t length = rill_leaf_length(l->grain, begin);
+    const uint64_t offset = l->grain ? begin % length : begin & (length - 1);
+    const uint64_t end = rill_least(begin - offset + length, l->base.extent);
     rill_leaf *const leaf = &((leaf_reader *)reader)->leaf;
     *leaf = (rill_leaf){l->from + begin, l->from + end};
     batch->data = leaf;
-    batch->count = begin == rill_leaf_start(l->grain, number);
+    batch->count = offset == 0;
     reader->next = rill_least(end, reader->end);
     return RILL_OK;
 }

@@ -16,6 +16,7 @@ TEST(leaves_follow_their_rule) {
         CHECK_INT(rill_leaf_start(0, leaf), start);
         CHECK_INT(rill_leaf_at(0, start), leaf);
         CHECK_INT(rill_leaf_at(0, start + size - 1), leaf);
+        CHECK_INT(rill_leaf_length(0, start + size - 1), size);
         CHECK_INT(rill_leaf_ceiling(0, start + 1), start + size);
         start += size;
     }
