@@ -124,6 +124,12 @@ static rill_status work(rill_job *job, uint32_t number, uint64_t begin, uint64_t
     case RILL_MERGE_ANY_ORDER: status = pour(s, &s->part.state, begin, end); break;
     default: status = pour_in_order(d, s, begin, end); break;
     }
+    if (status) {
+        /* The worker may go on to earlier runs, and a failure can leave a state fit only to free.
+         */
+        rill_state_free(d->collector, s->part.state);
+        s->part.state = NULL;
+    }
     if (d->meter) d->meter->in += worker->delivered;
     worker->satisfied = false;
     worker->run_end = rill_most(s->chain.reader->next - s->chain.first, begin);
