@@ -151,8 +151,10 @@ static uint64_t grain_of(const rill_run *run, const rill_segment *segment) {
     return segment->source->flags & RILL_FLAG_COARSE ? 1 : run->settings.grain;
 }
 
-static bool cuts_anywhere(const rill_run *run, const rill_collector *c) {
-    return c->merging != RILL_MERGE_BY_LEAF && !run->settings.grain;
+static bool cuts_anywhere(const rill_run *run, const rill_segment *segment,
+                          const rill_collector *c) {
+    return c->merging != RILL_MERGE_BY_LEAF && !segment->source->ops->whole_leaves &&
+           !run->settings.grain;
 }
 
 static void describe_job(rill_job *job, rill_run *run, driver *d, uint64_t begin, uint64_t end) {
@@ -170,7 +172,7 @@ static void describe_job(rill_job *job, rill_run *run, driver *d, uint64_t begin
     job->end = d->segment->in_order ? rill_most(end, 1) : end;
     job->grain = grain_of(run, d->segment);
     job->signature = run->team > 1 ? signature_of(run, d) : 0;
-    job->any_cut = cuts_anywhere(run, d->collector);
+    job->any_cut = cuts_anywhere(run, d->segment, d->collector);
     job->alone = d->segment->in_order;
     job->searching = stopping != RILL_STOP_NEVER;
     job->in_order = stopping == RILL_STOP_AT_FIRST || (stopping && !has_data);
@@ -256,7 +258,7 @@ rill_status rill_drive(rill_run *run, const rill_segment *segment, const rill_co
 rill_status rill_drive_block(rill_run *run, const rill_segment *segment, uint32_t blocks,
                              uint32_t block, rill_join *join) {
     const rill_collector *const c = join->collector;
-    const uint64_t grain = cuts_anywhere(run, c) ? 1 : grain_of(run, segment);
+    const uint64_t grain = cuts_anywhere(run, segment, c) ? 1 : grain_of(run, segment);
     share *only = NULL;
     driver d;
     rill_job job;

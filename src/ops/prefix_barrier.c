@@ -137,6 +137,7 @@ rill_status rill_prefix_barrier(const rill_stage *stage, rill_run *run,
                                 const rill_segment *upstream, rill_source **out) {
     static const rill_source_ops ops = {.name = "prefixes",
                                         .reader_size = sizeof(scanning_reader),
+                                        .whole_leaves = true,
                                         .open = open_reader,
                                         .advance = advance,
                                         .destroy = destroy};

@@ -52,6 +52,7 @@ typedef struct rill_reader {
 typedef struct rill_source_ops {
     const char *name;
     size_t reader_size; /* of a struct that starts with a rill_reader; the rest arrives zeroed */
+    bool whole_leaves;  /* workers must not share a leaf, whatever the collector allows */
     /* Optional. Called once, before any reader opens. */
     rill_status (*prepare)(rill_source *source, rill_demand demand);
     /* Optional. Takes the reader's buffers from its worker's arena. */
