@@ -124,7 +124,7 @@ static rill_status work(rill_job *job, uint32_t number, uint64_t begin, uint64_t
     case RILL_MERGE_ANY_ORDER: status = pour(s, &s->part.state, begin, end); break;
     default: status = pour_in_order(d, s, begin, end); break;
     }
-    if (status) {
+    if (status && !worker->satisfied) {
         /* The worker may go on to earlier runs, and a failure can leave a state fit only to free.
          */
         rill_state_free(d->collector, s->part.state);
