@@ -55,8 +55,8 @@ RILL_API rill_stream *rill_threads(rill_stream *s, int n);
  *   once. rill_copy_into takes the same buffer on all. Each thread's close handlers run.
  * - Any thread may run the kernels with any thread's context, so those must be equal and fit for a
  *   parallel stream. Only thread 0's stream is pulled, reports progress or runs a step in order.
- * - Threads that differ in their arrays, ranges, sizes, kernels, kinds of step or terminals get
- *   RILL_ERR_ARGUMENT. rill does not compare contexts, files, seeds, bounds or the like.
+ * - Threads that differ in their arrays, ranges, boxes, kernels, kinds of step or terminals get
+ *   RILL_ERR_ARGUMENT. rill does not compare contexts, files, seeds, filters' bounds or the like.
  * - So do all threads, in a region, for rill_count_dropped and for a result that owns memory: an
  *   array, node, iterator, spliterator, partial, histogram, ranking, list, string or groups.
  * - A zip or a concatenation is a team's if either part is. Kernels and MPI calls refuse one. */

@@ -1,5 +1,6 @@
 /* A result for each double of a record. A state is a bank, and after it the extremes of each column
  * that has them. Both lie in the order of their columns. */
+#include "base/mix.h"
 #include "collectors/columns.h"
 #include "collectors/extremes.h"
 #include "collectors/numeric.h"
@@ -58,6 +59,7 @@ static rill_status bind(rill_collector *c) {
         e->base.sums += sums_for(e->ops[k]);
         e->extremes += has_extremes(e->ops[k]);
         c->positions |= locates(e->ops[k]);
+        c->parameters = rill_mix(c->parameters, e->ops[k] + 1U);
     }
     rill_banker_bind(c, (rill_type){RILL_RECORD, _Alignof(double), c->input.size});
     e->extremes_offset = c->state.size;

@@ -5,7 +5,8 @@
 
 uint64_t rill_pipeline_digest(const rill_pipeline *p) {
     const rill_source *const source = p->source;
-    uint64_t digest = rill_mix(rill_mix(p->origin, (uintptr_t)source->ops), source->extent);
+    uint64_t digest =
+        rill_mix(rill_mix(source->parameters, (uintptr_t)source->ops), source->extent);
     digest = rill_mix(rill_mix(digest, source->signature), p->type.size << 4 | p->type.kind);
     /* Where a source owns its memory, each thread has a copy. */
     const bool borrows = rill_is_array(source) || !source->ops->destroy;
@@ -26,13 +27,13 @@ rill_stream rill_stream_of_two(rill_stream *first, rill_stream *second,
     const bool team = rill_private_is_team(first) || rill_private_is_team(second);
     const rill_pipeline *const a = rill_pipeline_of(first);
     const rill_pipeline *const b = rill_pipeline_of(second);
-    const uint64_t origin =
+    const uint64_t parts =
         a && b ? rill_mix(3 * rill_pipeline_digest(a), rill_pipeline_digest(b)) : 0;
     const bool counts_dropped = a && b && (a->counts_dropped || b->counts_dropped);
     rill_stream s = make(first, second);
     rill_pipeline *const p = rill_pipeline_of(&s);
     if (p) {
-        p->origin = origin;
+        p->source->parameters = parts;
         p->counts_dropped = counts_dropped;
     }
     return team ? *rill_team(&s) : s;

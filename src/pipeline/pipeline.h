@@ -27,7 +27,6 @@ typedef struct rill_pipeline {
     uint64_t size; /* if RILL_FLAG_SIZED */
     rill_settings settings;
     rill_shard_info shard;
-    uint64_t origin;     /* a digest of what the source was made from, beyond what it shows */
     bool counts_dropped; /* it, or a pipeline that its source owns */
     rill_failure failure;
     rill_closer *closers;

@@ -83,6 +83,7 @@ struct rill_source {
     rill_flags flags;
     uint64_t extent;        /* the number of indexes, if RILL_FLAG_INDEXED or RILL_FLAG_SIZED */
     uintptr_t signature;    /* of the caller's kernels that it runs; see rill_kernel_signature */
+    uint64_t parameters;    /* a digest of any that the rest does not show; for rill_team */
     uint64_t position_span; /* its positions lie below this; 0 means the same as `extent` */
     rill_demand demand;     /* set by the planner */
     uint32_t nesting;       /* how deep the pipelines that it owns go */

@@ -2,6 +2,7 @@
 
 #include "base/arith.h"
 #include "base/error.h"
+#include "base/mix.h"
 #include "base/sized.h"
 
 rill_status rill_box_adopt(rill_box *box, const rill_box *given, size_t cell_size) {
@@ -34,6 +35,8 @@ void *rill_box_source_new(size_t size, const rill_source_ops *ops, rill_type typ
         s->pitch[d] = s->base.position_span;
         s->base.position_span *= box->shape[d];
         s->base.extent *= box->end[d] - box->begin[d];
+        s->base.parameters = rill_mix(rill_mix(s->base.parameters, box->shape[d]), box->begin[d]);
+        s->base.parameters = rill_mix(s->base.parameters, box->end[d]);
     }
     return s;
 }

@@ -98,6 +98,7 @@ static rill_stream of_indexes(const void *data, size_t length, rill_type type, c
     index_list *const l = rill_source_new(sizeof *l, &ops, type, RILL_FLAGS_ARRAY, n);
     if (l) {
         *l = (index_list){l->base, data, length, list, kind};
+        l->base.parameters = (uintptr_t)data;
         rill_source_follow(&l->base, list, rill_number_size(kind));
     }
     return rill_stream_from((rill_source *)l);

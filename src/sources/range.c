@@ -1,6 +1,5 @@
 #include "sources/range.h"
 
-#include "pipeline/pipeline.h"
 #include "sources/buffered.h"
 
 #include <rill/source.h>
@@ -36,10 +35,8 @@ bool rill_range_start(const rill_source *source, int64_t *from) {
 static rill_stream counting_from(int64_t from, uint64_t count) {
     range *const r = rill_source_new(sizeof *r, &ops, RILL_TYPE(int64_t),
                                      RILL_FLAGS_ARRAY | RILL_FLAGS_VALUES, count);
-    if (r) r->from = (uint64_t)from;
-    const rill_stream s = rill_stream_from((rill_source *)r);
-    if (s.private_pipeline) s.private_pipeline->origin = (uint64_t)from;
-    return s;
+    if (r) r->base.parameters = r->from = (uint64_t)from;
+    return rill_stream_from((rill_source *)r);
 }
 
 rill_stream rill_range_closed(int64_t from, int64_t last) {

@@ -77,6 +77,7 @@ rill_stream rill_of_strided(const void *first, size_t n, ptrdiff_t stride, rill_
     if (s) {
         s->first = first;
         s->stride = stride;
+        s->base.parameters = (uintptr_t)first + ((uint64_t)stride << 40);
         if (stride > 0) rill_source_follow(&s->base, first, (size_t)stride);
     }
     return rill_stream_from((rill_source *)s);

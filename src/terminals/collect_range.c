@@ -51,7 +51,7 @@ static rill_status become_leaves(rill_pipeline *p, const char *name) {
     leaves *const l = rill_source_new(sizeof *l, &ops, RILL_TYPE(rill_leaf),
                                       RILL_FLAG_ORDERED | RILL_FLAG_INDEXED, p->source->extent);
     if (!l) return RILL_ERR_NO_MEMORY;
-    l->from = (uint64_t)from;
+    l->base.parameters = l->from = (uint64_t)from;
     l->base.followed_count = p->source->followed_count;
     memcpy(l->base.followed, p->source->followed, sizeof l->base.followed);
     rill_source_free(p->source);

@@ -74,7 +74,7 @@ RILL_COMBINER(add, double, left, right) {
     *left += *right;
 }
 
-enum { TERMINALS = 18 };
+enum { TERMINALS = 19 };
 
 static rill_status any_terminal(double *out) {
     rill_stream s = numbers();
@@ -113,7 +113,13 @@ static rill_status any_terminal(double *out) {
     case 13: status = rill_argmax(rill_distinct(&s), NULL, 0, &whole); break;
     case 14: status = rill_count(&s, &whole); break;
     case 15: status = rill_count(rill_filter(&s, is_large, NULL), &whole); break;
-    case 16: status = rill_any_match(&s, is_large, NULL, &yes); break;
+    case 16: {
+        const rill_op ops[] = {RILL_OP_VARIANCE, RILL_OP_ARGMAX};
+        rill_close(&s);
+        s = rill_of(data, length / 2, RILL_TYPE(rill_pair));
+        return rill_reduce_each(rill_team(&s), ops, out, 2);
+    }
+    case 17: status = rill_any_match(&s, is_large, NULL, &yes); break;
     default: status = rill_all_match(&s, is_large, NULL, &yes); break;
     }
     out[1] = (double)(whole + yes);
@@ -313,6 +319,23 @@ TEST(a_result_with_one_owner_is_refused_in_a_region_alone) {
     rill_stream s = numbers();
     CHECK(!rill_is_parallel(&s) && !rill_to_array(&s, &array) && array.count == 2);
     rill_array_free(&array);
+}
+
+static rill_status with_own_parameters(double *out) {
+    const size_t me = (size_t)omp_get_thread_num();
+    if (variant == 0) {
+        rill_stream s = numbers();
+        return rill_reduce_each(&s, &(rill_op){me ? RILL_OP_MIN : RILL_OP_MAX}, out, 1);
+    }
+    const rill_box box = {
+        .struct_size = sizeof box, .rank = 1, .shape = {N}, .begin = {9 * me}, .end = {9 * me + 9}};
+    rill_stream s = rill_of_box(data, &box, RILL_TYPE(double));
+    return rill_sum_f64(rill_team(&s), out);
+}
+
+TEST(ops_and_boxes_that_differ_are_refused) {
+    for (variant = 0; variant < 2; variant++)
+        CHECK(strstr(ask_team(with_own_parameters, 2).message, "differ") != NULL);
 }
 
 static rill_status sum_as_team(double *out) {
