@@ -9,8 +9,9 @@
 
 static const char *const names[RILL_ISA_COUNT] = {"portable", "avx2", "avx512"};
 static pthread_once_t once = PTHREAD_ONCE_INIT;
-static rill_isa active;
 static char unknown_name[64];
+
+_Atomic int32_t rill_chosen_isa = -1;
 
 rill_isa rill_best_isa(void) {
 #ifdef __x86_64__
@@ -29,24 +30,21 @@ rill_isa rill_best_isa(void) {
 
 static void cap(rill_isa limit) {
     const rill_isa best = rill_best_isa();
-    active = limit < best ? limit : best;
+    rill_chosen_isa = (int32_t)(limit < best ? limit : best);
 }
 
 static void choose(void) {
     const char *const wanted = getenv("RILL_ISA");
-    cap(RILL_ISA_AVX512);
-    if (!wanted || !*wanted) return;
-    for (uint32_t isa = 0; isa < RILL_ISA_COUNT; isa++) {
-        if (strcasecmp(wanted, names[isa]) != 0) continue;
-        cap((rill_isa)isa);
-        return;
-    }
-    (void)snprintf(unknown_name, sizeof unknown_name, "%s", wanted);
+    uint32_t isa = 0;
+    while (isa < RILL_ISA_COUNT && (!wanted || strcasecmp(wanted, names[isa]) != 0)) isa++;
+    if (wanted && isa == RILL_ISA_COUNT)
+        (void)snprintf(unknown_name, sizeof unknown_name, "%s", wanted);
+    cap((rill_isa)isa);
 }
 
 rill_isa rill_active_isa(void) {
     (void)pthread_once(&once, choose);
-    return active;
+    return (rill_isa)rill_chosen_isa;
 }
 
 rill_status rill_isa_check(void) {

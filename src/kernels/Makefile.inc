@@ -4,7 +4,6 @@ libcore_la_SOURCES += \
     %D%/avx512.c \
     %D%/exact.c \
     %D%/exact.h \
-    %D%/kernels.c \
     %D%/kernels.h \
     %D%/key.h \
     %D%/portable.c \

@@ -37,19 +37,18 @@ static inline void rill_ahead_note(rill_ahead *ahead, uintptr_t address, size_t 
 /* Takes one of `parts` equal shares of what is left, for one of several passes over a batch. A
  * kernel fetches from two ranges at most, so the later arrays wait for the later shares. */
 static inline rill_ahead rill_ahead_share(rill_ahead *ahead, size_t parts) {
-    rill_ahead share = {0};
-    uint32_t wanted = 0;
+    rill_ahead share = {.arrays = ahead->arrays};
     if (!ahead->arrays) return share;
+    uint32_t wanted = 0;
     for (uint32_t i = 0; i < ahead->arrays; i++) wanted += (uint32_t)ahead->bytes[i];
-    wanted = (wanted / (uint32_t)parts + 63) & ~63U;
-    for (uint32_t i = 0; i < ahead->arrays && wanted; i++) {
-        const uint32_t taken = ahead->bytes[i] < wanted ? (uint32_t)ahead->bytes[i] : wanted;
-        share.at[share.arrays] = ahead->at[i];
-        share.bytes[share.arrays] = taken;
-        share.arrays += taken != 0;
-        ahead->at[i] += taken;
-        ahead->bytes[i] -= taken;
-        wanted -= taken;
+    if (parts > 1) wanted = (wanted / (uint32_t)parts + 63) & ~63U;
+    _Pragma("GCC unroll 4") for (uint32_t i = 0; i < RILL_AHEAD_ARRAYS; i++) {
+        if (i >= ahead->arrays) break;
+        share.at[i] = ahead->at[i];
+        share.bytes[i] = ahead->bytes[i] < wanted ? ahead->bytes[i] : wanted;
+        ahead->at[i] += share.bytes[i];
+        ahead->bytes[i] -= share.bytes[i];
+        wanted -= (uint32_t)share.bytes[i];
     }
     return share;
 }

@@ -4,6 +4,7 @@
 #ifndef RILL_KERNELS_KERNELS_H
 #define RILL_KERNELS_KERNELS_H
 
+#include "base/isa.h"
 #include "kernels/ahead.h"
 #include "kernels/wide.h"
 
@@ -150,13 +151,20 @@ typedef struct rill_kernel_table {
                     uint32_t *ids, uint16_t *absent);
 } rill_kernel_table;
 
-/* The table for rill_active_isa(). */
-const rill_kernel_table *rill_kernels(void);
-
 extern const rill_kernel_table rill_kernels_portable;
 #ifdef __x86_64__
 extern const rill_kernel_table rill_kernels_avx2;
 extern const rill_kernel_table rill_kernels_avx512;
 #endif
+
+/* The table for rill_active_isa(). */
+static inline const rill_kernel_table *rill_kernels(void) {
+#ifdef __x86_64__
+    const rill_isa isa = rill_isa_now();
+    if (isa == RILL_ISA_AVX512) return &rill_kernels_avx512;
+    if (isa == RILL_ISA_AVX2) return &rill_kernels_avx2;
+#endif
+    return &rill_kernels_portable;
+}
 
 #endif

@@ -70,7 +70,8 @@ static size_t batch_capacity(const rill_segment *segment) {
         widest = rill_most(widest, segment->stages[i]->output.size);
         total += segment->stages[i]->output.size;
     }
-    widest = rill_most(widest, followed_bytes(segment->source));
+    const size_t followed = followed_bytes(segment->source);
+    if (followed > widest) widest = followed;
     size_t capacity = rill_most(bytes_a_batch(segment) / widest, RECORD_BATCH);
     if (last_demand(segment)->columns && (segment->stage_count || !segment->source->lends_columns))
         capacity = rill_least(capacity, RILL_COLUMN_MAX);

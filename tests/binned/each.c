@@ -4,6 +4,7 @@
 #include "tests/support/scenario.h"
 
 #include <math.h>
+#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -242,6 +243,29 @@ TEST(a_part_of_other_ops_is_refused) {
                 "other ops");
     rill_array_free(&bytes);
     for (size_t k = 0; k < 2; k++) rill_partial_free(parts[k]);
+}
+
+TEST(a_team_shares_the_work_and_must_agree_on_the_ops) {
+    double want[WIDTH], got[3][WIDTH];
+    rill_status agreed[3], differed[3];
+    int team = 0;
+    fill_table(&(uint64_t){37}, MOST, want);
+#pragma omp parallel num_threads(3)
+    {
+        const int me = omp_get_thread_num();
+        const rill_op op = me ? RILL_OP_MIN : RILL_OP_MAX;
+        double extreme;
+        rill_stream s = table_from(TABULATED, MOST);
+        agreed[me] = rill_reduce_each(rill_team(&s), all_ops, got[me], WIDTH);
+        s = rill_of_f64(table->member, WIDTH);
+        differed[me] = rill_reduce_each(rill_team(&s), &op, &extreme, 1);
+        if (!me) team = omp_get_num_threads();
+    }
+    for (int t = 0; t < team; t++) {
+        CHECK_OK(agreed[t]);
+        check_all(got[t], want, WIDTH);
+        CHECK_INT(differed[t], team > 1 ? RILL_ERR_ARGUMENT : RILL_OK);
+    }
 }
 
 static rill_status all_ones(const void *ctx, size_t first, size_t n, void *out) {

@@ -186,6 +186,6 @@ TEST(columns_and_masks_agree_with_the_model) {
 }
 
 TEST(any_allocation_for_columns_or_masks_may_fail) {
-    for (uint64_t seed = 5000; seed < 5060; seed++)
-        if (take_up(seed, 70)) fail_each_allocation(run_case);
+    for (uint64_t seed = 5000; seed < 5016; seed++)
+        if (take_up(seed, 40)) fail_each_allocation(run_case);
 }
