@@ -11,6 +11,7 @@ bench_topics = \
     %D%/scan.c %D%/scan.h \
     %D%/scheduler.c \
     %D%/search.c %D%/search.h \
+    %D%/solver.c \
     %D%/sort.c %D%/sort.h \
     %D%/sum.c %D%/sum.h \
     %D%/sum_types.c \
@@ -23,7 +24,8 @@ bench_tbb = %D%/peers/parallel_stl.cpp %D%/peers/tbb.cpp %D%/peers/tbb_distinct.
 bench_highway = %D%/peers/vqsort.cpp
 bench_java = %D%/peers/java/Data.java %D%/peers/java/Server.java %D%/peers/java/Workload.java \
     %D%/peers/java/Workloads.java
-EXTRA_DIST += $(bench_tbb) $(bench_highway) $(bench_java) %D%/harness/.clang-tidy
+EXTRA_DIST += $(bench_tbb) $(bench_highway) $(bench_java) %D%/harness/.clang-tidy \
+    %D%/compile.sh
 
 # One conditional a peer. See m4/rill_optional.m4.
 bench_peers =
@@ -66,7 +68,7 @@ bench_flags = $(AM_CPPFLAGS) $(CPPFLAGS) -Wall -Wextra $(OPENMP_CFLAGS)
 bench_tuning = -O3 -march=native -ffp-contract=fast -fno-trapping-math -funroll-loops
 if X86_64
 bench_tuning += -mprefer-vector-width=512
-bench_baselines += %D%/sum.avx2.o
+bench_baselines += %D%/solver.avx2.o %D%/sum.avx2.o
 endif
 CLEANFILES += %D%/bench $(bench_baselines) %D%/classes/*.class
 
@@ -81,12 +83,14 @@ CLEANFILES += %D%/bench $(bench_baselines) %D%/classes/*.class
 %D%/classes/Server.class: $(bench_java)
 	$(AM_V_GEN)$(JAVAC) --release 17 -Xlint:all -d $(@D) $^
 
-.PHONY: bench bench-check bench-programs
+.PHONY: bench bench-check bench-compile bench-programs
 bench-programs: bench-needs
 	@$(MAKE) $(AM_MAKEFLAGS) --no-print-directory $(bin_PROGRAMS) %D%/bench
 bench: bench-programs
 	@RILL_TOOL=./rill %D%/bench '$(value BENCH)'
 bench-check: bench-programs
 	@RILL_TOOL=./rill %D%/bench --check '$(value BENCH)'
+bench-compile:
+	@$(srcdir)/%D%/compile.sh
 
 include benchmarks/mpi/Makefile.inc

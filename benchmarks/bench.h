@@ -4,8 +4,8 @@
  *     #if BENCH_TUNED   the best hand-written loops, at -O3 -march=native
  *     #if BENCH_RILL    rill's variants and the BENCH_CASEs, with the build's own flags
  *
- * sum.c has a fourth part, BENCH_AVX2: its tuned loops without AVX-512. Peers in C++ go in peers/,
- * behind C functions, and Java's in peers/java/. */
+ * Some have a fourth part, BENCH_AVX2: their tuned loops without AVX-512. Peers in C++ go in
+ * peers/, behind C functions, and Java's in peers/java/. */
 #ifndef RILL_BENCHMARKS_BENCH_H
 #define RILL_BENCHMARKS_BENCH_H
 
@@ -16,6 +16,13 @@
 #define BENCH_PLAIN 1
 #define BENCH_TUNED 1
 #define BENCH_RILL 1
+#endif
+
+/* The name of a loop that is compiled as both of those. */
+#if BENCH_TUNED
+#define TUNED(work) tuned_##work
+#else
+#define TUNED(work) avx2_##work
 #endif
 
 RILL_BEGIN_DECLS
@@ -30,6 +37,7 @@ typedef struct bench_variant {
     const char *name;
     bench_fn *run;
     double at_most;       /* rill may take this many times as long */
+    double on_zen5;       /* if not 0, replaces at_most on that processor */
     double faster_by;     /* rill must be more than this many times as fast */
     bool own_threads;     /* it has a pool of its own, so idle workers get time to stop spinning */
     double tolerance;     /* if not 0, replaces the case's */
@@ -87,6 +95,9 @@ void bench_die(const char *format, ...) __attribute__((noreturn, format(printf, 
 
 /* Dies unless the status is RILL_OK. */
 void bench_ok(rill_status status);
+
+/* What RILL_ISA=avx2 does, for one run. */
+double bench_on_avx2(bench_fn *run, void *data);
 
 /* Untouched memory on a cache-line boundary, for free(). Dies if there is none. */
 void *bench_alloc(size_t bytes);

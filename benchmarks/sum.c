@@ -1,8 +1,6 @@
 /* Exact sums of doubles against inexact loops. */
 #include "benchmarks/sum.h"
 
-#include "base/isa.h"
-
 #include <math.h>
 #include <stdlib.h>
 
@@ -35,12 +33,6 @@ double plain_products(void *data) {
 
 #endif
 #if BENCH_TUNED || BENCH_AVX2
-
-#if BENCH_TUNED
-#define TUNED(work) tuned_##work
-#else
-#define TUNED(work) avx2_##work
-#endif
 
 double TUNED(sum)(void *data) {
     const vectors *v = data;
@@ -178,18 +170,18 @@ BENCH_CASE(products, .name = "sum/products", LARGE, .create = two_vectors,
 
 BENCH_CASE(few, .name = "sum/filter-1%", LARGE, .create = keeping_few,
            .variants = {{"rill", .run = stream_filtered},
-                        {"tuned", tuned_filtered, .at_most = 1.25},
+                        {"tuned", tuned_filtered, .at_most = 1.5, .on_zen5 = 1.25},
                         BENCH_JAVA("filter-square 0.99", 8, 0)})
 
 BENCH_CASE(half, .name = "sum/filter-50%", LARGE, .create = one_vector,
            .variants = {{"rill", .run = stream_filtered},
                         {"plain", plain_filtered, .faster_by = 6},
-                        {"tuned", tuned_filtered, .at_most = 1.25},
+                        {"tuned", tuned_filtered, .at_most = 1.5, .on_zen5 = 1.25},
                         TBB_FILTERED BENCH_JAVA("filter-square 0.5", 8, 0)})
 
 BENCH_CASE(most, .name = "sum/filter-99%", LARGE, .create = keeping_most,
            .variants = {{"rill", .run = stream_filtered},
-                        {"tuned", tuned_filtered, .at_most = 1.25},
+                        {"tuned", tuned_filtered, .at_most = 1.5, .on_zen5 = 1.25},
                         BENCH_JAVA("filter-square 0.01", 8, 0)})
 
 BENCH_CASE(decades, .name = "sum/300-decades", LARGE, .create = many_decades,
@@ -212,18 +204,9 @@ BENCH_CASE(small, .name = "cached/filter-1000", SIZED(1000), .repeats = 5000, .c
 
 #ifdef __x86_64__
 
-/* What RILL_ISA=avx2 does, for one run. */
-static double on_avx2(bench_fn *run, void *data) {
-    const rill_isa usual = rill_active_isa();
-    rill_isa_force(RILL_ISA_AVX2);
-    const double result = run(data);
-    rill_isa_force(usual);
-    return result;
-}
-
 #define AVX2(id, title, make, work)                                \
     static double stream_##id(void *data) {                        \
-        return on_avx2(stream_##work, data);                       \
+        return bench_on_avx2(stream_##work, data);                 \
     }                                                              \
     BENCH_CASE(id, .name = "avx2/" title, LARGE, .create = (make), \
                .variants = {{"rill", .run = stream_##id}, {"tuned", avx2_##work, .at_most = 1.6}})

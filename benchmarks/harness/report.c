@@ -7,6 +7,10 @@
 #include <stdio.h>
 #include <string.h>
 
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
 #ifdef __clang__
 #define COMPILER "clang", __clang_major__, __clang_minor__
 #else
@@ -62,9 +66,25 @@ static double ratio_of(const outcome *o, size_t v) {
     return o->seconds[o->of->variants[v].subject] / o->seconds[v];
 }
 
+static bool is_zen5(void) {
+#ifdef __x86_64__
+    enum { EXTENDED_FAMILY = 0x1a - 0xf };
+    unsigned version = 0;
+    unsigned other;
+    (void)__get_cpuid(1, &version, &other, &other, &other);
+    return __builtin_cpu_is("amd") && (version >> 20 & 0xff) == EXTENDED_FAMILY;
+#else
+    return false;
+#endif
+}
+
+static double most_allowed(const bench_variant *variant) {
+    return variant->on_zen5 > 0 && is_zen5() ? variant->on_zen5 : variant->at_most;
+}
+
 static bool speed_target_met(const outcome *o, size_t v) {
     const bench_variant *variant = &o->of->variants[v];
-    return variant->at_most > 0 ? ratio_of(o, v) <= variant->at_most
+    return variant->at_most > 0 ? ratio_of(o, v) <= most_allowed(variant)
                                 : 1 / ratio_of(o, v) > variant->faster_by;
 }
 
@@ -84,7 +104,7 @@ static row comparison(const outcome *o, size_t v) {
         (void)snprintf(r.target, sizeof(cell), "%g × faster, or ≤ %g × memory speed",
                        variant->faster_by, variant[1].at_most);
     else if (variant->at_most > 0 && variant->reads == 0)
-        (void)snprintf(r.target, sizeof(cell), "≤ %.3g ×", variant->at_most);
+        (void)snprintf(r.target, sizeof(cell), "≤ %.3g ×", most_allowed(variant));
     else if (variant->faster_by == 1)
         (void)snprintf(r.target, sizeof(cell), "faster");
     else if (variant->faster_by > 0)

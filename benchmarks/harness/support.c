@@ -1,6 +1,8 @@
 /* What cases call: failure, data and memory figures. */
 #include "benchmarks/bench.h"
 
+#include "base/isa.h"
+
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -19,6 +21,14 @@ void bench_die(const char *format, ...) {
 
 void bench_ok(rill_status status) {
     if (status != RILL_OK) bench_die("%s", rill_last_error());
+}
+
+double bench_on_avx2(bench_fn *run, void *data) {
+    const rill_isa usual = rill_active_isa();
+    rill_isa_force(RILL_ISA_AVX2);
+    const double result = run(data);
+    rill_isa_force(usual);
+    return result;
 }
 
 void *bench_alloc(size_t bytes) {
