@@ -82,6 +82,6 @@ include benchmarks/Makefile.inc
 
 distclean-local:
 	rm -rf with-asan with-clang with-tsan check.log guest fuzz aarch64 with-coverage \
-	    with-shared releases
+	    with-shared with-mpich releases
 
 -include $(srcdir)/scripts/rules.mk

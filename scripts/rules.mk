@@ -95,6 +95,7 @@ check-from-source: dist
 check-full: check
 	$(MAKE) $(AM_MAKEFLAGS) bench-check
 	$(MAKE) $(AM_MAKEFLAGS) check-release
+	$(MAKE) $(AM_MAKEFLAGS) check-mpich
 	$(MAKE) $(AM_MAKEFLAGS) check-java
 	$(MAKE) $(AM_MAKEFLAGS) check-numa
 	$(MAKE) $(AM_MAKEFLAGS) check-fuzz
