@@ -88,7 +88,7 @@ static rill_status call(int kind, size_t n, rill_stream *(*setting)(rill_stream 
     }
 }
 
-TEST(a_second_sequential_call_allocates_nothing) {
+TEST(a_warm_sequential_call_allocates_nothing) {
     for (int kind = 0; kind < KINDS && keeps_blocks(); kind++) {
         for (size_t n = 1000; n <= N; n *= 30) {
             CHECK_OK(call(kind, n, rill_sequential));

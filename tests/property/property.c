@@ -197,7 +197,9 @@ TEST(any_allocation_may_fail) {
     for (uint64_t seed = first; seed < first + count; seed++) {
         if (size_for(seed) >= 100 || !take_up(seed)) continue;
         fail_each_allocation(short_of_memory);
-        if (!team_refuses(&now.recipe)) fail_each_allocation(team_short_of_memory);
+        /* Each thread allocates all that one would, so a team has four times the work. */
+        if (seed % 8 == first % 8 && !team_refuses(&now.recipe))
+            fail_each_allocation(team_short_of_memory);
     }
 }
 
