@@ -37,8 +37,9 @@ static bool in_columns(const rill_zip_source *z) {
            z->sides[1]->type.kind == RILL_F64;
 }
 
-/* Makes `count` elements of a side, in the buffer's pairs or else as *column. A column is the
- * side's own batch if that is long enough, and otherwise half of the buffer. */
+/* Makes `count` elements of a side, in the buffer's pairs or else as *column. A column is half
+ * of the buffer, or the second side's own batch if that is long enough. The first side's may be an
+ * array that the second's kernels are about to change. */
 static rill_status read_side(rill_reader *reader, size_t side, size_t count, const void **column) {
     rill_chain *const chain = &((indexed_reader *)reader)->chains[side];
     double *const half =
@@ -49,10 +50,11 @@ static rill_status read_side(rill_reader *reader, size_t side, size_t count, con
         chain->most = count - done;
         const rill_status status = rill_chain_step(chain, &batch);
         if (status) return status;
-        if (column) *column = batch.count == count ? batch.data : half;
+        const bool lent = side && batch.count == count;
+        if (column) *column = lent ? batch.data : half;
         if (!column)
             rill_zip_place(reader, side, done, &batch);
-        else if (batch.count != count)
+        else if (!lent)
             memcpy(half + done, batch.data, batch.count * sizeof *half);
         done += batch.count;
     }

@@ -314,6 +314,21 @@ TEST(a_body_may_update_arrays_as_it_goes) {
     free(c.visits);
 }
 
+RILL_INDEXED_WITH(raised, double, i, counters, c) {
+    return c->visits[i] += 1;
+}
+
+TEST(a_zip_reads_its_first_side_before_the_second_changes_it) {
+    double x[1000], got;
+    for (size_t i = 0; i < RILL_LENGTH(x); i++) x[i] = 1;
+    const counters c = {x};
+    rill_stream before = rill_of_f64(x, RILL_LENGTH(x));
+    rill_stream after = rill_tabulate(RILL_LENGTH(x), raised, &c);
+    rill_stream s = rill_zip(&before, &after);
+    CHECK_OK(rill_dot(&s, &got));
+    CHECK_BITS(got, 2000);
+}
+
 static double oracle_dot(const double *x, const double *y, size_t n) {
     mpq_t sum, a, b;
     mpq_inits(sum, a, b, NULL);
