@@ -12,11 +12,13 @@
 #define RILL_AS_(T, bits) reinterpret_cast<T>(bits)
 #define RILL_NULL_ nullptr
 #define RILL_AUTO_ auto
+#define RILL_ADDRESS_(object) __builtin_addressof(object)
 #else
 #define RILL_CAST_(T, pointer) ((T)(pointer))
 #define RILL_AS_(T, bits) ((T)(bits))
 #define RILL_NULL_ NULL
 #define RILL_AUTO_ __extension__ __auto_type
+#define RILL_ADDRESS_(object) (&(object))
 #endif
 
 /* gcc needs these to vectorise at -O2: `flatten` keeps the body's helpers inlined under the changed
@@ -59,12 +61,14 @@
 /* The extra loops. One stores double k of record i at out[k * RILL_COLUMN_PITCH_ + i]. The other
  * maps whole groups of elements to numbers where the mask is not 0, and stores zero elsewhere. To
  * spare the compiler, a kernel keeps one at most, in one form, which on x86-64 needs AVX2. The tag
- * stands for all this. */
+ * stands for all this. Where flags let the compiler change a result, two loops could differ, and
+ * rill may choose between them by the clock. So there are none. */
 #define RILL_EXTRAS_TAG_ UINT64_C(0x6c6c6972c01a5c01)
 #define RILL_MASK_GROUP_ 32
 #define RILL_MOST_COLUMNS_ 16
 #define RILL_COLUMN_PITCH_ 520 /* a line past 4 KiB, so that columns fall in different cache sets */
-#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__)
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || \
+    defined(__NO_SIGNED_ZEROS__) || __FINITE_MATH_ONLY__
 #define RILL_EXTRA_(LOOP, function, name)
 #define RILL_EXTRA_IF_(wanted, function) RILL_NULL_
 #else
@@ -146,7 +150,7 @@ typedef double rill_member_ __attribute__((may_alias));
 #define RILL_TO_ROW_(name, i, value) RILL_OUT_(name)[i] = value;
 #define RILL_TO_COLUMNS_(name, i, value) { \
     const rill_k_out_##name rill_k_record = value; \
-    const void *const rill_k_members = &rill_k_record; \
+    const void *const rill_k_members = RILL_ADDRESS_(rill_k_record); \
     _Pragma("GCC unroll 16") \
     for (size_t rill_k_k = 0; rill_k_k != RILL_WIDTH_(name); rill_k_k++) \
         RILL_CAST_(double *, rill_k_output)[rill_k_k * RILL_COLUMN_PITCH_ + (i)] = \
@@ -203,16 +207,32 @@ RILL_AVX2_ static inline void rill_narrow_(const void *wide, uint8_t *mask) {
     STORE##EACH_ STORE(name, rill_k_i, RILL_CALL_(name, RILL_IN_(name)[rill_k_i])) \
     RILL_LOOP_END_(name)
 
+/* The masked loop is compiled for records too, and then dropped. There it deals in a stand-in. */
+#ifdef __cplusplus
+template <typename T>
+using rill_number_ = std::conditional_t<rill_kind_of_<T>() != RILL_RECORD, T, int>;
+template <typename T> RILL_BODY_ rill_number_<T> rill_if_number_(const T &value RILL_UNUSED_) noexcept {
+    if constexpr (rill_kind_of_<T>() != RILL_RECORD) return value;
+    else return 0;
+}
+#define RILL_NUMBER_(name) rill_number_<rill_k_out_##name>
+#define RILL_IF_NUMBER_(name, value) rill_if_number_(value)
+#else
+#define RILL_NUMBER_(name) __typeof__(RILL_IF_NUMBER_(name, *RILL_OUT_(name)))
+#define RILL_IF_NUMBER_(name, value) __builtin_choose_expr(RILL_MAKES_NUMBERS_(name), value, 0)
+#endif
+
 /* The compiler may run the body on a dropped element only where that can have no effect. */
 #define RILL_MAPPER_MASKED_(name, function, target) \
     RILL_LOOP_BEGIN_(name, function, target, const void *rill_k_input, size_t rill_k_groups, \
                      const uint8_t *rill_k_mask, void *__restrict rill_k_output) \
+    typedef RILL_NUMBER_(name) rill_k_number; \
     const size_t rill_k_n = rill_k_groups * RILL_MASK_GROUP_; \
-    const rill_k_out_##name rill_k_zero = \
-        *RILL_CAST_(const rill_k_out_##name *, rill_zero_(RILL_KIND_OF_(rill_k_out_##name))); \
     RILL_EACH_ { \
         RILL_AUTO_ rill_k_x = RILL_IN_(name)[rill_k_i]; \
-        RILL_OUT_(name)[rill_k_i] = rill_k_mask[rill_k_i] ? RILL_CALL_(name, rill_k_x) : rill_k_zero; \
+        rill_k_number rill_k_y = RILL_CAST_(rill_k_number, 0); \
+        if (rill_k_mask[rill_k_i]) rill_k_y = RILL_IF_NUMBER_(name, RILL_CALL_(name, rill_k_x)); \
+        RILL_CAST_(rill_k_number *, rill_k_output)[rill_k_i] = rill_k_y; \
     } \
     RILL_LOOP_END_(name)
 
@@ -272,15 +292,6 @@ RILL_AVX2_ static inline void rill_narrow_(const void *wide, uint8_t *mask) {
 RILL_BODY_ const void *rill_context_(const void *context, int present) {
     static const rill_no_context_ none = {0};
     return present ? context : &none;
-}
-
-RILL_BODY_ const void *rill_zero_(rill_kind kind) {
-    static const double f64 = 0;
-    static const float f32 = 0;
-    static const int64_t integer = 0;
-    if (kind == RILL_F64) return &f64;
-    if (kind == RILL_F32) return &f32;
-    return &integer;
 }
 
 RILL_BODY_ bool rill_require_(int *failed, bool ok) {

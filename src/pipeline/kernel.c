@@ -18,7 +18,7 @@ static bool extras_serve(const descriptor *d, rill_isa isa) {
 #else
     (void)isa;
 #endif
-    return d->private_tag == RILL_EXTRAS_TAG_ &&
+    return d->struct_size >= sizeof *d && d->private_tag == RILL_EXTRAS_TAG_ &&
            memcmp(d->private_batch, d->batch, sizeof d->batch) == 0;
 }
 
@@ -27,6 +27,10 @@ rill_status rill_kernel_adopt(rill_kernel *kernel, const void *given, const void
     descriptor d;
     rill_status status =
         rill_adopt_known(&d, sizeof d, RILL_SIZE_THROUGH(descriptor, batch), given, "kernel");
+    if (!status && d.struct_size % _Alignof(descriptor))
+        status = rill_fail(RILL_ERR_ARGUMENT,
+                           "the struct_size of the kernel is %zu, which no descriptor has",
+                           d.struct_size);
     if (!status && (shape & RILL_TAKES)) status = rill_type_check(d.input);
     if (!status && (shape & RILL_MAKES)) status = rill_type_check(d.output);
     if (status) return status;

@@ -72,3 +72,23 @@ rill_stream heights(const point *points, size_t n) {
     return RILL_OF_FIELD(points, n, point, y);
 }
 const void *hand_written[] = {indexes, letters};
+
+/* The extra loops ask no more of a type than the others do. */
+typedef enum shade { DARK, LIGHT } shade;
+typedef const double triple[3];
+/* clang-format off */
+RILL_MAPPER(shade_of, triple, shade, v) { return v[0] > v[2] ? DARK : LIGHT; }
+RILL_MAPPER(narrowed, double, int8_t, x) { return (int8_t)x; }
+#ifdef __cplusplus
+struct awkward {
+    double a, b;
+    explicit awkward(double x) noexcept : a(x), b(x) {}
+    awkward(awkward &&) = default;
+    awkward &operator=(awkward &&) = default;
+    void operator&() const = delete;
+};
+RILL_MAPPER(to_awkward, double, awkward, x) { return awkward(x); }
+const void *only_in_cpp[] = {to_awkward};
+#endif
+/* clang-format on */
+const void *odd_types[] = {shade_of, narrowed};
