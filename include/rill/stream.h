@@ -52,13 +52,16 @@ RILL_API rill_stream *rill_threads(rill_stream *s, int n);
  *   must reach it, and it may not stand in a `single`, a `critical` or a task. As with `omp for`,
  *   work may start before the others arrive. The failure is that of the lowest thread or element.
  * - The places for the result are either each thread's own, or the same on all and then written
- *   once. rill_copy_into takes the same buffer on all. Each thread's close handlers run.
+ *   once. A place that only some threads share is a data race. rill_copy_into takes the same buffer
+ *   on all. Each thread's close handlers run.
  * - Any thread may run the kernels with any thread's context, so those must be equal and fit for a
  *   parallel stream. Only thread 0's stream is pulled, reports progress or runs a step in order.
  * - Threads that differ in their arrays, ranges, boxes, kernels, kinds of step or terminals get
  *   RILL_ERR_ARGUMENT. rill does not compare contexts, files, seeds, filters' bounds or the like.
- * - So do all threads, in a region, for rill_count_dropped and for a result that owns memory: an
- *   array, node, iterator, spliterator, partial, histogram, ranking, list, string or groups.
+ * - In a region, rill_count_dropped is RILL_ERR_ARGUMENT on all threads, and so is a result that
+ *   owns memory: an array, node, iterator, spliterator, partial, histogram, ranking, list, string,
+ *   groups, or one of the caller's own with a `release`, or with a `destroy` and no `finish`. Any
+ *   other is copied byte by byte, so a pointer in it is the same on every thread.
  * - A zip or a concatenation is a team's if either part is. Kernels and MPI calls refuse one. */
 RILL_API rill_stream *rill_team(rill_stream *s);
 

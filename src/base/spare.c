@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* Sizes are powers of two from ALIGN up. WAYS bounds the search among blocks that are in use. */
-enum { ALIGN_SHIFT = 7, ALIGN = 1 << ALIGN_SHIFT, SIZES = 10, WAYS = 32 };
+enum { ALIGN_SHIFT = 7, ALIGN = 1 << ALIGN_SHIFT, SIZES = 11, WAYS = 32 };
 _Static_assert(ALIGN << (SIZES - 1) == RILL_SPARE_LARGEST, "the sizes reach the largest block");
 
 /* Whichever comes second of giving a block back and letting it go frees it. */

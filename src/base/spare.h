@@ -8,7 +8,7 @@
 #include <stddef.h>
 
 /* The largest block that is kept, and the most bytes that one thread keeps. */
-enum { RILL_SPARE_LARGEST = 64 << 10, RILL_SPARE_BUDGET = 256 << 10 };
+enum { RILL_SPARE_LARGEST = 128 << 10, RILL_SPARE_BUDGET = 256 << 10 };
 
 /* Uninitialised, and aligned to `align` (a power of two, or 0) and to a pair of cache lines. */
 void *rill_spare_take(size_t bytes, size_t align);

@@ -35,10 +35,12 @@ rill_status rill_run_errand(rill_stream *s, const rill_errand *errand) {
     const bool team = rill_meets_team(s);
     rill_pipeline *pipeline;
     rill_status status = rill_pipeline_take(s, &pipeline);
-    if (team)
+    if (team) {
         status = rill_teamwork(status, pipeline, errand);
-    else if (!status)
+    } else if (!status) {
         status = rill_execute(pipeline, errand->goal, errand->ending, errand->context);
+        rill_outputs_add(&errand->outputs, status);
+    }
     rill_pipeline_free(pipeline);
     return status;
 }

@@ -263,8 +263,8 @@ rill_status rill_drive_block(rill_run *run, const rill_segment *segment, uint32_
     driver d;
     rill_job job;
     open_driver(&d, run, segment, c, &only);
-    describe_job(&job, run, &d, rill_block_start(grain, segment->extent, blocks, block),
-                 rill_block_start(grain, segment->extent, blocks, block + 1));
+    describe_job(&job, run, &d, rill_block_start(grain, 0, segment->extent, blocks, block),
+                 rill_block_start(grain, 0, segment->extent, blocks, block + 1));
     rill_status status = rill_job_run(&job);
     if (!status && only && c->merging == RILL_MERGE_ANY_ORDER)
         only->part = (rill_part){job.begin, job.end, only->part.state};

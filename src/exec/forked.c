@@ -10,6 +10,8 @@
 enum {
     /* In nanoseconds. Less work than this is done sooner than its data reaches another core. */
     LEAST_CLAIM = 2000,
+    /* The greatest claim over that one, so that a costly stretch can still be shared. */
+    CLAIM_RANGE = 25,
     /* A look at another's block is a cache miss. A worker may waste one for each so much work. */
     WORK_PER_LOOK = 2000
 };
@@ -70,7 +72,8 @@ static bool work_in_domains(void *context, uint32_t worker, uint32_t team) {
 static bool drain(crew *c, uint32_t worker, uint32_t domain, uint32_t block) {
     rill_job *const job = c->job;
     bool found = false;
-    for (rill_span span; rill_queues_claim_half(&c->queues, block, c->least, job->bound, &span);) {
+    for (rill_span span; rill_queues_claim_half(&c->queues, block, c->least, c->least * CLAIM_RANGE,
+                                                job->bound, &span);) {
         rill_job_do(job, worker, span.begin, span.end);
         count_run(job, worker, domain, span);
         found = true;
@@ -120,7 +123,8 @@ static rill_status fill_queues(crew *c, uint64_t begin, rill_fork_kind kind) {
                             .end = job->end,
                             .grain = kind == RILL_FORK_DIRECT && job->any_cut ? 1 : job->grain,
                             .layout = split ? &layout : NULL,
-                            .first = segment ? segment->first : 0};
+                            .first = segment ? segment->first : 0,
+                            .start = job->begin};
     if (!status)
         status = kind == RILL_FORK_DIRECT ? rill_queues_by_block(&c->queues, cuts, job->run->team)
                                           : rill_queues_by_domain(&c->queues, cuts);

@@ -43,14 +43,16 @@ static inline uint64_t rill_leaves_starting(uint64_t grain, uint64_t begin, uint
     return rill_leaf_at(grain, end - 1) + 1 - (begin ? rill_leaf_at(grain, begin - 1) + 1 : 0);
 }
 
-/* Where block k starts when `blocks` share n indexes: at the cut nearest to where OpenMP's
- * schedule(static) would start it. Block `blocks` starts at n. */
-static inline uint64_t rill_block_start(uint64_t grain, uint64_t n, uint32_t blocks, uint32_t k) {
-    if (!k || k == blocks) return k ? n : 0;
-    const uint64_t index = n / blocks * k + rill_least(k, n % blocks);
+/* Where block k starts when `blocks` share [begin, end): at the cut nearest to where OpenMP's
+ * schedule(static) would start it. Block `blocks` starts at `end`. */
+static inline uint64_t rill_block_start(uint64_t grain, uint64_t begin, uint64_t end,
+                                        uint32_t blocks, uint32_t k) {
+    if (!k || k == blocks) return k ? end : begin;
+    const uint64_t n = end - begin;
+    const uint64_t index = begin + n / blocks * k + rill_least(k, n % blocks);
     if (grain == 1) return index;
     const uint64_t below = rill_leaf_start(grain, rill_leaf_at(grain, index));
-    const uint64_t above = rill_least(rill_leaf_ceiling(grain, index), n);
+    const uint64_t above = rill_least(rill_leaf_ceiling(grain, index), end);
     return index - below < above - index ? below : above;
 }
 

@@ -145,6 +145,7 @@ static bool try_slice(rill_plan *plan, const rill_stage *stage) {
 
 static bool takes_barrier(const rill_plan *plan, const rill_stage *stage) {
     if (has(stage, RILL_STAGE_NEEDS_ALL)) return true;
+    if (has(stage, RILL_STAGE_BARRIER_REGROUPS) && plan->run->settings.as_sequential) return false;
     return has(stage, RILL_STAGE_BARRIER) && plan->run->settings.parallel &&
            !stage->demand.short_circuit && !(stage->input_flags & RILL_FLAG_ENDLESS) &&
            (has(stage, RILL_STAGE_RENUMBERS) || !stage->demand.positions);

@@ -119,7 +119,8 @@ rill_status rill_queues_by_block(rill_queues *q, rill_cuts cuts, uint32_t blocks
     rill_span left = {cuts.begin, cuts.begin, RILL_NO_DOMAIN};
     size_t stretch = 0;
     for (uint32_t block = 0; block < blocks; block++) {
-        left.end = rill_most(rill_block_start(q->grain, cuts.end, blocks, block + 1), left.begin);
+        left.end = rill_most(rill_block_start(q->grain, cuts.start, cuts.end, blocks, block + 1),
+                             left.begin);
         const uint64_t middle = left.begin + (left.end - left.begin) / 2;
         while (left.begin < left.end) {
             const rill_span span = span_of(q, layout, stretch, cuts.first, left);
@@ -182,9 +183,9 @@ bool rill_queues_claim(rill_queues *q, uint32_t domain, uint64_t wanted, uint32_
     return false;
 }
 
-bool rill_queues_claim_half(rill_queues *q, uint32_t queue, uint64_t least, uint64_t bound,
-                            rill_span *out) {
-    return claim(&q->queues[queue], q->grain, (appetite){2, least, UINT64_MAX}, bound, out);
+bool rill_queues_claim_half(rill_queues *q, uint32_t queue, uint64_t least, uint64_t most,
+                            uint64_t bound, rill_span *out) {
+    return claim(&q->queues[queue], q->grain, (appetite){2, least, most}, bound, out);
 }
 
 void rill_queues_free(rill_queues *q) {

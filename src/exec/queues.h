@@ -46,14 +46,15 @@ typedef struct rill_cuts {
     uint64_t grain;
     const rill_layout *layout;
     uint64_t first;
+    uint64_t start; /* of the job, of which the indexes before `begin` are done */
 } rill_cuts;
 
 /* Makes a queue for each domain. What has no known domain is dealt out in blocks, by the domains'
  * CPUs. With a null layout there is one queue, so that claims come in order. */
 rill_status rill_queues_by_domain(rill_queues *q, rill_cuts cuts);
 
-/* Makes a queue for each block of [0, end), as in rill_block_start, without what precedes `begin`.
- */
+/* Makes a queue for each block of [start, end), as in rill_block_start, without what precedes
+ * `begin`. */
 rill_status rill_queues_by_block(rill_queues *q, rill_cuts cuts, uint32_t blocks);
 
 /* Claims about `wanted` indexes, but no more than a small share for a team of `team`, from the
@@ -61,9 +62,10 @@ rill_status rill_queues_by_block(rill_queues *q, rill_cuts cuts, uint32_t blocks
 bool rill_queues_claim(rill_queues *q, uint32_t domain, uint64_t wanted, uint32_t team,
                        uint64_t bound, rill_span *out);
 
-/* Claims half of what one queue has left below `bound`, or all if half would be under `least`. */
-bool rill_queues_claim_half(rill_queues *q, uint32_t queue, uint64_t least, uint64_t bound,
-                            rill_span *out);
+/* Claims half of what one queue has left below `bound`, or all if half would be under `least`, but
+ * about `most` at most. */
+bool rill_queues_claim_half(rill_queues *q, uint32_t queue, uint64_t least, uint64_t most,
+                            uint64_t bound, rill_span *out);
 
 void rill_queues_free(rill_queues *q);
 

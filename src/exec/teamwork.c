@@ -55,7 +55,7 @@ static void merge(rill_attendee *left, rill_attendee *right) {
 
 static void copy_outputs(const member *from, const member *to) {
     for (size_t i = 0; i < RILL_LENGTH(from->errand->outputs.parts); i++) {
-        const rill_output source = from->errand->outputs.parts[i];
+        const rill_result_place source = from->errand->outputs.parts[i];
         void *const target = to->errand->outputs.parts[i].at;
         if (target != source.at && source.size) memcpy(target, source.at, source.size);
     }
@@ -86,9 +86,7 @@ static void tell(rill_attendee *own, rill_attendee *other) {
 
 static void act(rill_attendee *own) {
     const member *const m = (const member *)own;
-    if (!has_outputs(m) || m->sum_is_made) return;
-    const rill_outputs *const outputs = &m->errand->outputs;
-    if (outputs->add) outputs->add(outputs->sum, outputs->parts[0].at);
+    if (m->ran && !m->sum_is_made) rill_outputs_add(&m->errand->outputs, m->failure.status);
 }
 
 static const rill_agenda agenda = {merge, conclude, tell, act};
@@ -117,7 +115,8 @@ static rill_status run_block(rill_run *run, const rill_segment *segment, void *c
 static void follow_thread_0(member *m, rill_pipeline *p) {
     const rill_errand *const e = m->errand;
     if (m->meeting.thread == 0) {
-        p->settings.parallel = true;
+        p->settings.parallel = p->settings.as_sequential = true;
+        p->settings.threads = m->meeting.threads;
         note(m, e->collector ? rill_evaluate(p, e->collector, e->result)
                              : rill_execute(p, e->goal, e->ending, e->context));
     }

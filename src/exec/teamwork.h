@@ -4,19 +4,25 @@
 
 #include "exec/evaluate.h"
 
-typedef struct rill_output {
+typedef struct rill_result_place {
     void *at; /* null if it is not wanted */
     size_t size;
-} rill_output;
+} rill_result_place;
 
 /* Where a terminal's result goes on this thread. A place that the threads share is written once. */
 typedef struct rill_outputs {
-    rill_output parts[2];
+    rill_result_place parts[2];
     bool after_failure; /* they are handed round even if the run fails */
-    /* Optional. Adds the first part to `sum`. */
+    /* Optional. Adds or writes the first part to `sum`. */
     void (*add)(void *sum, const void *part);
     void *sum;
 } rill_outputs;
+
+/* The last step of a run that has ended with `status`. */
+static inline void rill_outputs_add(const rill_outputs *outputs, rill_status status) {
+    if (outputs->add && (!status || outputs->after_failure))
+        outputs->add(outputs->sum, outputs->parts[0].at);
+}
 
 /* What a thread's terminal is to do: run into a bound collector, or else call `ending`. */
 typedef struct rill_errand {

@@ -79,7 +79,8 @@ static void attach(const rill_gatherer *part, rill_stream *s) {
     rill_gather_stage *const stage = rill_append_adopted(s, &ops, sizeof *stage, &u->integrator);
     if (!stage) return;
     stage->how = u->how;
-    if (u->how.combiner.batch) stage->base.traits |= RILL_STAGE_BARRIER;
+    if (u->how.combiner.batch)
+        stage->base.traits |= RILL_STAGE_BARRIER | RILL_STAGE_BARRIER_REGROUPS;
 }
 
 static rill_status adopt_integrator(custom *u, const rill_integrator *given, const void *ctx) {

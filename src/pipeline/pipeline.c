@@ -132,10 +132,15 @@ void *rill_append_kernel(rill_stream *s, const rill_stage_ops *ops, size_t size,
     return stage;
 }
 
+/* A team's terminal is a barrier even then, so the mark stays. */
+static void mark_consumed(rill_stream *s) {
+    *s = (rill_stream){NULL, s->private_state & STATE_TEAM};
+}
+
 rill_status rill_pipeline_take(rill_stream *s, rill_pipeline **out) {
     *out = rill_pipeline_of(s);
     if (*out) {
-        *s = (rill_stream){0};
+        mark_consumed(s);
         return RILL_OK;
     }
     const rill_status status = rill_stream_status(s);
@@ -162,6 +167,6 @@ void rill_pipeline_free(rill_pipeline *pipeline) {
 void rill_close(rill_stream *s) {
     if (!s) return;
     rill_pipeline *const pipeline = s->private_pipeline;
-    *s = (rill_stream){0};
+    mark_consumed(s);
     rill_pipeline_free(pipeline);
 }

@@ -19,8 +19,9 @@ typedef struct rill_source rill_source;
 
 typedef struct rill_settings {
     bool parallel;
-    uint32_t threads; /* 0 leaves the choice to OpenMP */
-    uint64_t grain;   /* 0 for leaves that grow with their index */
+    bool as_sequential; /* even so, it must have the bits of the sequential stream */
+    uint32_t threads;   /* 0 leaves the choice to OpenMP */
+    uint64_t grain;     /* 0 for leaves that grow with their index */
     rill_progress_fn *progress;
     void *progress_context;
 } rill_settings;

@@ -58,6 +58,8 @@ enum {
     RILL_STAGE_KEEPS_PREFIX = 1 << 12,
     /* Its input may have a mask wherever its output may. */
     RILL_STAGE_TAKES_MASKS = 1 << 13,
+    /* Its `barrier` works leaf by leaf, and so may round otherwise than its sink. */
+    RILL_STAGE_BARRIER_REGROUPS = 1 << 14,
     /* It slices the indexes of the source, whatever stages lie between. */
     RILL_STAGE_SLICES_SOURCE = 1 << 15
 };

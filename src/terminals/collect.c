@@ -1,7 +1,7 @@
 #include "terminals/collect.h"
 
 static rill_status collect_as_team(rill_status own, rill_pipeline *pipeline,
-                                   const rill_collector *c, rill_output out,
+                                   const rill_collector *c, rill_result_place out,
                                    const rill_outputs *outputs) {
     const rill_errand errand = {.collector = c,
                                 .result = out.at,
@@ -17,10 +17,10 @@ rill_status rill_collect_to(rill_stream *s, rill_collector *c, void *out, size_t
     if (!status) status = rill_collector_bind(c, pipeline->type);
     if (!status) status = rill_collector_check_result(c, out, size);
     if (team) {
-        status = collect_as_team(status, pipeline, c, (rill_output){out, size}, outputs);
+        status = collect_as_team(status, pipeline, c, (rill_result_place){out, size}, outputs);
     } else if (!status) {
         status = rill_evaluate(pipeline, c, out);
-        if (!status && outputs && outputs->add) outputs->add(outputs->sum, out);
+        if (outputs) rill_outputs_add(outputs, status);
     }
     rill_collector_free(c);
     rill_pipeline_free(pipeline);

@@ -22,19 +22,22 @@ TEST(the_threshold_follows_what_forks_cost) {
 static void check_blocks(uint64_t *seed, uint64_t n, uint64_t grain) {
     const uint32_t blocks = 1 + (uint32_t)random_below(seed, 70);
     const uint64_t begin = rill_least(rill_leaf_ceiling(grain, random_below(seed, 2) * n / 3), n);
+    const uint64_t start =
+        random_below(seed, 2) ? rill_leaf_start(grain, rill_leaf_at(grain, begin) / 2) : 0;
     rill_layout layout = {0};
     for (uint64_t end = 0; end < n && random_below(seed, 8);) {
         end += 1 + random_below(seed, n / 4 + 1);
         CHECK_OK(rill_layout_add(&layout, end, (int32_t)random_below(seed, 4) - 1));
     }
     rill_queues q;
-    CHECK_OK(rill_queues_by_block(&q, (rill_cuts){begin, n, grain, &layout, 0}, blocks));
+    CHECK_OK(rill_queues_by_block(&q, (rill_cuts){begin, n, grain, &layout, 0, start}, blocks));
     uint64_t next = begin;
     bool right = true;
     for (uint32_t block = 0; block < blocks; block++) {
-        right &= next == rill_most(rill_block_start(grain, n, blocks, block), begin);
+        right &= next == rill_most(rill_block_start(grain, start, n, blocks, block), begin);
         rill_span span;
-        while (rill_queues_claim_half(&q, block, random_below(seed, 999), UINT64_MAX, &span)) {
+        while (
+            rill_queues_claim_half(&q, block, random_below(seed, 999), 3000, UINT64_MAX, &span)) {
             size_t i = 0;
             while (i < layout.count && layout.stretches[i].end <= span.begin) i++;
             right &= span.begin == next && span.begin == rill_leaf_ceiling(grain, span.begin);

@@ -215,6 +215,76 @@ TEST(a_shared_place_is_written_once_before_any_thread_returns) {
     CHECK_BITS(rill_total_round(&total), want);
 }
 
+TEST(a_shared_count_is_not_written_after_a_thread_has_returned) {
+    static double copy[N];
+    size_t count = 0;
+    int lost = 0;
+    length = 100;
+#pragma omp parallel num_threads(4)
+    for (int round = 0; round < 50; round++) {
+        rill_stream s = numbers();
+        (void)rill_copy_into(&s, copy, N, RILL_TYPE(double), &count);
+#pragma omp single
+        count -= 1;
+#pragma omp single
+        lost += count != 99;
+    }
+    CHECK_INT(lost, 0);
+}
+
+RILL_INTEGRATOR(adding_up, double, sum, double, double, x) {
+    *sum += x;
+    return true;
+}
+RILL_FINISHER(its_sum, double, sum, double) {
+    RILL_EMIT(*sum);
+}
+
+static rill_status gathered(double *out) {
+    const rill_gatherer_def def = {
+        .struct_size = sizeof def, .integrator = adding_up, .combiner = add, .finisher = its_sum};
+    rill_stream s = numbers();
+    return rill_sum_f64(rill_gather(&s, rill_gatherer_of(&def, NULL)), out);
+}
+
+TEST(a_gatherer_with_a_combiner_has_the_sequential_bits) {
+    length = N;
+    const answer alone = ask(gathered);
+    CHECK_OK(alone.status);
+    CHECK_BITS(ask_team(gathered, 3).value[0], alone.value[0]);
+}
+
+static atomic_int widest_team;
+
+RILL_MAPPER(noting_the_team, double, double, x) {
+    if (omp_get_num_threads() > 1) widest_team = omp_get_num_threads();
+    return x;
+}
+
+static rill_status noted_median(double *out) {
+    rill_stream s = numbers();
+    return rill_median(rill_grain(rill_map(&s, noting_the_team, NULL), 10), out);
+}
+
+TEST(a_team_of_one_opens_no_region) {
+    const int usual = omp_get_max_threads();
+    length = N;
+    omp_set_num_threads(4);
+    CHECK_OK(ask_team(noted_median, 1).status);
+    omp_set_num_threads(usual);
+    CHECK_INT(widest_team, 0);
+}
+
+static rill_status closed_by_one(double *out) {
+    rill_stream s = numbers();
+    if (omp_get_thread_num() == 1) rill_close(&s);
+    return rill_sum_f64(&s, out);
+}
+
+TEST(a_stream_that_one_thread_closed_fails_them_all) {
+    CHECK_INT(ask_team(closed_by_one, 3).status, RILL_ERR_CONSUMED);
+}
+
 RILL_MAPPER(fail_late, double, double, x) {
     (void)RILL_REQUIRE(x != data[N - 2]);
     return x;

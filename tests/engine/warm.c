@@ -50,7 +50,7 @@ static bool keeps_blocks(void) {
 #endif
 }
 
-enum { N = 30000, KINDS = 6 };
+enum { N = 30000, KINDS = 9 };
 static double data[N];
 
 RILL_INDEXED(element, double, i) {
@@ -69,9 +69,22 @@ RILL_COMBINER(merge, rill_total, left, right) {
     rill_total_merge(left, right);
 }
 
+typedef struct widest {
+    double member[16];
+} widest;
+
+RILL_MAPPER(widened, double, widest, x) {
+    return (widest){{x}};
+}
+
+static rill_stream *on_three(rill_stream *s) {
+    return rill_threads(s, 3);
+}
+
 static rill_status call(int kind, size_t n, rill_stream *(*setting)(rill_stream *s)) {
     double out;
-    rill_total total;
+    widest each;
+    rill_total total = {0};
     rill_stream s = kind == 0   ? rill_range(0, (int64_t)n)
                     : kind == 1 ? rill_tabulate(n, element, NULL)
                                 : rill_of_f64(data, n);
@@ -84,6 +97,14 @@ static rill_status call(int kind, size_t n, rill_stream *(*setting)(rill_stream 
         s = rill_zip(&s, &other);
         return rill_dot(&s, &out);
     }
+    case 6:
+        return rill_reduce_each(rill_map(&s, widened, NULL), (rill_op[16]){RILL_OP_MIN},
+                                each.member, 16);
+    case 7: return rill_total_add_stream(&total, &s);
+    case 8:
+        if (setting != on_three) return rill_max(&s, &out, sizeof out);
+        rill_close(&s);
+        return rill_dot_f64(data, data, n, &out);
     default: return rill_sum_f64(&s, &out);
     }
 }
@@ -98,10 +119,6 @@ TEST(a_warm_sequential_call_allocates_nothing) {
             CHECK_THAT(!requests, "call %d on %zu made %ld requests", kind, n, (long)requests);
         }
     }
-}
-
-static rill_stream *on_three(rill_stream *s) {
-    return rill_threads(s, 3);
 }
 
 static rill_stream *forked_on_three(rill_stream *s) {
