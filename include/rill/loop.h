@@ -54,8 +54,9 @@ RILL_API void rill_total_merge(rill_total *total, const rill_total *other);
 RILL_API double rill_total_round(const rill_total *total);
 
 /* Runs the stream, and adds its numbers, of any kind, or the unrounded products of its rill_pairs.
- * RILL_ERR_TYPE for other records. After a failure the total is as it was. Under rill_team each
- * thread's total gains the whole sum, and one total that all of them pass gains it once. */
+ * As for rill_dot, any record of that size and alignment is read as two doubles, and others are
+ * RILL_ERR_TYPE. After a failure the total is as it was. Under rill_team each thread's total gains
+ * the whole sum, and one total that all of them pass gains it once. */
 RILL_API rill_status rill_total_add_stream(rill_total *total, rill_stream *s);
 
 /* An OpenMP reduction over totals and arrays of them, for a loop that stays as it is:

@@ -65,8 +65,8 @@ typedef enum rill_op {
     RILL_OP_ARGMIN = 5,       /* the position from rill_argmin; past 2^53, RILL_ERR_OVERFLOW */
     RILL_OP_ARGMAX = 6,       /* likewise from rill_argmax */
     RILL_OP_COUNT = 7,        /* rill_count */
-    RILL_OP_DOT = 8,          /* rill_dot, of pairs */
-    RILL_OP_WEIGHTED_MEAN = 9 /* rill_weighted_mean, of pairs */
+    RILL_OP_DOT = 8,          /* rill_dot; no call takes these two ops of pairs yet */
+    RILL_OP_WEIGHTED_MEAN = 9 /* rill_weighted_mean */
 } rill_op;
 
 /* Several results in one pass. For a stream of records of n doubles, sets out[i] to ops[i] over

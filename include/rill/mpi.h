@@ -25,7 +25,7 @@ RILL_API rill_stream *rill_mpi_shard(rill_stream *s, MPI_Comm comm);
  *
  * The first call duplicates the communicator, and rill keeps that until the communicator is freed
  * or MPI ends. Later calls make one collective for a count, a sum, a mean, extremes, a summary, or
- * a few results of rill_reducing_each. */
+ * a few results of rill_reducing_each, unless their sums span hundreds of decades. */
 RILL_API rill_status rill_mpi_collect(rill_stream *s, rill_collector *c, MPI_Comm comm, void *out,
                                       size_t size);
 
@@ -42,7 +42,8 @@ RILL_API rill_status rill_mpi_merge(rill_status so_far, rill_partial *partial, M
  * needs the same n on all ranks.
  *
  * If any rank passes null totals, as one whose own work failed may, all get RILL_ERR_ARGUMENT and
- * keep their values. After a failure of MPI itself, RILL_ERR_IO, the values are unspecified. */
+ * keep their values. That rank may need memory, and without it the others wait for ever. After a
+ * failure of MPI itself, RILL_ERR_IO, the values are unspecified. */
 RILL_API rill_status rill_mpi_allreduce(rill_total *totals, size_t n, MPI_Comm comm);
 
 /* An allreduce that has been started. It may be moved, but only one copy waited for. */
