@@ -174,6 +174,7 @@ TEST(on_other_machines_and_with_cancellation) {
 
 static rill_status cope(run_mode mode) {
     outcome got;
+    (void)alarm(SECONDS_TO_HANG); /* one recipe may have thousands of allocations to fail */
     const rill_status status =
         mode.team ? run_as_team(mode, &got) : run_recipe(&now.recipe, mode, &got);
     if (status == RILL_ERR_NO_MEMORY)
