@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/poison.h"
+#include "base/spare.h"
 #include "numa/os.h"
 
 #include <pthread.h>
@@ -92,6 +93,7 @@ void rill_pool_give(rill_region mapping) {
 
 size_t rill_trim(void) {
     size_t bytes = 0;
+    rill_spare_trim();
     enter();
     /* Counted, so that threads that keep giving cannot hold this one here. */
     for (size_t left = count; left > 0 && count > 0; left--) bytes += evict_oldest();

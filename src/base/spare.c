@@ -169,6 +169,10 @@ bool rill_spare_reserve(void *items, size_t *capacity, size_t needed, size_t siz
     return true;
 }
 
+void rill_spare_trim(void) {
+    let_all_go(&own);
+}
+
 void rill_spare_hold(void *block) {
     shelf *const s = &own;
     const bool holds = block && open_shelf(s);

@@ -23,6 +23,9 @@ bool rill_spare_reserve(void *items, size_t *capacity, size_t needed, size_t siz
 /* Harmless on null. */
 void rill_spare_give(void *block);
 
+/* Frees the calling thread's idle blocks, and the rest as they are given back. */
+void rill_spare_trim(void);
+
 /* A thread may hold one block between calls. It is given back when the thread holds another, which
  * may be null, or ends. A thread that is ending holds none. */
 void rill_spare_hold(void *block);

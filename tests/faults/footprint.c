@@ -167,16 +167,24 @@ static void run_a_tenth_of_a_million(shift *s) {
     }
 }
 
+/* What the threads that live on keep for their next calls comes and goes, within a budget. */
+static size_t heap_after_trimming(void) {
+#pragma omp parallel num_threads(4)
+    (void)rill_trim();
+    return heap_bytes();
+}
+
 /* One lost block of 32 bytes for each of the 450 threads would show. */
 ISOLATED_TEST(a_million_pipelines) {
     shift s = {.count = 1000};
     run_a_tenth_of_a_million(&s);
-    const size_t heap = heap_bytes();
     const size_t mapped = mapped_bytes();
+    const size_t heap = heap_after_trimming();
     for (int i = 0; i < 9; i++) run_a_tenth_of_a_million(&s);
-    CHECK_THAT(heap_bytes() < heap + 12000, "the heap grew from %zu to %zu", heap, heap_bytes());
     CHECK_THAT(mapped_bytes() < mapped + 8 * MIB, "mappings grew from %zu to %zu", mapped,
                mapped_bytes());
+    const size_t later = heap_after_trimming();
+    CHECK_THAT(later < heap + 12000, "the heap grew from %zu to %zu", heap, later);
     CHECK_INT(s.wrong, 0);
     CHECK(s.failed > 10000);
 }
