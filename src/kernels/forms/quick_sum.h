@@ -166,7 +166,11 @@ KERNEL bool add_products_quickly(rill_wide *sum, const double *x, const double *
     fetcher f = claim(ahead, n * sizeof *x / LINE, 0, x);
     parted_products even = {no_parts(unit), no_parts(unit - 53)};
     parted_products odd = even;
-    if (FORM_BYTES < 64) round_products(x, y, n, rounded);
+    if (FORM_BYTES < 64) {
+        round_products(x, y, n, rounded);
+        /* That pass reads a whole batch ahead of the loop below, so fetching must lead it too. */
+        UNROLLED for (size_t k = 0; k < 2; k++) f.at[k] += n * sizeof *x;
+    }
     clear_flags();
     size_t i = 0;
     for (; i < n / STEP * STEP; i += STEP) {
