@@ -87,7 +87,7 @@ static rill_status adopt_integrator(custom *u, const rill_integrator *given, con
     rill_integrator d;
     rill_status status =
         rill_adopt_known(&d, sizeof d, RILL_SIZE_THROUGH(rill_integrator, state), given, "kernel");
-    if (!status) status = rill_kernel_adopt(&u->integrator, &d, ctx, RILL_TAKES_AND_MAKES);
+    if (!status) status = rill_kernel_adopt(&u->integrator, given, ctx, RILL_TAKES_AND_MAKES);
     if (!status) status = rill_type_check(d.state);
     u->how.state = d.state;
     return status ? rill_fail_within(status, "the integrator") : RILL_OK;
