@@ -7,6 +7,7 @@
 void rill_run_begin(rill_run *run, const rill_settings *settings) {
     rill_zero(run, sizeof *run);
     run->caller.worker.arena.domain = RILL_NO_DOMAIN;
+    run->caller.worker.run = run;
     run->settings = *settings;
     run->team = settings->parallel ? rill_team_limit(settings->threads) : 1;
 }
@@ -16,7 +17,12 @@ rill_status rill_run_hire(rill_run *run) {
     if (status || run->others) return status;
     run->others = rill_spare_zeroed((run->team - 1) * sizeof(rill_seat));
     if (!run->others) return RILL_ERR_NO_MEMORY;
-    for (uint32_t i = 1; i < run->team; i++) rill_run_worker(run, i)->arena.domain = RILL_NO_DOMAIN;
+    for (uint32_t i = 1; i < run->team; i++) {
+        rill_worker *const worker = rill_run_worker(run, i);
+        worker->arena.domain = RILL_NO_DOMAIN;
+        worker->run = run;
+        worker->number = i;
+    }
     return RILL_OK;
 }
 

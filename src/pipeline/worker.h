@@ -26,6 +26,9 @@ typedef struct rill_form {
 typedef struct rill_worker {
     rill_arena arena;           /* lasts until the run's result is finished */
     struct rill_scratch *spare; /* see scratch.h */
+    /* Its run, which is null for a worker that belongs to none, and its number there. */
+    struct rill_run *run;
+    uint32_t number;
     rill_ahead ahead;
     rill_form form;
     /* The index at which the present run of consecutive leaves starts. Runs do not overlap, so it
