@@ -7,6 +7,8 @@ libcore_la_SOURCES += \
     %D%/kernels.h \
     %D%/key.h \
     %D%/portable.c \
+    %D%/scatter.c \
+    %D%/scatter.h \
     %D%/small_sum.c \
     %D%/small_sum.h \
     %D%/strided_copy.c \

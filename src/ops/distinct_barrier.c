@@ -9,6 +9,7 @@
 #include "exec/job.h"
 #include "exec/materialize.h"
 #include "kernels/kernels.h"
+#include "kernels/scatter.h"
 #include "ops/distinct.h"
 #include "pipeline/array.h"
 #include "pipeline/hash_index.h"
@@ -76,7 +77,6 @@ static rill_status make_keys(const sieve *s, uint64_t slot, size_t n) {
     return status;
 }
 
-/* A counting sort. */
 static rill_status group(void *context, uint32_t worker, uint64_t slot) {
     const sieve *const s = context;
     const size_t n = chunk_length(s, s->round_first + slot);
@@ -84,26 +84,11 @@ static rill_status group(void *context, uint32_t worker, uint64_t slot) {
     if (status) return status;
     chunk *const c = (chunk *)s->chunks.data + slot;
     uint64_t *const hashes = (uint64_t *)s->ungrouped.data + worker * chunk_length(s, 0);
-    const uint32_t last = s->partition_count - 1;
-    uint32_t next[MAX_PARTITIONS] = {0};
+    uint16_t buckets[CHUNK];
     rill_hash_keys(s->key, chunk_keys(s, slot), n, hashes);
-    /* Counting also fetches, in order, the lines that the scattering will write at random. */
-    for (size_t i = 0; i < n; i++) {
-        __builtin_prefetch(c->hashes + i, 1, 2);
-        __builtin_prefetch(c->picks + i, 1, 2);
-        next[hashes[i] & last]++;
-    }
-    c->starts[0] = 0;
-    for (uint32_t p = 0; p <= last; p++) {
-        c->starts[p + 1] = c->starts[p] + next[p];
-        next[p] = c->starts[p];
-    }
-    for (size_t i = 0; i < n; i++) {
-        const uint64_t hash = hashes[i];
-        const uint32_t to = next[hash & last]++;
-        c->hashes[to] = hash;
-        c->picks[to] = (uint16_t)i;
-    }
+    rill_scatter_by_hash(hashes, n, s->partition_count, buckets);
+    rill_scatter_order(buckets, n, s->partition_count, c->starts, c->picks);
+    rill_pick(c->hashes, hashes, sizeof *hashes, c->picks, n);
     return RILL_OK;
 }
 

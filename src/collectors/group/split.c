@@ -2,53 +2,58 @@
 
 #include <string.h>
 
-/* Inlined for each common size, so that the copies are single instructions. */
-static inline __attribute__((always_inline)) void pick(char *out, const char *in, size_t size,
-                                                       const uint16_t *picks, size_t n) {
-    for (size_t i = 0; i < n; i++) memcpy(out + i * size, in + picks[i] * size, size);
-}
+enum { LEAST_DIGIT = 4, MOST_DIGIT = 11 }; /* bits */
 
-void rill_pick(void *out, const void *in, size_t size, const uint16_t *picks, size_t n) {
-    switch (size) {
-    case 4: pick(out, in, 4, picks, n); break;
-    case 8: pick(out, in, 8, picks, n); break;
-    case 16: pick(out, in, 16, picks, n); break;
-    default: pick(out, in, size, picks, n); break;
-    }
-}
-
-/* A batch's indexes, sorted stably by id. Part k ends before picks[ends[k]]. */
+/* A batch's indexes, sorted stably by id. Part k is picks[starts[k]] up to picks[starts[k + 1]]. */
 typedef struct parts {
     size_t count;
-    uint16_t ends[RILL_BATCH_MAX];
+    uint16_t starts[RILL_BATCH_MAX + 1];
+    uint16_t turns[RILL_BATCH_MAX]; /* the parts, in order of first appearance */
     uint16_t picks[RILL_BATCH_MAX];
     uint64_t offsets[RILL_BATCH_MAX]; /* of the picked elements, if positions are wanted */
 } parts;
 
-/* Not inlined, so that its tables are off the stack before a nested grouping runs. */
-static __attribute__((noinline)) void sort_by_id(parts *p, const uint32_t *ids, size_t n) {
-    uint16_t firsts[2 * RILL_BATCH_MAX]; /* a hash table of 1 + the index where an id first is */
-    uint16_t part_of[RILL_BATCH_MAX];
-    const uint32_t bits = rill_floor_log2(2 * n - 1) + 1;
-    p->count = 0;
-    memset(p->ends, 0, n * sizeof *p->ends);
-    memset(firsts, 0, sizeof *firsts << bits);
+/* A radix sort on the bits in which the ids differ. Not inlined, so that its tables are off the
+ * stack before a nested grouping runs. */
+static __attribute__((noinline)) void sort_by_id(uint16_t *picks, const uint32_t *ids, size_t n) {
+    uint32_t starts[(1 << MOST_DIGIT) + 1];
+    uint16_t digits[RILL_BATCH_MAX], order[RILL_BATCH_MAX], before[RILL_BATCH_MAX];
+    uint32_t differing = 1;
+#pragma omp simd reduction(| : differing)
+    for (size_t i = 0; i < n; i++) differing |= ids[i] ^ ids[0];
+    const uint32_t width = rill_floor_log2(differing) + 1;
+    const uint64_t widest = rill_least(rill_floor_log2(n) + LEAST_DIGIT, MOST_DIGIT);
+    const uint32_t bits = (uint32_t)rill_divide_up(width, rill_divide_up(width, widest));
+    const uint32_t last = (1U << bits) - 1;
+#pragma omp simd
+    for (size_t i = 0; i < n; i++) digits[i] = (uint16_t)(ids[i] & last);
+    rill_scatter_order(digits, n, last + 1, starts, picks);
+    for (uint32_t shift = bits; shift < width; shift += bits) {
+        for (size_t i = 0; i < n; i++) digits[i] = (uint16_t)(ids[picks[i]] >> shift & last);
+        rill_scatter_order(digits, n, last + 1, starts, order);
+        rill_pick(picks, memcpy(before, picks, n * sizeof *picks), sizeof *picks, order, n);
+    }
+}
+
+/* Neither loop branches on the ids. */
+static void find_parts(parts *p, const uint32_t *ids, size_t n) {
+    size_t count = 0;
+    uint32_t previous = ~ids[p->picks[0]];
     for (size_t i = 0; i < n; i++) {
-        uint32_t at = ids[i] * 0x9e3779b9U >> (32 - bits);
-        while (firsts[at] && ids[firsts[at] - 1] != ids[i]) at = (at + 1) & ((1U << bits) - 1);
-        if (!firsts[at]) {
-            firsts[at] = (uint16_t)(i + 1);
-            part_of[i] = (uint16_t)p->count++;
-        }
-        part_of[i] = part_of[firsts[at] - 1];
-        p->ends[part_of[i]]++;
+        const uint32_t id = ids[p->picks[i]];
+        p->starts[count] = (uint16_t)i;
+        count += id != previous;
+        previous = id;
     }
-    for (size_t k = 0, start = 0; k < p->count; k++) {
-        const size_t length = p->ends[k];
-        p->ends[k] = (uint16_t)start;
-        start += length;
+    p->starts[count] = (uint16_t)n;
+    p->count = count;
+    memset(p->turns, 0xff, n * sizeof *p->turns);
+    for (size_t k = 0; k < count; k++) p->turns[p->picks[p->starts[k]]] = (uint16_t)k;
+    for (size_t i = 0, found = 0; found < count; i++) {
+        const uint16_t part = p->turns[i];
+        p->turns[found] = part;
+        found += part != UINT16_MAX;
     }
-    for (size_t i = 0; i < n; i++) p->picks[p->ends[part_of[i]]++] = (uint16_t)i;
 }
 
 rill_status rill_split(const rill_collector *c, const rill_batch *batch, const uint32_t *ids,
@@ -60,14 +65,16 @@ rill_status rill_split(const rill_collector *c, const rill_batch *batch, const u
     if (!order || !scratch) return RILL_ERR_NO_MEMORY;
     parts *const p = order->data;
     char *const sorted = scratch->data;
-    sort_by_id(p, ids, n);
+    sort_by_id(p->picks, ids, n);
+    find_parts(p, ids, n);
     rill_pick(sorted, batch->data, size, p->picks, n);
     for (size_t i = 0; c->positions && i < n; i++)
         p->offsets[i] = batch->offsets ? batch->offsets[p->picks[i]] : p->picks[i];
 
     rill_status status = RILL_OK;
-    for (size_t k = 0, start = 0; k < p->count && !status; start = p->ends[k++]) {
-        const rill_batch part = {sorted + start * size, p->ends[k] - start, batch->position,
+    for (size_t turn = 0; turn < p->count && !status; turn++) {
+        const size_t k = p->turns[turn], start = p->starts[k];
+        const rill_batch part = {sorted + start * size, p->starts[k + 1] - start, batch->position,
                                  c->positions ? p->offsets + start : NULL};
         status = take(context, ids[p->picks[start]], &part, p->picks + start);
     }

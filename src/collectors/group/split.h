@@ -4,11 +4,9 @@
 
 #include "base/arith.h"
 #include "base/memory.h"
+#include "kernels/scatter.h"
 #include "pipeline/collector.h"
 #include "pipeline/scratch.h"
-
-/* Sets out[i] to in[picks[i]]. */
-void rill_pick(void *out, const void *in, size_t size, const uint16_t *picks, size_t n);
 
 /* Gets the elements that have one id, in order. Element i was at picks[i] in the whole batch. */
 typedef rill_status rill_part_fn(void *context, uint32_t id, const rill_batch *part,

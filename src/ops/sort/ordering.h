@@ -3,10 +3,9 @@
 #ifndef RILL_OPS_SORT_ORDERING_H
 #define RILL_OPS_SORT_ORDERING_H
 
+#include "kernels/scatter.h"
 #include "numa/arena.h"
 #include "pipeline/kernel.h"
-
-#include <string.h>
 
 typedef struct rill_ordering {
     rill_type type;         /* of the elements */
@@ -28,21 +27,5 @@ rill_status rill_ordering_words(const rill_ordering *o, const void *in, size_t n
 /* From the words of n elements, sets order[i] to the index of the element that a stable sort puts
  * in place i. */
 void rill_rank(const int64_t *words, size_t width, size_t n, int64_t *order);
-
-/* memcpy, without the call for the usual sizes. In a loop, the branches are always predicted. */
-static inline void rill_copy_element(char *to, const char *from, size_t size) {
-    if (size == 8) {
-        memcpy(to, from, 8);
-    } else if (size == 4) {
-        memcpy(to, from, 4);
-    } else if (size == 2) {
-        memcpy(to, from, 2);
-    } else if (size >= 16 && size <= 32) {
-        memcpy(to, from, 16);
-        memcpy(to + size - 16, from + size - 16, 16);
-    } else {
-        memcpy(to, from, size);
-    }
-}
 
 #endif

@@ -30,7 +30,7 @@ static rill_status count_batches(const sorting *s, size_t chunk, rill_arena *are
     void *const room = rill_ordering_room(o, o->step, arena);
     int64_t *const words = rill_arena_alloc(arena, o->step, o->width * sizeof *words, 1);
     if (!room || !words) return RILL_ERR_NO_MEMORY;
-    size_t *const counts = memset(s->places + chunk * s->buckets, 0, s->buckets * sizeof *counts);
+    uint32_t counts[2 << MOST_LEVELS] = {0};
     const size_t end = rill_least((chunk + 1) * s->chunk_size, s->n);
     for (size_t at = chunk * s->chunk_size; at < end; at += o->step) {
         const size_t n = rill_least(o->step, end - at);
@@ -39,8 +39,9 @@ static rill_status count_batches(const sorting *s, size_t chunk, rill_arena *are
         if (status) return status;
         uint16_t *const buckets = s->bucket_of + at;
         rill_splitters_classify(&s->splitters, o->width, words, n, buckets);
-        for (size_t i = 0; i < n; i++) counts[buckets[i]]++;
+        rill_scatter_count(buckets, n, counts);
     }
+    for (size_t b = 0; b < s->buckets; b++) s->places[chunk * s->buckets + b] = counts[b];
     return RILL_OK;
 }
 
@@ -63,25 +64,13 @@ static void counts_to_starts(const sorting *s) {
         }
 }
 
-static inline __attribute__((always_inline)) void move_elements(sorting s, size_t chunk,
-                                                                size_t size) {
-    size_t *const places = s.places + chunk * s.buckets;
-    const size_t end = rill_least((chunk + 1) * s.chunk_size, s.n);
-    for (size_t i = chunk * s.chunk_size; i < end; i++) {
-        char *const to = s.out + places[s.bucket_of[i]]++ * size;
-        /* There are more buckets than streams that the processor would follow by itself. */
-        __builtin_prefetch((const void *)((uintptr_t)to + 2 * RILL_CACHE_LINE), 1);
-        rill_copy_element(to, s.in + i * size, size);
-    }
-}
-
 static rill_status move_chunk(void *context, uint32_t worker, uint64_t chunk) {
     (void)worker;
     const sorting *const s = context;
-    if (s->o->type.size == 8)
-        move_elements(*s, chunk, 8);
-    else
-        move_elements(*s, chunk, s->o->type.size);
+    const size_t size = s->o->type.size;
+    const size_t at = chunk * s->chunk_size;
+    rill_scatter_move(s->bucket_of + at, rill_least(s->chunk_size, s->n - at),
+                      s->places + chunk * s->buckets, s->in + at * size, size, s->out);
     return RILL_OK;
 }
 
@@ -107,7 +96,8 @@ static rill_status sort_in_buckets(rill_run *run, sorting *s, rill_arena *arena)
     const uint32_t levels = levels_for(s->n, run->team);
     s->buckets = (size_t)2 << levels;
     s->chunks = rill_least((size_t)run->team * CHUNKS_A_WORKER, s->n / LEAST_CHUNK);
-    s->chunk_size = rill_divide_up(s->n, s->chunks);
+    s->chunk_size = rill_least(rill_divide_up(s->n, s->chunks), UINT32_MAX);
+    s->chunks = rill_divide_up(s->n, s->chunk_size);
     s->bucket_of = rill_arena_alloc(arena, s->n, sizeof *s->bucket_of, 1);
     s->places = rill_arena_alloc(arena, s->chunks * s->buckets, sizeof *s->places, 1);
     if (!s->bucket_of || !s->places) return RILL_ERR_NO_MEMORY;
