@@ -10,6 +10,8 @@
 /* Below this, malloc reuses memory from a heap of the calling thread's, with no shared lock. */
 enum { HEAP_BYTES = 128 << 10 };
 
+enum { CACHED_BYTES = 32 << 10 };
+
 /* Eight sizes to a doubling, so that requests that differ a little share mappings. */
 static size_t size_class(size_t bytes) {
     const size_t step = ((size_t)1 << rill_floor_log2(bytes)) / 8;
@@ -52,6 +54,10 @@ rill_status rill_pages_take(rill_pages *out, size_t bytes, size_t align, int32_t
     RILL_UNPOISON(m.data, bytes);
     *out = (rill_pages){.data = m.data, .bytes = bytes, .domain = domain, .mapped = m.bytes};
     return RILL_OK;
+}
+
+rill_status rill_pages_take_near(rill_pages *out, size_t bytes, size_t align, int32_t domain) {
+    return rill_pages_take(out, bytes, align, bytes < CACHED_BYTES ? RILL_NO_DOMAIN : domain);
 }
 
 void rill_pages_give(rill_pages *pages) {

@@ -15,6 +15,10 @@ typedef struct rill_pages {
  * RILL_NO_DOMAIN it is not bound and the topology is not loaded. On failure *out is zeroed. */
 rill_status rill_pages_take(rill_pages *out, size_t bytes, size_t align, int32_t domain);
 
+/* The same for a table that its user is about to fill. One small enough to stay in that thread's
+ * cache is not worth a mapping, and comes from the thread's heap. */
+rill_status rill_pages_take_near(rill_pages *out, size_t bytes, size_t align, int32_t domain);
+
 /* Gives them back and zeroes *pages, which must not lie inside them. Zeroed pages are allowed. */
 void rill_pages_give(rill_pages *pages);
 

@@ -37,6 +37,7 @@ static rill_status accept_any(rill_sink *sink, rill_batch *batch) {
     if (d->keys)
         status = ((rill_mapper_fn *)k->batch)(k->context, batch->data, keys.count, d->keys);
     if (status) return status;
+    d->index.domain = sink->worker->arena.domain;
     rill_hash_keys(d->index.type, keys.keys, keys.count, d->hashes);
     status = rill_hash_index_add(&d->index, &keys, d->base.selection.mask, NULL);
     if (!status) rill_selection_apply(&d->base.selection, batch);

@@ -5,7 +5,6 @@
 
 #include "base/arith.h"
 #include "base/error.h"
-#include "base/memory.h"
 #include "kernels/kernels.h"
 
 #include <rill/numa.h>
@@ -20,12 +19,12 @@ enum {
 };
 
 rill_hash_index rill_hash_index_of(rill_type type, bool ids) {
-    return (rill_hash_index){.type = type, .numbered = ids || !rill_hash_is_exact(type)};
+    return (rill_hash_index){
+        .type = type, .numbered = ids || !rill_hash_is_exact(type), .domain = RILL_NO_DOMAIN};
 }
 
 void rill_hash_index_free(rill_hash_index *index) {
     if (index->slots) rill_pages_give(&index->table);
-    free(index->keys);
     *index = (rill_hash_index){0};
 }
 
@@ -59,13 +58,17 @@ static rill_status grow(rill_hash_index *index) {
     next.shift = index->room ? index->shift - 1 : 62;
     const size_t slots = slot_count(&next);
     const size_t slot_bytes = sizeof *next.slots + (next.numbered ? sizeof *next.ids : 0);
-    const rill_status status =
-        rill_pages_take(&next.table, slots * slot_bytes, RILL_CACHE_LINE, RILL_NO_DOMAIN);
+    const size_t key_size = rill_hash_is_exact(next.type) ? 0 : next.type.size;
+    next.room = slots / BUCKET * LOAD;
+    const size_t bytes =
+        rill_add_saturating(slots * slot_bytes, rill_mul_saturating(next.room, key_size));
+    const rill_status status = rill_pages_take_near(&next.table, bytes, 0, next.domain);
     if (status) return status;
     next.slots = memset(next.table.data, 0, slots * sizeof *next.slots);
     next.ids = next.numbered ? (uint32_t *)(next.slots + slots) : NULL;
-    next.room = slots / BUCKET * LOAD;
+    next.keys = (char *)next.table.data + slots * slot_bytes;
     if (index->room) {
+        memcpy(next.keys, index->keys, index->count * key_size);
         for (size_t i = 0; i < slots / 2; i++)
             if (index->slots[i]) occupy(&next, index->slots[i], next.numbered ? index->ids[i] : 0);
         rill_pages_give(&index->table);
@@ -94,12 +97,7 @@ static rill_status insert(rill_hash_index *index, uint64_t hash, const char *key
                          RILL_HASH_MAX_IDS);
     const rill_status status = index->count == index->room ? grow(index) : RILL_OK;
     if (status) return status;
-    if (key) {
-        const size_t size = index->type.size;
-        if (!rill_reserve(&index->keys, &index->key_capacity, index->count + 1, size))
-            return RILL_ERR_NO_MEMORY;
-        memcpy(index->keys + index->count * size, key, size);
-    }
+    if (key) memcpy(index->keys + index->count * index->type.size, key, index->type.size);
     *id = (uint32_t)index->count++;
     if (hash) {
         occupy(index, hash, *id);

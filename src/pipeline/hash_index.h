@@ -29,19 +29,20 @@ void rill_hash_keys(rill_type type, const void *keys, size_t n, uint64_t *hashes
 typedef struct rill_hash_index {
     rill_type type;
     bool numbered;  /* it keeps ids */
+    int32_t domain; /* where it grows. Its user may change this at any time */
     uint32_t shift; /* a hash's home bucket is hash >> shift */
     uint64_t count; /* of different keys so far */
     uint64_t room;  /* the count at which the table grows */
     uint64_t *slots;
     uint32_t *ids; /* of each slot, if numbered */
-    rill_pages table;
     bool has_zero; /* 0 marks an empty slot, so the key with that hash is kept aside */
     uint32_t zero_id;
-    char *keys; /* by id, unless hashes are exact */
-    size_t key_capacity;
+    char *keys;       /* by id, unless hashes are exact */
+    rill_pages table; /* holds the slots, the ids and the keys */
 } rill_hash_index;
 
-/* An empty index, which holds no memory yet. Without `ids` it is a set, which is smaller. */
+/* An empty index, which holds no memory yet and is in no domain. Without `ids` it is a set, which
+ * is smaller. */
 rill_hash_index rill_hash_index_of(rill_type type, bool ids);
 
 typedef struct rill_hashed_keys {
