@@ -8,6 +8,7 @@ bench_topics = \
     %D%/growth.c \
     %D%/histogram.c %D%/histogram.h \
     %D%/order.c %D%/order.h \
+    %D%/relay.c \
     %D%/scan.c %D%/scan.h \
     %D%/scheduler.c \
     %D%/search.c %D%/search.h \

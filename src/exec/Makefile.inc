@@ -18,6 +18,7 @@ libcore_la_SOURCES += \
     %D%/feed.c %D%/feed.h \
     %D%/parallel_for.c \
     %D%/relay.c %D%/relay.h \
+    %D%/turns.c %D%/turns.h \
     %D%/renumber.c %D%/renumber.h
 libcore_la_SOURCES += \
     %D%/profile.c %D%/profile.h %D%/profile_data.h %D%/profile_print.c \

@@ -107,6 +107,7 @@ rill_status rill_plan_relay(rill_plan *plan, rill_demand demand) {
     if (!status) plan->segment.meter = plan->run->handover;
     plan->segment.flags |= before.flags & RILL_FLAG_SIZED;
     plan->segment.size = before.size;
+    plan->segment.relayed = true;
     return status;
 }
 

@@ -1,15 +1,9 @@
 #include "exec/relay.h"
 
-#include "base/clock.h"
 #include "exec/feed.h"
 #include "exec/job.h"
 
-enum {
-    LANES_A_WORKER = 4,
-    LANE_BYTES = 128 << 10,
-    LONGEST_SPAN = 1 << 18,
-    TIME_ALONE = 50000 /* nanoseconds before the first fork */
-};
+enum { LANES_A_WORKER = 4, LANE_BYTES = 128 << 10, LONGEST_SPAN = 1 << 18 };
 
 typedef struct relay {
     rill_source base;
@@ -18,27 +12,35 @@ typedef struct relay {
 } relay;
 
 typedef struct lane {
-    rill_seat seat; /* unused by a lone lane, which shares the reader's worker */
-    rill_chain chain;
+    rill_chain chain; /* has no reader until it is opened */
     rill_spool spool;
     rill_failure failure; /* comes after the spool's elements */
     uint64_t steps;
     bool served; /* the spool has been handed on */
 } lane;
 
+/* A lane of the waves, which any thread may fill. */
+typedef struct seated_lane {
+    rill_seat seat;
+    lane lane;
+} seated_lane;
+
 typedef struct relay_reader {
     rill_reader base;
     rill_feed feed;
     rill_batch rest; /* what is being handed on */
-    lane *lanes;
-    uint32_t lane_count;
-    uint32_t opened;
+    lane *head;      /* whose elements come next, or null */
+    lane own;        /* for turns alone; it has the reader's worker */
+    bool started;
+
+    seated_lane *lanes;  /* made for the first wave */
+    uint32_t lane_count; /* 0 if there can be no waves */
+    uint32_t seated;
     uint32_t in_wave;
-    uint32_t head; /* the lane whose turn it is */
-    uint64_t next; /* the first index that no lane has been given */
+    uint32_t emptied;
+    uint64_t span; /* indexes a lane */
     uint64_t longest;
     uint64_t step_budget;
-    uint64_t started;
 } relay_reader;
 
 static const relay *relay_of(const relay_reader *r) {
@@ -55,36 +57,35 @@ static rill_status spool_pushed(void *context, const rill_batch *batch, bool *en
     return rill_chain_keep_pushed(&l->chain, &l->spool, batch);
 }
 
-static rill_status open_lanes(relay_reader *r, uint32_t count) {
-    rill_status status = RILL_OK;
-    while (r->opened < count && !status) {
-        lane *const l = &r->lanes[r->opened];
-        *l = (lane){.seat.worker.arena = rill_arena_on(RILL_NO_DOMAIN),
-                    .spool = {.type = r->base.source->type,
-                              .keeps_positions = r->base.source->demand.positions}};
-        rill_worker *const worker = r->lane_count > 1 ? &l->seat.worker : r->base.worker;
-        r->opened++;
-        status = rill_chain_open(&l->chain, &r->feed.segment, worker, spool_pushed, l);
-    }
-    return status;
+static lane new_lane(const relay_reader *r) {
+    const rill_source *const source = r->base.source;
+    return (lane){.spool = {.type = source->type, .keeps_positions = source->demand.positions}};
+}
+
+static rill_status open_lane(const relay_reader *r, lane *l, rill_worker *worker) {
+    if (l->chain.reader) return RILL_OK;
+    return rill_chain_open(&l->chain, &r->feed.segment, worker, spool_pushed, l);
+}
+
+static void close_lane(lane *l) {
+    rill_chain_close(&l->chain);
+    rill_spool_free(&l->spool);
+    rill_failure_clear(&l->failure);
 }
 
 static rill_status open_relay(rill_reader *reader) {
     relay_reader *const r = (relay_reader *)reader;
     const relay *const source = relay_of(r);
     const uint32_t team = source->segment.in_order ? 1 : source->run->team;
-    r->lane_count = team > 1 ? team * LANES_A_WORKER : 1;
+    r->lane_count = team > 1 ? team * LANES_A_WORKER : 0;
     r->longest = rill_most(LANE_BYTES / source->base.type.size, 1);
-    r->started = team > 1 ? rill_now() : 0;
-    r->lanes =
-        rill_arena_alloc(&reader->worker->arena, r->lane_count, sizeof(lane), _Alignof(lane));
-    return r->lanes ? rill_feed_open(&r->feed, source->run, &source->segment, false)
-                    : RILL_ERR_NO_MEMORY;
+    r->own = new_lane(r);
+    return rill_feed_open(&r->feed, source->run, &source->segment, false);
 }
 
 /* One step of a lane. Its output is left in *batch if it need not be kept and nothing waits before
  * it, and goes to the spool otherwise. */
-static void step(lane *l, bool keep, rill_batch *batch) {
+static inline void step(lane *l, bool keep, rill_batch *batch) {
     rill_status status = rill_chain_step(&l->chain, batch);
     l->steps++;
     if (!status && !keep && !l->spool.count) return;
@@ -95,9 +96,13 @@ static void step(lane *l, bool keep, rill_batch *batch) {
 
 static rill_status fill_lane(void *context, uint32_t worker, uint64_t index) {
     const relay_reader *const r = context;
-    lane *const l = &r->lanes[index];
+    lane *const l = &r->lanes[index].lane;
+    const uint64_t begin = r->feed.begin + index * r->span;
     rill_batch batch;
     (void)worker;
+    const rill_status status = open_lane(r, l, &r->lanes[index].seat.worker);
+    if (status) return status;
+    rill_chain_seek(&l->chain, begin, rill_least(begin + r->span, r->feed.end));
     for (uint64_t n = 0; n < r->step_budget && spooled_bytes(l) < LANE_BYTES; n++) {
         if (l->failure.status || rill_chain_idle(&l->chain)) break;
         step(l, true, &batch);
@@ -105,87 +110,122 @@ static rill_status fill_lane(void *context, uint32_t worker, uint64_t index) {
     return RILL_OK;
 }
 
-/* Fills the wave's lanes, and sizes the next wave's so that their output will fit. Ahead of a short
- * circuit a lane takes only about as many steps as its share of all so far. */
-static rill_status fill_lanes(relay_reader *r, uint64_t span) {
-    uint64_t steps = 0;
-    for (uint32_t i = 0; i < r->opened; i++) steps += r->lanes[i].steps;
-    r->step_budget = r->feed.segment.gradual ? 16 + 2 * steps / r->lane_count : UINT64_MAX;
-    const rill_status status = rill_parallel_for(relay_of(r)->run, r->in_wave, fill_lane, r);
-    size_t fullest = 0;
-    for (uint32_t i = 0; i < r->in_wave; i++)
-        fullest = rill_most(fullest, spooled_bytes(&r->lanes[i]));
-    if (fullest >= LANE_BYTES)
-        r->longest = rill_most(span / 2, 1);
-    else if (fullest < LANE_BYTES / 2)
-        r->longest = rill_least(rill_most(r->longest, 2 * span), LONGEST_SPAN);
-    return status;
+static rill_status seat_lanes(relay_reader *r) {
+    if (!r->lanes)
+        r->lanes = rill_arena_alloc(&r->base.worker->arena, r->lane_count, sizeof(seated_lane),
+                                    _Alignof(seated_lane));
+    if (!r->lanes) return RILL_ERR_NO_MEMORY;
+    while (r->seated < r->in_wave)
+        r->lanes[r->seated++] =
+            (seated_lane){.seat.worker.arena = rill_arena_on(RILL_NO_DOMAIN), .lane = new_lane(r)};
+    return RILL_OK;
 }
 
-static uint32_t lanes_for_wave(const relay_reader *r) {
-    if (r->lane_count == 1) return 1;
-    return relay_of(r)->run->settings.grain || rill_now() - r->started > TIME_ALONE ? r->lane_count
-                                                                                    : 1;
+/* Ahead of a short circuit a lane takes only about as many steps as its share of all so far. */
+static uint64_t step_budget(const relay_reader *r) {
+    if (!r->feed.segment.gradual) return UINT64_MAX;
+    uint64_t steps = r->own.steps;
+    for (uint32_t i = 0; i < r->seated; i++) steps += r->lanes[i].lane.steps;
+    return 16 + 2 * steps / rill_most(r->in_wave, 1);
+}
+
+/* Sizes the next wave's lanes so that their output will fit. */
+static void fit_lanes(relay_reader *r) {
+    size_t fullest = 0;
+    for (uint32_t i = 0; i < r->in_wave; i++)
+        fullest = rill_most(fullest, spooled_bytes(&r->lanes[i].lane));
+    if (fullest >= LANE_BYTES)
+        r->longest = rill_most(r->span / 2, 1);
+    else if (fullest < LANE_BYTES / 2)
+        r->longest = rill_least(rill_most(r->longest, 2 * r->span), LONGEST_SPAN);
 }
 
 static rill_status start_wave(relay_reader *r) {
-    /* Over no elements the first lane still runs, as its sinks may have something to end with. */
-    const bool first = !r->opened;
-    rill_status status = r->next == r->feed.end ? rill_feed_next(&r->feed) : RILL_OK;
-    const uint64_t left = r->feed.end - r->next;
-    r->base.exhausted = !status && !left && !first;
-    if (status || r->base.exhausted) return status;
-
-    const uint32_t lanes = lanes_for_wave(r);
-    const uint64_t share =
-        rill_least(rill_least(r->next / lanes, r->longest), rill_divide_up(left, lanes));
-    const uint64_t span = rill_most(r->lane_count == 1 ? left : share, 1);
-    r->head = 0;
-    r->in_wave = (uint32_t)rill_most(rill_least(lanes, rill_divide_up(left, span)), 1);
-    status = open_lanes(r, r->in_wave);
-    for (uint32_t i = 0; i < r->in_wave && !status; i++) {
-        const uint64_t begin = r->next;
-        r->next = rill_least(begin + span, r->feed.end);
-        rill_chain_seek(&r->lanes[i].chain, begin, r->next);
-    }
-    return status || r->in_wave == 1 ? status : fill_lanes(r, span);
+    rill_turns *const turns = &r->feed.turns;
+    const uint64_t length = r->feed.end - r->feed.begin;
+    const uint32_t lanes = rill_turns_parts(turns, length, r->lane_count);
+    r->span = rill_least(rill_divide_up(length, lanes), r->longest);
+    r->in_wave = (uint32_t)rill_divide_up(length, r->span);
+    rill_status status = seat_lanes(r);
+    if (status) return status;
+    r->step_budget = step_budget(r);
+    rill_watch_start(turns);
+    status = rill_parallel_for(relay_of(r)->run, r->in_wave, fill_lane, r);
+    rill_watch_stop(turns);
+    fit_lanes(r);
+    r->head = &r->lanes[0].lane;
+    return status;
 }
 
-/* Does one piece of work towards refilling `rest`. */
-static rill_status fetch(relay_reader *r) {
-    if (r->head == r->in_wave) return start_wave(r);
-    lane *const l = &r->lanes[r->head];
+/* Lanes may be as long as the turns alone show to fit, which matters to whether a wave would pay.
+ */
+static void fit_lanes_to_turn(relay_reader *r) {
+    const rill_turns *const turns = &r->feed.turns;
+    const uint64_t length = r->feed.end - r->feed.begin;
+    if (turns->shared || !turns->timed) return;
+    const uint64_t fitting = length * (LANE_BYTES / 2) / (turns->bytes + r->own.spool.type.size);
+    r->longest = rill_least(rill_most(r->longest, fitting), LONGEST_SPAN);
+}
+
+static rill_status start_turn(relay_reader *r) {
+    rill_feed *const feed = &r->feed;
+    fit_lanes_to_turn(r);
+    rill_status status = r->lane_count
+                             ? rill_feed_next_turn(feed, r->lane_count, r->lane_count * r->longest)
+                             : rill_feed_next(feed);
+    const uint64_t length = feed->end - feed->begin;
+    /* Over no elements a lane still runs, as its sinks may have something to end with. */
+    r->base.exhausted = !status && !length && r->started;
+    if (status || r->base.exhausted) return status;
+    r->started = true;
+    r->in_wave = r->emptied = 0;
+    if (feed->turns.shared && length > 1) return start_wave(r);
+    status = open_lane(r, &r->own, r->base.worker);
+    if (status) return status;
+    rill_chain_seek(&r->own.chain, feed->begin, feed->end);
+    rill_chain_hold_back(&r->own.chain, feed->begin);
+    r->head = &r->own;
+    return RILL_OK;
+}
+
+/* Does one piece of work, which may leave the next elements in *batch. */
+static rill_status fetch(relay_reader *r, rill_batch *batch) {
+    lane *const l = r->head;
+    if (!l) return start_turn(r);
     if (l->served) l->spool.count = 0;
     l->served = l->spool.count != 0;
-    if (l->served)
-        r->rest = rill_spool_all(&l->spool);
-    else if (l->failure.status)
+    if (l->served) {
+        *batch = rill_spool_all(&l->spool);
+    } else if (l->failure.status) {
         return rill_failure_report(&l->failure);
-    else if (!rill_chain_idle(&l->chain))
-        step(l, false, &r->rest);
-    else if (rill_chain_over(&l->chain))
+    } else if (!rill_chain_idle(&l->chain)) {
+        rill_watch_start(&r->feed.turns);
+        step(l, false, batch);
+        rill_watch_stop(&r->feed.turns);
+    } else if (rill_chain_over(&l->chain)) {
         r->base.exhausted = true;
-    else
-        r->head++;
+    } else {
+        r->head = ++r->emptied < r->in_wave ? &r->lanes[r->emptied].lane : NULL;
+    }
+    r->feed.turns.bytes += batch->count * l->spool.type.size;
     return RILL_OK;
 }
 
 static rill_status advance(rill_reader *reader, size_t most, rill_batch *batch) {
     relay_reader *const r = (relay_reader *)reader;
-    const rill_status status = r->rest.count ? RILL_OK : fetch(r);
-    *batch = rill_batch_take(&r->rest, most, reader->source->type.size);
+    const rill_status status = r->rest.count ? RILL_OK : fetch(r, batch);
+    if (batch->count > most) r->rest = *batch;
+    if (r->rest.count) *batch = rill_batch_take(&r->rest, most, reader->source->type.size);
     reader->next += batch->count;
     return status;
 }
 
 static void close_relay(rill_reader *reader) {
     relay_reader *const r = (relay_reader *)reader;
-    for (uint32_t i = 0; i < r->opened; i++) {
-        lane *const l = &r->lanes[i];
-        rill_chain_close(&l->chain);
-        rill_spool_free(&l->spool);
-        rill_failure_clear(&l->failure);
-        rill_arena_release(&l->seat.worker.arena);
+    close_lane(&r->own);
+    for (uint32_t i = 0; i < r->seated; i++) {
+        close_lane(&r->lanes[i].lane);
+        rill_arena_release(&r->lanes[i].seat.worker.arena);
     }
     rill_feed_close(&r->feed);
 }
@@ -205,5 +245,6 @@ rill_source *rill_relay_source(rill_run *run, const rill_segment *segment, rill_
     r->base.demand = demand;
     r->run = run;
     r->segment = *segment;
+    r->segment.relayed = true;
     return &r->base;
 }

@@ -1,8 +1,9 @@
 /* A relay turns a segment into a source that is pulled in encounter order, lazily and in bounded
- * memory. If the run has a team and the segment need not run in order, it works ahead in waves:
- * lanes take consecutive ranges and fill their buffers in parallel, and are then emptied in turn.
- * A lane whose buffer fills is only paused, so even an endless flat_map does no harm. Each wave is
- * at most as long as all before it, which bounds the work done past a short circuit. */
+ * memory. It hands on the batches of one chain, and copies nothing. But if the run has a team, the
+ * segment need not run in order, and sharing pays (turns.h), it works ahead in waves: lanes take
+ * consecutive ranges and fill their buffers in parallel, and are then emptied in turn. A lane whose
+ * buffer fills is only paused, so even an endless flat_map does no harm. Each wave is at most as
+ * long as all before it, which bounds the work done past a short circuit. */
 #ifndef RILL_EXEC_RELAY_H
 #define RILL_EXEC_RELAY_H
 

@@ -60,7 +60,8 @@ static const rill_demand *last_demand(const rill_segment *segment) {
 static size_t bytes_a_batch(const rill_segment *segment) {
     const rill_demand *const demand = last_demand(segment);
     if (demand->columns) return COLUMN_BATCH;
-    return demand->masks && segment->stage_count <= SHORT_CHAIN ? LARGE_BATCH : batch_bytes;
+    const bool large = demand->masks || segment->relayed;
+    return large && segment->stage_count <= SHORT_CHAIN ? LARGE_BATCH : batch_bytes;
 }
 
 static size_t batch_capacity(const rill_segment *segment) {

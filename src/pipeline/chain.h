@@ -15,6 +15,7 @@ typedef struct rill_segment {
     uint64_t size;     /* of its output, if RILL_FLAG_SIZED */
     bool in_order;     /* one chain must run all of it */
     bool gradual;      /* something later may stop it, so batches start at one element and double */
+    bool relayed;      /* its batches pass through another chain too, at a fixed cost for each */
     bool internal;     /* rill's own housekeeping, which progress and statistics leave out */
     rill_meter *meter; /* of reading the source; null unless it is profiled */
 } rill_segment;
@@ -68,6 +69,12 @@ static inline void rill_chain_seek(rill_chain *chain, uint64_t begin, uint64_t e
     chain->reader->end = chain->first + end;
     chain->pending = NULL;
     chain->refused = chain->push_failed = false;
+}
+
+/* Ahead of a short circuit, keeps the next batch from being longer than the `done` indexes before
+ * it. Ranges that cut batches short would let them grow faster than that. */
+static inline void rill_chain_hold_back(rill_chain *chain, uint64_t done) {
+    if (chain->gradual) chain->most = rill_least(chain->most, done + 1);
 }
 
 /* Whether no later range would be read. */

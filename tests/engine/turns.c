@@ -1,0 +1,130 @@
+/* Relays and feeds share only what pays, and may change their minds at any index. */
+#include "exec/turns.h"
+
+#include "tests/support/scenario.h"
+
+enum { WIDE = 1 << 16 };
+
+/* Takes a turn as if each double in it cost so many nanoseconds, alone or shared, and says which it
+ * was. */
+static bool shares(rill_turns *t, double alone, double shared) {
+    t->started = t->time_due = 0;
+    const uint64_t n = rill_turns_begin(t, WIDE, WIDE);
+    t->spent = (uint64_t)((t->shared ? shared : alone) * (double)n);
+    t->bytes = n * sizeof(double);
+    rill_turns_end(t, n);
+    return t->shared;
+}
+
+static int shared_of_100(rill_turns *t, double alone, double shared) {
+    int count = 0;
+    for (int i = 0; i < 100; i++) count += shares(t, alone, shared);
+    return count;
+}
+
+/* In a process of its own, since a thread remembers its losses. */
+ISOLATED_TEST(verdicts) {
+    static const rill_run run = {.team = 4};
+    rill_turns t;
+    rill_turns_open(&t, &run);
+    CHECK_INT(shared_of_100(&t, 1, 0.25), 0);
+    CHECK(shared_of_100(&t, 100, 30) > 40);
+    (void)shared_of_100(&t, 1, 2);
+    CHECK_INT(shared_of_100(&t, 1, 2), 0);
+    CHECK_INT(shared_of_100(&t, 100, 1000), 1);
+    rill_turns_open(&t, &run);
+    CHECK_INT(shared_of_100(&t, 100, 30), 0);
+    CHECK(shared_of_100(&t, 100000, 30000) > 40);
+}
+
+TEST(turns_are_shared_only_while_that_pays) {
+    CHECK(run_isolated("verdicts", NULL));
+}
+
+enum { COUNT = 150000 };
+
+/* Three stretches are costly, and one element fails. */
+RILL_MAPPER_WITH(uneven, int64_t, int64_t, x, int64_t, failing) {
+    if (x % 50000 < 5000 && x % 250 == 0) sleep_microseconds(200);
+    return RILL_REQUIRE(x != *failing) ? x : 0;
+}
+RILL_PREDICATE_WITH(under, int64_t, x, int64_t, n) {
+    return x < *n;
+}
+RILL_PREDICATE(not_a_third, int64_t, x) {
+    return x % 3 != 0;
+}
+RILL_STEP(successor, int64_t, x) {
+    return x + 1;
+}
+RILL_REDUCER(tangle, int64_t, a, b) {
+    return (int64_t)((uint64_t)a * 31 + (uint64_t)b);
+}
+
+static const int64_t nowhere = -1;
+
+static rill_stream uneven_stream(bool pulled, int threads, const int64_t *failing) {
+    static const int64_t start = 7, end = COUNT;
+    rill_stream s = pulled ? rill_iterate(&(int64_t){0}, successor, NULL) : rill_range(0, 1 << 30);
+    rill_take_while(rill_map(on_threads(&s, threads), uneven, failing), under, &end);
+    rill_skip(rill_filter(rill_drop_while(&s, under, &start), not_a_third, NULL), 2);
+    rill_map(&s, uneven, &nowhere);
+    return s;
+}
+
+static void check_uneven(bool pulled, int threads, int64_t tangled) {
+    rill_array all = {0};
+    rill_stream s = uneven_stream(pulled, threads, &(int64_t){COUNT + 5000});
+    CHECK_OK(rill_to_array(&s, &all));
+    size_t right = 0;
+    for (int64_t x = 10; x < COUNT && right < all.count; x++)
+        if (x % 3) right += ((const int64_t *)all.data)[right] == x;
+    CHECK(right == all.count && all.count == COUNT / 3 * 2 - 6);
+    rill_array_free(&all);
+
+    /* This operator is not associative, so it shows where every leaf was cut. */
+    int64_t result = 0;
+    s = uneven_stream(pulled, threads, &nowhere);
+    CHECK_OK(rill_reduce(&s, tangle, NULL, NULL, &result, sizeof result));
+    CHECK_INT(result, tangled);
+
+    s = uneven_stream(pulled, threads, &(int64_t){53000});
+    CHECK_FAILS(rill_sum_i64(&s, &result), RILL_ERR_CALLBACK, "map (stage 1)");
+}
+
+TEST(a_cost_that_comes_and_goes_changes_no_result) {
+    static const int teams[] = {2, 3, 64, 200};
+    int64_t tangled = 0;
+    rill_stream s = uneven_stream(false, 0, &nowhere);
+    CHECK_OK(rill_reduce(&s, tangle, NULL, NULL, &tangled, sizeof tangled));
+    for (size_t i = 0; i < 2 * sizeof teams / sizeof *teams; i++)
+        check_uneven(i % 2, teams[i / 2], tangled);
+}
+
+RILL_MAPPER_WITH(nap, int64_t, int64_t, x, visits *, v) {
+    visit(*v);
+    sleep_microseconds(2000);
+    return x;
+}
+
+static rill_status naps_around_a_limit(int threads, bool pulled, visits *before, visits *after) {
+    int64_t total = 0;
+    rill_stream s = pulled ? rill_iterate(&(int64_t){0}, successor, NULL) : rill_range(0, 1 << 30);
+    rill_filter(rill_map(on_threads(&s, threads), nap, &before), not_a_third, NULL);
+    const rill_status status = rill_sum_i64(rill_map(rill_limit(&s, 100), nap, &after), &total);
+    CHECK(status || total == 7500);
+    return status;
+}
+
+ISOLATED_TEST(naps) {
+    for (int pulled = 0; pulled < 2; pulled++) {
+        visits before = {0}, after = {0};
+        CHECK_OK(naps_around_a_limit(4, pulled, &before, &after));
+        CHECK(visiting_threads(&before) > 1 && visiting_threads(&after) > 1);
+        CHECK(total_visits(&before) <= 2 * 150 + 16 && total_visits(&after) == 100);
+    }
+}
+
+TEST(costly_stages_on_both_sides_of_a_limit_are_shared) {
+    CHECK(run_isolated("naps", NULL));
+}
