@@ -178,14 +178,32 @@ static void describe_job(rill_job *job, rill_run *run, driver *d, uint64_t begin
     job->in_order = stopping == RILL_STOP_AT_FIRST || (stopping && !has_data);
 }
 
+/* Sets *end for the job that starts at `begin`. */
+static rill_status start_round(const driver *d, const rill_feed *feed, uint64_t grain,
+                               uint64_t begin, uint64_t *end) {
+    const rill_collector *const c = d->collector;
+    uint64_t length = 1;
+    *end = feed->end;
+    if (!c->ops->start_round) return RILL_OK;
+    const rill_status status = c->ops->start_round(c, d->state, begin, &length);
+    if (!feed->windowed) *end = rill_run_end(grain, begin, length, feed->end);
+    return status ? rill_fail_within(status, "%s", c->name) : RILL_OK;
+}
+
 static rill_status run_jobs(rill_run *run, driver *d, rill_feed *feed) {
-    for (;;) {
-        rill_status status = rill_feed_next(feed);
+    uint64_t report_due = 0;
+    for (uint64_t begin = 0, end;; begin = end) {
+        rill_status status = begin == feed->end ? rill_feed_next(feed) : RILL_OK;
         if (status || (feed->windowed && feed->begin == feed->end)) return status;
+        status = start_round(d, feed, grain_of(run, d->segment), begin, &end);
+        if (status) return status;
         rill_job job;
-        describe_job(&job, run, d, feed->begin, feed->end);
+        describe_job(&job, run, d, begin, end);
+        job.report_due = report_due;
         status = rill_job_run(&job);
-        if (status || !feed->windowed || job.bound != UINT64_MAX) return status;
+        if (status || (!feed->windowed && end == feed->end) || job.bound != UINT64_MAX)
+            return status;
+        report_due = job.report_due;
     }
 }
 

@@ -36,7 +36,7 @@ static void report_progress(rill_job *job, uint64_t indexes, uint64_t now) {
     if (now >= job->report_due) {
         const bool known = job->segment->source->flags & (RILL_FLAG_INDEXED | RILL_FLAG_SIZED);
         settings->progress(settings->progress_context, job->begin + job->done,
-                           known ? job->end : 0);
+                           known ? job->segment->extent : 0);
         job->report_due = now + RILL_REPORT_EVERY;
     }
     (void)pthread_mutex_unlock(&job->lock);

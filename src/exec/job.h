@@ -36,7 +36,7 @@ struct rill_job {
     rill_failure failure; /* the earliest, under `lock` */
     uint64_t failed_at;
     _Atomic uint64_t done;
-    uint64_t report_due; /* under `lock` */
+    uint64_t report_due; /* under `lock`. It may start as the job before left it */
 };
 
 /* Returns once every needed run has ended. A failure stops the runs after it but not those before,

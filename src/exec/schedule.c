@@ -149,7 +149,8 @@ rill_status rill_job_run(rill_job *job) {
     const uint64_t delivered = caller->delivered;
     job->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     atomic_init(&job->bound, UINT64_MAX);
-    if (job->run->settings.progress) job->report_due = rill_now() + RILL_REPORT_EVERY;
+    if (job->run->settings.progress && !job->report_due)
+        job->report_due = rill_now() + RILL_REPORT_EVERY;
     if (job->begin < job->end) start(job);
     caller->origin = origin;
     caller->run_end = run_end;

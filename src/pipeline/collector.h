@@ -39,6 +39,12 @@ typedef struct rill_collector_ops {
      * state at states + ids[i] * stride. */
     rill_status (*scatter)(const rill_collector *c, void *states, size_t stride,
                            const uint32_t *ids, const rill_batch *batch, rill_worker *worker);
+    /* Optional, for a terminal's shared state. The indexes are then run in rounds, and this is
+     * called on the caller's thread before each, while no worker is at work. `done` indexes have
+     * been run. It sets about how many the round should take, at least 1, unless they come in
+     * windows. */
+    rill_status (*start_round)(const rill_collector *c, void *state, uint64_t done,
+                               uint64_t *length);
     /* Adds `right` to `left`. Both are destroyed later, whatever it returns. */
     rill_status (*combine)(const rill_collector *c, void *left, void *right);
     /* Writes the result, only on success. The state is destroyed afterwards. */
