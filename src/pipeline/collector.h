@@ -73,6 +73,7 @@ struct rill_collector {
     rill_collector *next_to_free;
     const char *unsavable; /* once bound: the name of a collector in it that has no `save` */
     rill_type state;       /* only its size and alignment count */
+    size_t state_owns;     /* bytes that each state is known to have elsewhere */
     rill_type result;
     rill_merging merging;
     rill_stopping stopping;

@@ -91,6 +91,11 @@ static bool find(const rill_hash_index *index, uint64_t hash, const char *key, u
     return false;
 }
 
+bool rill_hash_index_find(const rill_hash_index *index, uint64_t hash, const void *key,
+                          uint32_t *id) {
+    return index->room && find(index, hash, rill_hash_is_exact(index->type) ? NULL : key, id);
+}
+
 static rill_status insert(rill_hash_index *index, uint64_t hash, const char *key, uint32_t *id) {
     if (index->numbered && index->count == RILL_HASH_MAX_IDS)
         return rill_fail(RILL_ERR_LIMIT, "there are more than %u different keys",

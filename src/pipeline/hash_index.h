@@ -57,6 +57,10 @@ typedef struct rill_hashed_keys {
 rill_status rill_hash_index_add(rill_hash_index *index, const rill_hashed_keys *batch,
                                 uint8_t *fresh, uint32_t *ids);
 
+/* Whether the index has the key, and if so its id. Threads may ask at once. */
+bool rill_hash_index_find(const rill_hash_index *index, uint64_t hash, const void *key,
+                          uint32_t *id);
+
 /* Harmless on a zeroed index. */
 void rill_hash_index_free(rill_hash_index *index);
 

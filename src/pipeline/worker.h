@@ -36,7 +36,11 @@ typedef struct rill_worker {
     uint64_t origin;
     uint64_t run_end;
     uint64_t delivered; /* elements of that run that the collector had before the present batch */
-    bool satisfied;     /* set by a short-circuit collector that has its answer */
+    /* For groupings: how many elements they have had of the run at `ticked`, */
+    uint64_t ticks;
+    uint64_t ticked;
+    uint64_t side;  /* and a bit for each partitioning_by that the present batch has passed */
+    bool satisfied; /* set by a short-circuit collector that has its answer */
 } rill_worker;
 
 /* The number of elements in the worker's present batch, without those that a mask drops. */
