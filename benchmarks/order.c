@@ -47,6 +47,18 @@ static double stream_median(void *data) {
     return median;
 }
 
+RILL_MAPPER(mirrored, double, double, x) {
+    return 1 - x;
+}
+
+static double stream_mapped_median(void *data) {
+    const vectors *v = data;
+    double median;
+    rill_stream s = rill_of_f64(v->x, v->n);
+    bench_ok(rill_median(rill_map(rill_parallel(&s), mirrored, NULL), &median));
+    return median;
+}
+
 static double stream_top(void *data) {
     const vectors *v = data;
     rill_ranking top;
@@ -98,6 +110,10 @@ BENCH_CASE(median, .name = "order/median", LARGE, .create = values_and_room, .me
            .variants = {{"rill", .run = stream_median},
                         TUNED_SUM(.run = sum_to_middle, .at_most = 5),
                         BENCH_TBB("nth_element", std_median)})
+BENCH_CASE(mapped_median, .name = "order/median-mapped", LARGE, .create = random_values,
+           .memory_mib = 600,
+           .variants = {{"rill", .run = stream_mapped_median},
+                        TUNED_SUM(.run = sum_to_middle, .at_most = 8)})
 BENCH_CASE(top, .name = "order/top", LARGE, .create = random_values,
            .variants = {{"rill", .run = stream_top},
                         {"plain", .run = plain_top},

@@ -10,5 +10,5 @@ libcore_la_SOURCES += %D%/group/table.c %D%/group/table.h
 libcore_la_SOURCES += %D%/bank.c %D%/bank.h %D%/bins.c %D%/bins.h %D%/histogram.c
 libcore_la_SOURCES += %D%/key_counts.c %D%/pairs.c %D%/each.c %D%/columns.c %D%/columns.h %D%/unmask.h
 libcore_la_SOURCES += %D%/best_by.c %D%/keyed.h %D%/locating.c %D%/locating.h
-libcore_la_SOURCES += %D%/quantiles.c %D%/quantiles.h %D%/ranking.c
+libcore_la_SOURCES += %D%/quantiles.c %D%/quantiles.h %D%/ranking.c %D%/selecting.c
 libcore_la_SOURCES += %D%/group/saving.c

@@ -5,9 +5,6 @@
 
 #include <string.h>
 
-/* A stream that would fill no more than this part of the room is quicker to buffer. */
-enum { SHORT_SHARE = 32 };
-
 typedef struct request {
     rill_fractions fractions;
     const rill_collector *buffering;
@@ -26,7 +23,7 @@ static bool may_reread(const rill_segment *segment) {
 
 static rill_status ending(rill_run *run, const rill_segment *segment, void *context) {
     const request *const r = context;
-    if (!may_reread(segment) || segment->extent <= rill_narrowing_room / SHORT_SHARE)
+    if (!may_reread(segment) || !rill_narrowing_pays(segment->extent))
         return rill_drive(run, segment, r->buffering, r->out);
     return rill_narrow(run, segment, r->buffering->name, r->fractions, r->out);
 }

@@ -44,6 +44,61 @@ TEST(quantiles_match_a_sorted_model) {
     }
 }
 
+/* In so little room, the collector of a team narrows too. */
+static rill_status collect_in_room(size_t room, rill_stream *s, const double *at, size_t n,
+                                   double *out) {
+    const size_t usual = rill_narrowing_room;
+    rill_narrowing_room = room;
+    const rill_status status =
+        rill_collect(s, rill_selecting_quantiles(at, n), out, n * sizeof *out);
+    rill_narrowing_room = usual;
+    return status;
+}
+
+static rill_status check_kept(const sample *x, size_t room, int threads) {
+    const double at[] = {0.5, 0, 0.3333, 1};
+    double got[4];
+    rill_stream s = rill_of(x->data, SAMPLE_SIZE, x->type);
+    const rill_status status =
+        collect_in_room(room, rill_grain(on_threads(&s, threads), 1000), at, 4, got);
+    for (size_t i = 0; i < 4 && !status; i++) CHECK_BITS(got[i], modelled(x, at[i]));
+    return status;
+}
+
+/* In the larger room some workers' buffers never spill. */
+TEST(a_team_narrows_among_what_it_has_kept) {
+    FOR_SAMPLES(x) {
+        CHECK_OK(check_kept(x, SMALL_ROOM, 2));
+        CHECK_OK(check_kept(x, 1 << 14, 3));
+    }
+    CHECK_OK(check_kept(sample_of(RILL_F32, RANDOM), 1 << 14, 64));
+    CHECK_OK(check_kept(sample_of(RILL_I64, CLUSTERED), 1 << 14, 200));
+}
+
+typedef struct spoiler {
+    atomic_long *calls;
+    int64_t at;
+} spoiler;
+
+RILL_MAPPER_WITH(spoiled, int64_t, float, x, spoiler, s) {
+    ++*s->calls;
+    return x == s->at ? NAN : (float)x;
+}
+
+TEST(a_kernel_before_quantiles_runs_once_an_element) {
+    static const int64_t places[] = {-1, 0, 4000, SAMPLE_SIZE - 1};
+    for (size_t i = 0; i < 4; i++) FOR_THREADS(t) {
+            atomic_long calls = 0;
+            double median = 0;
+            const spoiler context = {&calls, places[i]};
+            rill_stream s = rill_range(0, SAMPLE_SIZE);
+            rill_map(rill_grain(on_threads(&s, t), 500), spoiled, &context);
+            CHECK_OK(in_room(1 << 12, &s, &(double){0.5}, 1, &median));
+            CHECK_BITS(median, i ? NAN : 4500);
+            CHECK_INT(calls, SAMPLE_SIZE);
+        }
+}
+
 static double quantile_of(const double *x, size_t n, double at) {
     double buffered = -1;
     double reread = -1;
@@ -111,7 +166,8 @@ TEST(data_that_change_between_readings_are_an_error) {
 
 static rill_status both_ways(int threads) {
     const sample *const x = sample_of(RILL_F64, RANDOM);
-    const rill_status status = check(x, SMALL_ROOM, 5, threads);
+    rill_status status = check(x, SMALL_ROOM, 5, threads);
+    if (!status) status = check_kept(x, 1 << 14, threads);
     return status ? status : check(x, rill_narrowing_room, 5, threads);
 }
 

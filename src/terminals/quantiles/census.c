@@ -7,8 +7,10 @@
 
 #include <string.h>
 
-/* The ranges share 2^16 bins, which fit a core's cache, but each has at least 2^4. */
-enum { ALL_BIN_BITS = 16, LEAST_BIN_BITS = 4, SEARCHED_TOGETHER = 8 };
+/* The ranges share 2^16 bins, which fit a core's cache, but each has at least 2^4. Every worker
+ * has its own, so there are fewer if the ranges keep their keys and the bins only point into those.
+ */
+enum { ALL_BIN_BITS = 16, KEEPING_BIN_BITS = 12, LEAST_BIN_BITS = 4, SEARCHED_TOGETHER = 8 };
 
 typedef struct counting {
     rill_collector base;
@@ -182,8 +184,10 @@ static uint32_t bit_length(uint64_t n) {
 
 static void cut_bins(rill_census *census) {
     const uint32_t range_bits = bit_length(census->range_count - 1);
-    const uint32_t bits =
-        range_bits + LEAST_BIN_BITS < ALL_BIN_BITS ? ALL_BIN_BITS - range_bits : LEAST_BIN_BITS;
+    uint32_t all = KEEPING_BIN_BITS;
+    for (size_t i = 0; i < census->range_count; i++)
+        if (!census->ranges[i].keep) all = ALL_BIN_BITS;
+    const uint32_t bits = range_bits + LEAST_BIN_BITS < all ? all - range_bits : LEAST_BIN_BITS;
     census->bin_bits = bits;
     for (size_t i = 0; i < census->range_count; i++) {
         rill_key_range *const r = &census->ranges[i];

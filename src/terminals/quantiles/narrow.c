@@ -1,4 +1,5 @@
 #include "terminals/quantiles/narrow.h"
+#include "pipeline/array.h"
 
 #include "base/memory.h"
 #include "kernels/sort/sort.h"
@@ -14,6 +15,8 @@ typedef struct lead {
 } lead;
 
 typedef struct narrowing {
+    rill_run *run;
+    const rill_segment *segment;
     rill_census census;
     rill_kind kind;
     rill_ranks ranks;
@@ -74,18 +77,73 @@ static lead lead_in_range(const rill_census *c, walk *w, uint64_t rank) {
     return l;
 }
 
-/* Settles the leads that have a place. The ranks' keys serve as room for the list of places. */
-static void select_kept(narrowing *n) {
-    size_t count = 0;
-    for (size_t i = 0; i < n->ranks.count; i++)
-        if (n->leads[i].place >= 0) n->ranks.keys[count++] = n->leads[i].place;
-    if (!count) return;
-    rill_select_words(n->census.kept, n->census.kept_count, n->ranks.keys, count);
-    for (lead *l = n->leads; l < n->leads + n->ranks.count; l++) {
-        if (l->place < 0) continue;
-        const int64_t key = n->census.kept[l->place];
-        *l = (lead){{key, key}, 1, -1};
+static void settle(lead *l, int64_t key) {
+    *l = (lead){{key, key}, 1, -1};
+}
+
+static rill_status narrow_leads(narrowing *n);
+
+static void free_narrowing(narrowing *n) {
+    rill_findings_free(&n->census.counts);
+    free(n->leads);
+    free(n->census.kept);
+    free(n->census.ranges);
+}
+
+/* Narrows among the kept keys themselves, of which only `wanted` lie in the bins of their leads. */
+static rill_status narrow_kept(narrowing *n, size_t count, uint64_t wanted) {
+    const uint64_t total = n->census.kept_count;
+    rill_source *const keys = rill_borrowed_array_source(n->census.kept, total, RILL_TYPE(int64_t));
+    if (!keys) return RILL_ERR_NO_MEMORY;
+    rill_segment segment = rill_segment_of(keys);
+    segment.internal = true;
+    narrowing inner = {.run = n->run,
+                       .segment = &segment,
+                       .census = {.name = n->census.name,
+                                  .ranges = rill_malloc(count, sizeof(rill_key_range)),
+                                  .kept = rill_malloc(wanted, sizeof(int64_t)),
+                                  .room = wanted},
+                       .kind = RILL_I64,
+                       .ranks = {.total = total, .count = count, .places = n->ranks.keys},
+                       .leads = rill_malloc(count, sizeof(lead))};
+    inner.ranks.keys = rill_malloc(count, sizeof(int64_t));
+    rill_status status = RILL_ERR_NO_MEMORY;
+    if (inner.census.ranges && inner.census.kept && inner.leads && inner.ranks.keys) {
+        for (size_t i = 0, j = 0; i < n->ranks.count; i++)
+            if (n->leads[i].place >= 0)
+                inner.leads[j++] = (lead){n->leads[i].keys, n->leads[i].inside, -1};
+        status = narrow_leads(&inner);
     }
+    for (size_t i = 0, j = 0; i < n->ranks.count && !status; i++)
+        if (n->leads[i].place >= 0) settle(&n->leads[i], inner.ranks.keys[j++]);
+    free(inner.ranks.keys);
+    free_narrowing(&inner);
+    rill_source_free(keys);
+    return status;
+}
+
+/* Settles the leads that have a place. The ranks' keys serve as room for the list of places. */
+static rill_status select_kept(narrowing *n) {
+    const uint64_t kept = n->census.kept_count;
+    const lead *last = NULL;
+    size_t count = 0;
+    size_t bins = 0;
+    uint64_t wanted = 0;
+    for (const lead *l = n->leads; l < n->leads + n->ranks.count; l++) {
+        if (l->place < 0) continue;
+        n->ranks.keys[count++] = l->place;
+        if (last && last->keys.least == l->keys.least) continue;
+        bins++;
+        wanted += l->inside;
+        last = l;
+    }
+    if (!count) return RILL_OK;
+    if (rill_team_should_narrow(n->run, bins) && rill_narrowing_pays(kept) && wanted <= kept / 2)
+        return narrow_kept(n, count, wanted);
+    rill_select_words(n->census.kept, kept, n->ranks.keys, count);
+    for (lead *l = n->leads; l < n->leads + n->ranks.count; l++)
+        if (l->place >= 0) settle(l, n->census.kept[l->place]);
+    return RILL_OK;
 }
 
 /* Only a guess can miss its rank, unless the data have changed. */
@@ -103,8 +161,7 @@ static rill_status follow_leads(narrowing *n, bool guessed) {
             return fail_changed(n);
         *l = hit ? lead_in_range(c, &w, rank - start) : lead_in_gap(n, &w);
     }
-    select_kept(n);
-    return RILL_OK;
+    return select_kept(n);
 }
 
 /* Lists the ranges of the leads that are not settled, and keeps as many as there is room for. */
@@ -139,27 +196,35 @@ static bool as_expected(const narrowing *n) {
     return !c->counts.nan && c->counts.total == n->ranks.total && adds_up(c);
 }
 
-/* Goes on from the first census until every key is known. */
-static rill_status find_keys(narrowing *n, rill_run *run, const rill_segment *segment) {
-    if (!adds_up(&n->census)) return fail_changed(n);
-    n->leads = rill_malloc(n->ranks.count, sizeof *n->leads);
-    if (!n->leads) return RILL_ERR_NO_MEMORY;
-    for (size_t i = 0; i < n->ranks.count; i++)
-        n->leads[i] = (lead){rill_all_keys(n->kind), n->ranks.total, -1};
-    rill_status status = follow_leads(n, true);
+/* Reads until every key is known. */
+static rill_status narrow_leads(narrowing *n) {
+    rill_status status = RILL_OK;
     while (!status) {
         list_ranges(n);
         if (!n->census.range_count) break;
-        status = rill_census_take(&n->census, run, segment);
+        status = rill_census_take(&n->census, n->run, n->segment);
         if (!status) status = as_expected(n) ? follow_leads(n, false) : fail_changed(n);
     }
     for (size_t i = 0; i < n->ranks.count; i++) n->ranks.keys[i] = n->leads[i].keys.least;
     return status;
 }
 
+/* Goes on from the first census. */
+static rill_status find_keys(narrowing *n) {
+    if (!adds_up(&n->census)) return fail_changed(n);
+    n->leads = rill_malloc(n->ranks.count, sizeof *n->leads);
+    if (!n->leads) return RILL_ERR_NO_MEMORY;
+    for (size_t i = 0; i < n->ranks.count; i++)
+        n->leads[i] = (lead){rill_all_keys(n->kind), n->ranks.total, -1};
+    const rill_status status = follow_leads(n, true);
+    return status ? status : narrow_leads(n);
+}
+
 rill_status rill_narrow(rill_run *run, const rill_segment *segment, const char *name,
                         rill_fractions fractions, double *out) {
-    narrowing n = {.census = {.name = name, .room = rill_narrowing_room},
+    narrowing n = {.run = run,
+                   .segment = segment,
+                   .census = {.name = name, .room = rill_narrowing_room},
                    .kind = rill_segment_type(segment).kind};
     rill_census *const c = &n.census;
     c->ranges = rill_malloc(rill_most(2 * fractions.count, RILL_FEW_RANGES), sizeof *c->ranges);
@@ -170,13 +235,10 @@ rill_status rill_narrow(rill_run *run, const rill_segment *segment, const char *
     const bool nan = c->counts.nan;
     if (!status && !nan) {
         status = rill_ranks_of(fractions, c->counts.total, &n.ranks);
-        status = status ? rill_fail_within(status, "%s", name) : find_keys(&n, run, segment);
+        status = status ? rill_fail_within(status, "%s", name) : find_keys(&n);
     }
     if (!status) rill_interpolate(fractions, nan ? NULL : &n.ranks, n.kind, out);
-    rill_findings_free(&c->counts);
     rill_ranks_free(&n.ranks);
-    free(n.leads);
-    free(c->kept);
-    free(c->ranges);
+    free_narrowing(&n);
     return status;
 }
