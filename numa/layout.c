@@ -38,6 +38,20 @@ rill_status rill_layout_add(rill_layout *layout, uint64_t end, int32_t domain) {
     return RILL_OK;
 }
 
+rill_extent rill_layout_at(const rill_layout *layout, uint64_t first, uint64_t index) {
+    size_t at = 0;
+    for (size_t high = layout->count; at < high;) {
+        const size_t middle = at + (high - at) / 2;
+        if (layout->stretches[middle].end > first + index)
+            high = middle;
+        else
+            at = middle + 1;
+    }
+    const uint64_t begin = rill_most(at ? layout->stretches[at - 1].end : 0, first) - first;
+    if (at == layout->count) return (rill_extent){begin, UINT64_MAX, RILL_NO_DOMAIN};
+    return (rill_extent){begin, layout->stretches[at].end - first, layout->stretches[at].domain};
+}
+
 void rill_layout_free(rill_layout *layout) {
     rill_spare_give(layout->stretches);
     *layout = (rill_layout){0};

@@ -24,6 +24,16 @@ rill_status rill_layout_add(rill_layout *layout, uint64_t end, int32_t domain);
  * sampled. The memory is never read. On failure *out is empty. */
 rill_status rill_layout_sample(rill_layout *out, uintptr_t address, size_t stride, uint64_t count);
 
+typedef struct rill_extent {
+    uint64_t begin;
+    uint64_t end;
+    int32_t domain;
+} rill_extent;
+
+/* The stretch that holds `index`, with all indexes counted from the layout's `first`. Past the last
+ * stretch is an endless one in no domain. Whatever splits work at domains does so by this. */
+rill_extent rill_layout_at(const rill_layout *layout, uint64_t first, uint64_t index);
+
 void rill_layout_free(rill_layout *layout);
 
 /* Drops the remembered samples, because pages have moved or gone. */

@@ -86,8 +86,9 @@ RILL_API rill_stream *rill_on_progress(rill_stream *s, rill_progress_fn *report,
 RILL_API rill_stream *rill_on_close(rill_stream *s, void (*handler)(void *ctx), void *ctx);
 
 /* Describes, a line a stage, how the stream would run into a terminal that takes all its elements
- * in order: what is fused, dropped or sliced, where the barriers are, and the flags. It runs and
- * consumes nothing. The text is for people, may change, and is released with free(). */
+ * in order: what is fused, dropped or sliced, where the barriers are, and the flags. A last line
+ * may say how far leaves cap a parallel stream's speed-up. It runs and consumes nothing. The text
+ * is for people, may change, and is released with free(). */
 RILL_API rill_status rill_explain(const rill_stream *s, char **text);
 
 /* The most steps in one stream. */

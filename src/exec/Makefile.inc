@@ -1,9 +1,9 @@
 libcore_la_SOURCES += \
-    %D%/drive.c %D%/drive.h \
+    %D%/drive.c %D%/drive.h %D%/share.c %D%/share.h \
     %D%/job.c %D%/job.h %D%/pace.h %D%/schedule.c %D%/forked.c %D%/forked.h \
     %D%/consume.c %D%/consume.h %D%/teamwork.c %D%/teamwork.h %D%/meeting.c %D%/meeting.h \
     %D%/costs.c %D%/costs.h \
-    %D%/join.c %D%/join.h \
+    %D%/join.c %D%/join.h %D%/junction.c %D%/junction.h %D%/climb.c %D%/climb.h \
     %D%/leaves.h \
     %D%/materialize.c %D%/materialize.h \
     %D%/plan.c %D%/plan.h \

@@ -18,6 +18,9 @@ void rill_cost_note(rill_cost cost);
 /* The least work for which a fork of this kind pays. */
 uint64_t rill_fork_threshold(rill_fork_kind kind, uint32_t team);
 
+/* How many of a team should share that much work. */
+uint32_t rill_fork_workers(uint32_t team, uint64_t work);
+
 /* Says that a fork which held `busy` of work took `overhead` longer than an even share of it. */
 void rill_fork_measured(rill_fork_kind kind, uint32_t team, uint64_t busy, uint64_t overhead);
 

@@ -1,5 +1,6 @@
 #include "exec/forked.h"
 
+#include "exec/climb.h"
 #include "exec/costs.h"
 #include "exec/leaves.h"
 #include "exec/pace.h"
@@ -19,7 +20,9 @@ enum {
 typedef struct crew {
     rill_job *job;
     rill_queues queues;
-    bool placed; /* there are several domains */
+    rill_roster roster;
+    bool placed;   /* there are several domains */
+    bool profiled; /* so the shifts keep their paths */
     /* For a direct fork. */
     uint64_t least;      /* indexes in a claim */
     uint32_t vain_looks; /* after so many, a worker stops helping */
@@ -49,22 +52,70 @@ static void count_run(rill_job *job, uint32_t worker, uint32_t domain, rill_span
     counts->home += span.home == (int32_t)domain ? n : 0;
 }
 
+static uint64_t grain_of(const rill_job *job) {
+    return job->any_cut ? 1 : job->grain;
+}
+
+static uint64_t path_clock(const crew *c) {
+    return c->profiled ? rill_cpu_now() : 0;
+}
+
+/* A run could have been cut into its leaves, so just one of those lies on the critical path. */
+static void note_path(const crew *c, uint32_t worker, uint64_t begin, uint64_t started) {
+    if (!c->profiled) return;
+    rill_seat *const seat = rill_run_seat(c->job->run, worker);
+    const uint64_t leaves = rill_leaves_starting(grain_of(c->job), begin, seat->worker.run_end);
+    const uint64_t each = (rill_cpu_now() - started) / rill_most(leaves, 1);
+    seat->shift.longest_leaf = rill_most(seat->shift.longest_leaf, each);
+}
+
+static void meet(void *context, void *own, void *other, bool before) {
+    const rill_job *const job = context;
+    (void)before;
+    job->joining->absorb(job->context, ((const rill_worker *)own)->number,
+                         ((const rill_worker *)other)->number);
+}
+
+/* Retires a worker and climbs: by its ticket, or if it has none by its number among `team`. */
+static void join_up(const crew *c, uint32_t worker, uint32_t team, const rill_ticket *ticket) {
+    rill_job *const job = c->job;
+    if (!job->joining || !job->joining->retire) return;
+    rill_seat *const seat = rill_run_seat(job->run, worker);
+    const rill_climber climber = {&seat->worker, meet, job};
+    const uint64_t started = path_clock(c);
+    job->joining->retire(job->context, worker);
+    if (ticket)
+        rill_roster_climb(&c->roster, *ticket, &climber);
+    else
+        (void)rill_climb(c->roster.ledges, worker, team, &climber);
+    seat->shift.joining = path_clock(c) - started;
+}
+
+static uint32_t domain_of(const crew *c, uint32_t worker, uint32_t team) {
+    return c->placed ? rill_domain_here(worker, team) : 0;
+}
+
 static bool work_in_domains(void *context, uint32_t worker, uint32_t team) {
     crew *const c = context;
     rill_job *const job = c->job;
     rill_seat *const seat = rill_run_seat(job->run, worker);
+    rill_ticket ticket;
+    seat->shift.started = true;
+    if (!rill_roster_enrol(&c->roster, domain_of(c, worker, team), &ticket)) return job->cancelled;
     rill_pace p = rill_pace_start();
     for (;;) {
         /* Asked afresh for each run, as an unbound thread may have moved. */
-        const uint32_t domain = c->placed ? rill_domain_here(worker, team) : 0;
+        const uint32_t domain = domain_of(c, worker, team);
         rill_span span;
         if (!rill_queues_claim(&c->queues, domain, p.span, team, job->bound, &span)) break;
         if (c->placed) rill_arena_move(&seat->worker.arena, (int32_t)domain);
+        const uint64_t started = path_clock(c);
         rill_job_do_timed(job, worker, span.begin, span.end, &p);
+        note_path(c, worker, span.begin, started);
         count_run(job, worker, domain, span);
     }
-    seat->shift.started = true;
     seat->shift.busy = p.now - p.started;
+    join_up(c, worker, team, &ticket);
     return job->cancelled;
 }
 
@@ -74,7 +125,9 @@ static bool drain(crew *c, uint32_t worker, uint32_t domain, uint32_t block) {
     bool found = false;
     for (rill_span span; rill_queues_claim_half(&c->queues, block, c->least, c->least * CLAIM_RANGE,
                                                 job->bound, &span);) {
+        const uint64_t started = path_clock(c);
         rill_job_do(job, worker, span.begin, span.end);
+        note_path(c, worker, span.begin, started);
         count_run(job, worker, domain, span);
         found = true;
     }
@@ -99,7 +152,7 @@ static bool work_in_blocks(void *context, uint32_t worker, uint32_t team) {
     crew *const c = context;
     rill_seat *const seat = rill_run_seat(c->job->run, worker);
     const uint32_t blocks = c->queues.count;
-    const uint32_t domain = c->placed ? rill_domain_here(worker, team) : 0;
+    const uint32_t domain = domain_of(c, worker, team);
     const uint64_t started = rill_now();
     if (c->placed) rill_arena_visit(&seat->worker.arena, (int32_t)domain);
     if (!is_near(c, worker, domain)) help(c, worker, domain, true, blocks);
@@ -110,10 +163,11 @@ static bool work_in_blocks(void *context, uint32_t worker, uint32_t team) {
     if (c->placed) help(c, worker, domain, false, c->vain_looks);
     seat->shift.started = true;
     seat->shift.busy = rill_now() - started;
+    join_up(c, worker, team, NULL);
     return false;
 }
 
-static rill_status fill_queues(crew *c, uint64_t begin, rill_fork_kind kind) {
+static rill_status fill_queues(crew *c, uint64_t begin, rill_fork_shape shape) {
     const rill_job *const job = c->job;
     const rill_segment *const segment = job->segment;
     const bool split = c->placed && !job->in_order;
@@ -121,52 +175,72 @@ static rill_status fill_queues(crew *c, uint64_t begin, rill_fork_kind kind) {
     rill_status status = split && segment ? rill_source_layout(segment->source, &layout) : RILL_OK;
     const rill_cuts cuts = {.begin = begin,
                             .end = job->end,
-                            .grain = kind == RILL_FORK_DIRECT && job->any_cut ? 1 : job->grain,
+                            .grain = grain_of(job),
                             .layout = split ? &layout : NULL,
                             .first = segment ? segment->first : 0,
-                            .start = job->begin};
+                            .start = job->begin,
+                            .any_cut = job->any_cut};
     if (!status)
-        status = kind == RILL_FORK_DIRECT ? rill_queues_by_block(&c->queues, cuts, job->run->team)
-                                          : rill_queues_by_domain(&c->queues, cuts);
+        status = shape.kind == RILL_FORK_DIRECT
+                     ? rill_queues_by_block(&c->queues, cuts, shape.tasks)
+                     : rill_queues_by_domain(&c->queues, cuts);
     rill_layout_free(&layout);
     return status;
 }
 
 /* Returns the time that the workers spent. */
-static uint64_t end_shifts(rill_job *job, uint32_t tasks) {
+static uint64_t end_shifts(const crew *c, uint32_t tasks) {
+    rill_job *const job = c->job;
     rill_tallies *const tallies = &job->run->tallies;
     uint64_t busy = 0;
+    uint64_t longest_leaf = 0;
+    uint64_t joining = 0;
     for (uint32_t worker = 0; worker < tasks; worker++) {
         rill_shift *const shift = &rill_run_seat(job->run, worker)->shift;
         hand_in_tally(job, worker);
         tallies->tasks_started += shift->started;
         busy += shift->busy;
+        longest_leaf = rill_most(longest_leaf, shift->longest_leaf);
+        joining = rill_most(joining, shift->joining);
         *shift = (rill_shift){0};
     }
     tallies->tasks += tasks;
     tallies->workers = (uint32_t)rill_most(tallies->workers, tasks);
+    if (c->profiled) rill_profile_path(longest_leaf + joining);
     return busy;
 }
 
-uint64_t rill_job_fork(rill_job *job, uint64_t begin, rill_fork_kind kind, uint64_t expected) {
-    rill_run *const run = job->run;
+static rill_status prepare(crew *c, uint64_t begin, rill_fork_shape shape) {
+    rill_job *const job = c->job;
+    rill_status status = rill_run_hire(job->run);
+    const uint32_t domains = job->run->tallies.domains;
+    const bool brief = shape.kind == RILL_FORK_DIRECT;
+    c->placed = domains > 1;
+    if (!status && !rill_roster_open(&c->roster, shape.tasks, brief ? 0 : domains))
+        status = RILL_ERR_NO_MEMORY;
+    if (!status && job->joining) status = job->joining->prepare(job, brief);
+    return status ? status : fill_queues(c, begin, shape);
+}
+
+uint64_t rill_job_fork(rill_job *job, uint64_t begin, rill_fork_shape shape, uint64_t expected) {
     const uint64_t started = rill_now();
     const double claims = (double)rill_most(expected, LEAST_CLAIM) / LEAST_CLAIM;
     crew c = {.job = job,
+              .profiled = rill_gauge_current() != NULL,
               .least = (uint64_t)((double)(job->end - begin) / claims) + 1,
-              .vain_looks = 2 + (uint32_t)(expected / WORK_PER_LOOK) / run->team};
+              .vain_looks = 2 + (uint32_t)(expected / WORK_PER_LOOK) / shape.tasks};
     uint64_t busy = 0;
-    rill_status status = rill_run_hire(run);
-    c.placed = run->tallies.domains > 1;
-    if (!status) status = fill_queues(&c, begin, kind);
+    const rill_status status = prepare(&c, begin, shape);
     if (status) {
         rill_job_fail(job, begin, status);
     } else {
-        rill_task_fn *const body = kind == RILL_FORK_DIRECT ? work_in_blocks : work_in_domains;
-        const uint32_t tasks = rill_profile_fork(run->team, kind, body, &c);
-        busy = end_shifts(job, tasks);
-        rill_fork_measured(kind, run->team, busy, rill_now() - started - busy / tasks);
+        rill_task_fn *const body =
+            shape.kind == RILL_FORK_DIRECT ? work_in_blocks : work_in_domains;
+        const uint32_t tasks = rill_profile_fork(shape, body, &c);
+        busy = end_shifts(&c, tasks);
+        rill_fork_measured(shape.kind, shape.team, busy, rill_now() - started - busy / tasks);
     }
+    rill_roster_close(&c.roster);
     rill_queues_free(&c.queues);
     return busy;
 }

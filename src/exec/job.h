@@ -13,10 +13,23 @@ typedef struct rill_job rill_job;
  * it stops short, it lowers that worker's `run_end`. */
 typedef rill_status rill_work_fn(rill_job *job, uint32_t worker, uint64_t begin, uint64_t end);
 
+/* What a job's workers do with their results when it forks. The last two are optional, as a pair,
+ * and get the job's context. */
+typedef struct rill_job_joining {
+    /* On the caller, before the fork. In a brief one, each worker starts on its own block. */
+    rill_status (*prepare)(rill_job *job, bool brief);
+    /* In a worker's task, after its last run. */
+    void (*retire)(void *context, uint32_t worker);
+    /* In the task of the later of two siblings that have retired (see climb.h). A task that began
+     * too late to find work takes no part. */
+    void (*absorb)(void *context, uint32_t worker, uint32_t other);
+} rill_job_joining;
+
 struct rill_job {
     rill_run *run;
     rill_work_fn *work;
     void *context;
+    const rill_job_joining *joining; /* optional */
     /* Optional. The segment that the indexes are of, whose source says where their data lives. */
     const rill_segment *segment;
     uint64_t begin; /* a leaf boundary, unless `any_cut` */

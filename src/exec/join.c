@@ -51,11 +51,19 @@ rill_status rill_state_absorb(const rill_collector *c, void **left, void **right
     return status ? rill_fail_within(status, "%s", c->name) : RILL_OK;
 }
 
-static bool joinable(const rill_join *join, rill_part left, rill_part right) {
+bool rill_parts_joinable(const rill_collector *c, rill_part left, rill_part right) {
     if (left.end != right.first) return false;
-    if (join->collector->merging != RILL_MERGE_BY_LEAF) return true;
+    if (c->merging != RILL_MERGE_BY_LEAF) return true;
     const uint64_t leaves = left.end - left.first;
     return leaves == right.end - right.first && !(left.first & leaves);
+}
+
+rill_status rill_parts_join(const rill_collector *c, rill_part *part, rill_part other) {
+    const bool before = other.first < part->first;
+    rill_part right = before ? *part : other;
+    if (before) *part = other;
+    part->end = right.end;
+    return rill_state_absorb(c, &part->state, &right.state);
 }
 
 /* Parts mostly arrive near the end. */
@@ -65,43 +73,27 @@ static size_t place_of(const rill_join *join, rill_part part) {
     return at;
 }
 
-typedef enum outcome { PARKED, PAIRED, NO_ROOM } outcome;
-
-/* Takes out a neighbour that `part` can join, or else leaves `part` to wait. */
-static outcome pair_or_park(rill_join *join, rill_part part, rill_part *neighbour) {
-    size_t at = place_of(join, part);
-    const bool left = at && joinable(join, join->parts[at - 1], part);
-    if (left || (at < join->count && joinable(join, part, join->parts[at]))) {
-        at -= left;
-        *neighbour = join->parts[at];
-        memmove(join->parts + at, join->parts + at + 1, (--join->count - at) * sizeof part);
-        return PAIRED;
-    }
-    if (!rill_spare_reserve(&join->parts, &join->capacity, join->count + 1, sizeof part))
-        return NO_ROOM;
-    memmove(join->parts + at + 1, join->parts + at, (join->count++ - at) * sizeof part);
-    join->parts[at] = part;
-    return PARKED;
-}
-
 rill_status rill_join_add(rill_join *join, rill_part part) {
+    const rill_collector *const c = join->collector;
+    size_t at = place_of(join, part);
     rill_status status = RILL_OK;
     while (!status) {
-        rill_part other;
-        if (join->lock) (void)pthread_mutex_lock(join->lock);
-        const outcome found = pair_or_park(join, part, &other);
-        if (join->lock) (void)pthread_mutex_unlock(join->lock);
-        if (found == PARKED) return RILL_OK;
-        if (found == NO_ROOM) break;
-
-        const bool before = other.first < part.first;
-        rill_part right = before ? part : other;
-        if (before) part = other;
-        part.end = right.end;
-        status = rill_state_absorb(join->collector, &part.state, &right.state);
+        if (at && rill_parts_joinable(c, join->parts[at - 1], part))
+            at--;
+        else if (at == join->count || !rill_parts_joinable(c, part, join->parts[at]))
+            break;
+        status = rill_parts_join(c, &part, join->parts[at]);
+        memmove(join->parts + at, join->parts + at + 1, (--join->count - at) * sizeof part);
     }
-    rill_state_free(join->collector, part.state);
-    return status ? status : RILL_ERR_NO_MEMORY;
+    if (!status && !rill_spare_reserve(&join->parts, &join->capacity, join->count + 1, sizeof part))
+        status = RILL_ERR_NO_MEMORY;
+    if (status) {
+        rill_state_free(c, part.state);
+        return status;
+    }
+    memmove(join->parts + at + 1, join->parts + at, (join->count++ - at) * sizeof part);
+    join->parts[at] = part;
+    return RILL_OK;
 }
 
 /* As rill_state_absorb for two states, but it keeps the room of the right one if it can. */
@@ -117,7 +109,8 @@ static rill_status absorb_and_keep(rill_join *join, void *left, void *right) {
 
 rill_status rill_join_append(rill_join *join, rill_part part) {
     rill_status status = RILL_OK;
-    while (!status && join->count && joinable(join, join->parts[join->count - 1], part)) {
+    while (!status && join->count &&
+           rill_parts_joinable(join->collector, join->parts[join->count - 1], part)) {
         const rill_part left = join->parts[--join->count];
         if (left.state && part.state) status = absorb_and_keep(join, left.state, part.state);
         part = (rill_part){left.first, part.end, left.state ? left.state : part.state};
@@ -133,6 +126,13 @@ rill_status rill_join_append(rill_join *join, rill_part part) {
 }
 
 rill_status rill_join_take(rill_join *join, rill_join *from) {
+    if (!join->parts) {
+        join->parts = from->parts;
+        join->count = from->count;
+        join->capacity = from->capacity;
+        from->parts = NULL;
+        from->count = from->capacity = 0;
+    }
     rill_status status = RILL_OK;
     while (from->count && !status) status = rill_join_add(join, from->parts[--from->count]);
     return status;

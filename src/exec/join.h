@@ -1,11 +1,8 @@
-/* The join: collector states that wait for their neighbours. Whoever brings the second of two
- * neighbours combines them and carries on upwards, so no worker ever waits. */
+/* A join: one worker's collector states, each waiting for its neighbour. */
 #ifndef RILL_EXEC_JOIN_H
 #define RILL_EXEC_JOIN_H
 
 #include "pipeline/collector.h"
-
-#include <pthread.h>
 
 /* The state of [first, end): leaves under RILL_MERGE_BY_LEAF, and otherwise indexes. It is null if
  * none of their elements arrived. */
@@ -17,8 +14,7 @@ typedef struct rill_part {
 
 typedef struct rill_join {
     const rill_collector *collector;
-    pthread_mutex_t *lock; /* null if one worker has the join to itself */
-    rill_part *parts;      /* in order */
+    rill_part *parts; /* in order */
     size_t count;
     size_t capacity;
     /* Room that rill_join_append has emptied, for the next leaves. */
@@ -33,14 +29,20 @@ void rill_state_free(const rill_collector *c, void *state);
 /* Combines *right into *left, either of which may be null, and frees and clears *right. */
 rill_status rill_state_absorb(const rill_collector *c, void **left, void **right);
 
-/* Takes the part, on failure too. Under RILL_MERGE_BY_LEAF only siblings of the binary tree over
- * the leaf numbers combine, and otherwise any neighbours. */
+/* Under RILL_MERGE_BY_LEAF only siblings of the binary tree over the leaf numbers combine, and
+ * otherwise any neighbours. */
+bool rill_parts_joinable(const rill_collector *c, rill_part left, rill_part right);
+
+/* Makes *part the whole of two joinable parts, which may come in either order. */
+rill_status rill_parts_join(const rill_collector *c, rill_part *part, rill_part other);
+
+/* Takes the part, on failure too. */
 rill_status rill_join_add(rill_join *join, rill_part part);
 
-/* The same for a join without a lock, and a part that follows all that it has. */
+/* The same for a part that follows all that the join has. */
 rill_status rill_join_append(rill_join *join, rill_part part);
 
-/* As rill_state_new, for a join without a lock. */
+/* As rill_state_new, in room that the join has left over if it can. */
 rill_status rill_join_new_state(rill_join *join, void **out);
 
 /* Moves every part of `from` into `join`. */

@@ -43,6 +43,13 @@ static inline uint64_t rill_leaves_starting(uint64_t grain, uint64_t begin, uint
     return rill_leaf_at(grain, end - 1) + 1 - (begin ? rill_leaf_at(grain, begin - 1) + 1 : 0);
 }
 
+/* The most indexes that one leaf has of [begin, end), which is not empty. */
+static inline uint64_t rill_largest_leaf(uint64_t grain, uint64_t begin, uint64_t end) {
+    const uint64_t last = rill_most(rill_leaf_start(grain, rill_leaf_at(grain, end - 1)), begin);
+    const uint64_t before = last > begin ? rill_leaf_length(grain, last - 1) : 0;
+    return rill_most(end - last, rill_least(before, last - begin));
+}
+
 /* Where block k starts when `blocks` share [begin, end): at the cut nearest to where OpenMP's
  * schedule(static) would start it. Block `blocks` starts at `end`. */
 static inline uint64_t rill_block_start(uint64_t grain, uint64_t begin, uint64_t end,
@@ -59,6 +66,13 @@ static inline uint64_t rill_block_start(uint64_t grain, uint64_t begin, uint64_t
 /* Where a run from the cut `begin` ends, if it wants `span` >= 1 indexes and may go up to `end`. */
 static inline uint64_t rill_run_end(uint64_t grain, uint64_t begin, uint64_t span, uint64_t end) {
     return span >= end - begin ? end : rill_least(rill_leaf_ceiling(grain, begin + span), end);
+}
+
+/* The same where any cut will do. A long run ends at a round index, which keeps batches full. */
+static inline uint64_t rill_free_run_end(uint64_t begin, uint64_t span, uint64_t end) {
+    const uint64_t below = rill_leaf_length(0, span) - 1;
+    if (span >= end - begin || below >= end - begin - span) return end;
+    return (begin + span + below) & ~below;
 }
 
 #endif

@@ -5,7 +5,6 @@
 #include "base/spare.h"
 
 #include <omp.h>
-#include <stdatomic.h>
 
 /* Nanoseconds. All have done their work by now, so a wait is only as long as a few merges. */
 enum { LONGEST_SPIN = 20000 };
@@ -14,14 +13,14 @@ rill_status rill_meeting_open(rill_meeting *m) {
     *m = (rill_meeting){.thread = (uint32_t)omp_get_thread_num(),
                         .threads = (uint32_t)omp_get_num_threads()};
     /* OpenMP gives a team no name, so this is the one way for its threads to find each other. */
-    void *pairs;
-#pragma omp single copyprivate(pairs)
+    void *ledges;
+#pragma omp single copyprivate(ledges)
     {
-        pairs = rill_spare_zeroed(m->threads * sizeof *m->pairs);
+        ledges = rill_spare_zeroed(m->threads * sizeof *m->ledges);
         m->host = true;
     }
-    m->pairs = pairs;
-    return pairs ? RILL_OK : rill_fail_no_memory();
+    m->ledges = ledges;
+    return ledges ? RILL_OK : rill_fail_no_memory();
 }
 
 static void await(sem_t *released) {
@@ -31,32 +30,25 @@ static void await(sem_t *released) {
     }
 }
 
-/* True for the last thread of all. Any other returns once it has been told the outcome. */
-static bool climb(const rill_meeting *m, rill_attendee *own, const rill_agenda *agenda) {
-    for (uint32_t half = 1; half < m->threads; half *= 2) {
-        const uint32_t right = (m->thread & ~(half - 1)) | half;
-        if (right >= m->threads) continue;
-        rill_attendee *const other = atomic_exchange(&m->pairs[right], own);
-        if (!other) {
-            await(&own->released);
-            return false;
-        }
-        /* Relaxed: the next round comes after a barrier. */
-        atomic_store_explicit(&m->pairs[right], NULL, memory_order_relaxed);
-        rill_attendee *const left = (m->thread & half ? other : own)->first;
-        agenda->merge(left, (m->thread & half ? own : other)->first);
-        own->first = left;
-        other->next = own->waiting;
-        own->waiting = other;
-    }
-    return true;
+static void meet(void *context, void *later, void *earlier, bool before) {
+    const rill_agenda *const agenda = *(const rill_agenda **)context;
+    rill_attendee *const own = later;
+    rill_attendee *const other = earlier;
+    rill_attendee *const left = (before ? other : own)->first;
+    agenda->merge(left, (before ? own : other)->first);
+    own->first = left;
+    other->next = own->waiting;
+    own->waiting = other;
 }
 
 void rill_meeting_hold(const rill_meeting *m, rill_attendee *own, const rill_agenda *agenda) {
     own->first = own;
     own->waiting = NULL;
     (void)sem_init(&own->released, 0, 0);
-    if (climb(m, own, agenda)) agenda->conclude(own->first, own);
+    if (rill_climb(m->ledges, m->thread, m->threads, &(rill_climber){own, meet, (void *)&agenda}))
+        agenda->conclude(own->first, own);
+    else
+        await(&own->released);
     agenda->act(own);
     while (own->waiting) {
         rill_attendee *const other = own->waiting;
@@ -68,7 +60,7 @@ void rill_meeting_hold(const rill_meeting *m, rill_attendee *own, const rill_age
 }
 
 void rill_meeting_close(const rill_meeting *m) {
-    if (m->host) rill_spare_give((void *)m->pairs);
+    if (m->host) rill_spare_give((void *)m->ledges);
 }
 
 void rill_meeting_recess(void) {

@@ -4,6 +4,8 @@
 #ifndef RILL_EXEC_MEETING_H
 #define RILL_EXEC_MEETING_H
 
+#include "exec/climb.h"
+
 #include <rill/status.h>
 
 #include <semaphore.h>
@@ -19,10 +21,10 @@ typedef struct rill_attendee {
 } rill_attendee;
 
 typedef struct rill_meeting {
-    rill_attendee *_Atomic *pairs; /* by the first thread of the right half */
+    rill_ledge *ledges;
     uint32_t thread;
     uint32_t threads;
-    bool host; /* this thread owns `pairs` */
+    bool host; /* this thread owns the ledges */
 } rill_meeting;
 
 typedef struct rill_agenda {

@@ -82,6 +82,7 @@ static void begin_terminal(rill_plan *plan, rill_pipeline *p, const char *name) 
     profile->name = name;
     profile->workers = 1;
     profile->started = rill_now();
+    profile->caller_started = rill_cpu_now();
     plan->run->consumer = plan->meters.terminal = &profile->terminal.meter;
 }
 
@@ -152,6 +153,8 @@ void rill_profile_finish(const rill_plan *plan) {
     rill_profile *const profile = row_of(plan->meters.terminal)->profile;
     if (!profile) return;
     profile->wall = rill_now() - profile->started;
+    if (profile->ended)
+        profile->serial = rill_cpu_now() - profile->caller_started - profile->caller_in_forks;
     rill_profile_print(profile, plan->run);
     free_sheet(profile->sheet);
     free(profile);
@@ -169,20 +172,37 @@ static bool run_task(void *context, uint32_t task, uint32_t tasks) {
     rill_gauge gauge = {.meter = f->forker->meter, .outer = f->forker};
     rill_gauge *const before = rill_gauge_switch(&gauge);
     const uint64_t started = rill_now();
+    const uint64_t used = rill_cpu_now();
     const bool cancel = f->body(f->context, task, tasks);
+    if (profile) profile->in_tasks += rill_cpu_now() - used;
     if (profile && task) profile->busy[task] += rill_now() - started;
     (void)rill_gauge_switch(before);
     rill_gauge_flush(&gauge);
     return cancel;
 }
 
-uint32_t rill_profile_fork(uint32_t limit, rill_fork_kind kind, rill_task_fn *body, void *context) {
+uint32_t rill_profile_fork(rill_fork_shape shape, rill_task_fn *body, void *context) {
     rill_gauge *const forker = rill_gauge_current();
-    if (!forker) return rill_fork(limit, kind, body, context);
-    (void)rill_gauge_switch(NULL);
-    const uint32_t tasks = rill_fork(limit, kind, run_task, &(forked){body, context, forker});
-    (void)rill_gauge_switch(forker);
+    if (!forker) return rill_fork(shape, body, context);
     rill_profile *const profile = row_of(forker->meter)->profile;
-    if (profile && tasks > profile->workers) profile->workers = tasks;
+    const uint64_t used = rill_cpu_now();
+    (void)rill_gauge_switch(NULL);
+    const uint32_t tasks = rill_fork(shape, run_task, &(forked){body, context, forker});
+    (void)rill_gauge_switch(forker);
+    if (!profile) return tasks;
+    profile->caller_in_forks += rill_cpu_now() - used;
+    if (tasks > profile->workers) profile->workers = tasks;
     return tasks;
+}
+
+void rill_profile_path(uint64_t time) {
+    rill_profile *const profile = row_of(rill_gauge_current()->meter)->profile;
+    if (profile) profile->path += time;
+}
+
+void rill_profile_leaves(uint64_t indexes, uint64_t largest) {
+    rill_profile *const profile = row_of(rill_gauge_current()->meter)->profile;
+    if (!profile || indexes <= profile->indexes) return;
+    profile->indexes = indexes;
+    profile->largest_leaf = largest;
 }

@@ -30,6 +30,11 @@ void rill_profile_ended(const rill_plan *plan, rill_status status);
 void rill_profile_finish(const rill_plan *plan);
 
 /* As rill_fork. The tasks work for the caller's current gauge, and its waiting is left out. */
-uint32_t rill_profile_fork(uint32_t limit, rill_fork_kind kind, rill_task_fn *body, void *context);
+uint32_t rill_profile_fork(rill_fork_shape shape, rill_task_fn *body, void *context);
+
+/* These need a current gauge. The first gives the processor time of a fork's critical path. The
+ * second says that a job's result depends on its leaves, the largest of which holds `largest`. */
+void rill_profile_path(uint64_t time);
+void rill_profile_leaves(uint64_t indexes, uint64_t largest);
 
 #endif

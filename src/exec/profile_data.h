@@ -40,6 +40,15 @@ struct rill_profile {
     const char *name;
     uint64_t started;
     uint64_t wall;
+    /* Processor time. */
+    uint64_t caller_started;
+    _Atomic uint64_t caller_in_forks;
+    uint64_t serial;           /* the caller's outside forks */
+    _Atomic uint64_t in_tasks; /* all workers' */
+    _Atomic uint64_t path;     /* the critical paths of the forks */
+    /* Of the longest job that had to keep to its leaves. */
+    _Atomic uint64_t indexes;
+    _Atomic uint64_t largest_leaf;
     bool ended; /* so the terminal's status and count are known */
     _Atomic uint32_t workers;
     /* Nanoseconds in tasks. Worker 0 also works outside them, so its own is left at 0. */

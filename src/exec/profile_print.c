@@ -122,6 +122,20 @@ static void print_heading(FILE *out, const rill_profile *p, const rill_run *run)
     (void)fprintf(out, "%12s %13s %13s\n", "self ms", "in", "out");
 }
 
+/* A stream that is pulled runs on threads that rill does not know. */
+static void print_model(FILE *out, const rill_profile *p) {
+    const uint64_t work = p->serial + p->in_tasks;
+    const uint64_t path = rill_most(p->serial + p->path, 1);
+    if (!p->ended) return;
+    (void)fprintf(out,
+                  "  work %.3f ms, serial %.3f ms, critical path %.3f ms, speed-up at most %.1f\n",
+                  milliseconds(work), milliseconds(p->serial), milliseconds(path),
+                  (double)work / (double)path);
+    if (p->largest_leaf < 2) return;
+    (void)fputs("  ", out);
+    rill_print_cap(out, p->indexes, p->largest_leaf);
+}
+
 static void print_report(FILE *out, const void *subject) {
     const report *const r = subject;
     const rill_profile *const p = r->profile;
@@ -132,9 +146,11 @@ static void print_report(FILE *out, const void *subject) {
     if (p->terminal.meter.passes > 1)
         (void)fprintf(out, ": %" PRIu32 " passes", p->terminal.meter.passes);
     (void)fputc('\n', out);
-    if (!p->handover.meter.time) return;
-    print_figures(out, p->handover.meter.time, NONE, NONE, 0);
-    (void)fputs("relays and feeds\n", out);
+    if (p->handover.meter.time) {
+        print_figures(out, p->handover.meter.time, NONE, NONE, 0);
+        (void)fputs("relays and feeds\n", out);
+    }
+    if (r->run->settings.parallel) print_model(out, p);
 }
 
 /* Past stdio, whose buffering of stderr is the caller's choice and may cut the text. */

@@ -27,6 +27,13 @@ const char *rill_fate_name(rill_fate fate) {
     return names[fate];
 }
 
+void rill_print_cap(FILE *out, uint64_t indexes, uint64_t largest_leaf) {
+    (void)fprintf(out,
+                  "leaves of up to %" PRIu64 " of %" PRIu64 " cap the speed-up at %" PRIu64
+                  "; rill_grain sets their size\n",
+                  largest_leaf, indexes, indexes / largest_leaf);
+}
+
 char *rill_printed(rill_printer_fn *print, const void *subject) {
     rill_text text;
     FILE *const out = rill_may_allocate_quietly(BUFSIZ) ? rill_text_open(&text) : NULL;

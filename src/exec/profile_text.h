@@ -14,6 +14,9 @@ void rill_print_stage(FILE *out, const rill_stage *stage);
 
 const char *rill_fate_name(rill_fate fate);
 
+/* As in "leaves of up to 128 of 1500 cap the speed-up at 11; rill_grain sets their size". */
+void rill_print_cap(FILE *out, uint64_t indexes, uint64_t largest_leaf);
+
 typedef void rill_printer_fn(FILE *out, const void *subject);
 
 /* What `print` writes, for the caller to free. Null if there is no memory; no message is set. */

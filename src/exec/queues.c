@@ -9,6 +9,9 @@
 /* A claim of several of these takes whole ones, which keeps batches full and vectors aligned. */
 enum { ROUND_CLAIM = 256 };
 
+/* The fraction of the wanted run, a few microseconds of work, below which runs do not shrink. */
+enum { SHORTEST_RUN = 64 };
+
 static bool enqueue(rill_queues *q, rill_span span, uint32_t queue) {
     if (span.begin == span.end) return true;
     if (!rill_spare_reserve(&q->spans, &q->span_capacity, q->span_count + 1, sizeof *q->spans))
@@ -17,14 +20,12 @@ static bool enqueue(rill_queues *q, rill_span span, uint32_t queue) {
     return true;
 }
 
-/* The span of stretch i that starts at `begin`. Past its last stretch a layout knows nothing. */
-static rill_span span_of(const rill_queues *q, const rill_layout *layout, size_t i, uint64_t first,
-                         rill_span left) {
-    if (i == layout->count) return left;
-    const rill_stretch stretch = layout->stretches[i];
-    const uint64_t end = stretch.end > first ? rill_leaf_ceiling(q->grain, stretch.end - first) : 0;
-    return (rill_span){left.begin, rill_least(rill_most(end, left.begin), left.end),
-                       stretch.domain};
+/* The start of `left` that lives in one domain, up to a cut. */
+static rill_span first_span(const rill_cuts *cuts, rill_span left) {
+    if (!cuts->layout) return left;
+    const rill_extent at = rill_layout_at(cuts->layout, cuts->first, left.begin);
+    const uint64_t end = at.end < left.end ? rill_leaf_ceiling(cuts->grain, at.end) : left.end;
+    return (rill_span){left.begin, rill_least(end, left.end), at.domain};
 }
 
 /* Deals homeless indexes to one domain after another. */
@@ -51,18 +52,16 @@ static bool deal(rill_queues *q, dealer *d, rill_span span) {
     return true;
 }
 
-static bool split(rill_queues *q, rill_span all, const rill_layout *layout, uint64_t first) {
+static bool split(rill_queues *q, rill_span all, const rill_cuts *cuts) {
     dealer d = {.cpus = rill_domain_cpus(0), .cpus_so_far = rill_domain_cpus(0)};
     for (uint32_t domain = 1; domain < q->count; domain++) d.cpus += rill_domain_cpus(domain);
-    rill_span left = all;
-    for (size_t i = 0; i <= layout->count; i++) {
-        const rill_span span = span_of(q, layout, i, first, left);
+    for (rill_span left = all; left.begin < left.end;) {
+        const rill_span span = first_span(cuts, left);
         if (span.home == RILL_NO_DOMAIN) d.total += span.end - span.begin;
         left.begin = span.end;
     }
-    left = all;
-    for (size_t i = 0; i <= layout->count; i++) {
-        const rill_span span = span_of(q, layout, i, first, left);
+    for (rill_span left = all; left.begin < left.end;) {
+        const rill_span span = first_span(cuts, left);
         if (!(span.home == RILL_NO_DOMAIN ? deal(q, &d, span)
                                           : enqueue(q, span, (uint32_t)span.home)))
             return false;
@@ -78,8 +77,8 @@ static int by_queue(const void *left, const void *right) {
     return (a->span.begin > b->span.begin) - (a->span.begin < b->span.begin);
 }
 
-static bool open_queues(rill_queues *q, uint32_t count, uint64_t grain) {
-    *q = (rill_queues){.count = count, .grain = grain};
+static bool open_queues(rill_queues *q, uint32_t count, const rill_cuts *cuts) {
+    *q = (rill_queues){.count = count, .grain = cuts->grain, .any_cut = cuts->any_cut};
     q->queues = rill_spare_take(count * sizeof(rill_queue), _Alignof(rill_queue));
     for (rill_queue *queue = q->queues; queue && queue < q->queues + count; queue++) {
         atomic_init(&queue->next, 0);
@@ -102,8 +101,8 @@ static void link_spans(rill_queues *q) {
 
 rill_status rill_queues_by_domain(rill_queues *q, rill_cuts cuts) {
     const rill_span all = {cuts.begin, cuts.end, RILL_NO_DOMAIN};
-    if (!open_queues(q, cuts.layout ? rill_domain_count() : 1, cuts.grain) ||
-        !(cuts.layout ? split(q, all, cuts.layout, cuts.first) : enqueue(q, all, 0)))
+    if (!open_queues(q, cuts.layout ? rill_domain_count() : 1, &cuts) ||
+        !(cuts.layout ? split(q, all, &cuts) : enqueue(q, all, 0)))
         return RILL_ERR_NO_MEMORY;
     if (q->span_count > 1) qsort(q->spans, q->span_count, sizeof *q->spans, by_queue);
     link_spans(q);
@@ -111,22 +110,19 @@ rill_status rill_queues_by_domain(rill_queues *q, rill_cuts cuts) {
 }
 
 rill_status rill_queues_by_block(rill_queues *q, rill_cuts cuts, uint32_t blocks) {
-    static const rill_layout unknown = {0};
-    const rill_layout *const layout = cuts.layout ? cuts.layout : &unknown;
-    if (!open_queues(q, blocks, cuts.grain) ||
-        !rill_spare_reserve(&q->spans, &q->span_capacity, blocks + layout->count, sizeof *q->spans))
+    const size_t spans = blocks + (cuts.layout ? cuts.layout->count : 0);
+    if (!open_queues(q, blocks, &cuts) ||
+        !rill_spare_reserve(&q->spans, &q->span_capacity, spans, sizeof *q->spans))
         return RILL_ERR_NO_MEMORY;
     rill_span left = {cuts.begin, cuts.begin, RILL_NO_DOMAIN};
-    size_t stretch = 0;
     for (uint32_t block = 0; block < blocks; block++) {
         left.end = rill_most(rill_block_start(q->grain, cuts.start, cuts.end, blocks, block + 1),
                              left.begin);
         const uint64_t middle = left.begin + (left.end - left.begin) / 2;
         while (left.begin < left.end) {
-            const rill_span span = span_of(q, layout, stretch, cuts.first, left);
+            const rill_span span = first_span(&cuts, left);
             if (!enqueue(q, span, block)) return RILL_ERR_NO_MEMORY;
             if (span.begin <= middle) q->queues[block].home = span.home;
-            stretch += span.end < left.end;
             left.begin = span.end;
         }
     }
@@ -147,15 +143,12 @@ static const rill_queued *head(const rill_queue *queue, uint64_t next) {
     return low < queue->count ? &queue->spans[low] : NULL;
 }
 
-/* A claim takes one of `shares` equal parts of what its queue has left, so that runs shrink and the
- * workers end together. It takes at most `most`, and everything if a part is under `least`. */
-typedef struct appetite {
-    uint32_t shares;
-    uint64_t least;
-    uint64_t most;
-} appetite;
+/* Where a claim ends that starts at rest.begin, in a queue that has `left` indexes. */
+typedef uint64_t ending_fn(const rill_queues *q, const void *appetite, rill_span rest,
+                           uint64_t left);
 
-static bool claim(rill_queue *queue, uint64_t grain, appetite a, uint64_t bound, rill_span *out) {
+static inline bool claim(const rill_queues *q, rill_queue *queue, ending_fn *ending,
+                         const void *appetite, uint64_t bound, rill_span *out) {
     uint64_t next = atomic_load(&queue->next);
     do {
         const rill_queued *const queued = head(queue, next);
@@ -163,29 +156,58 @@ static bool claim(rill_queue *queue, uint64_t grain, appetite a, uint64_t bound,
         *out = queued->span;
         out->begin = rill_most(next, out->begin);
         if (out->begin >= bound) return false;
-        const uint64_t left = out->end - out->begin + queued->behind;
-        uint64_t share = left / a.shares + 1;
-        if (share < a.least)
-            share = left;
-        else if (a.least > ROUND_CLAIM)
-            share = rill_round_up(share, ROUND_CLAIM);
-        out->end = rill_run_end(grain, out->begin, rill_least(a.most, share), out->end);
+        out->end = ending(q, appetite, *out, out->end - out->begin + queued->behind);
     } while (!atomic_compare_exchange_weak(&queue->next, &next, out->end));
     return true;
+}
+
+typedef struct paced {
+    uint64_t wanted;
+    uint32_t team;
+} paced;
+
+/* Runs shrink with what is left, so that the workers end together. */
+static uint64_t paced_end(const rill_queues *q, const void *appetite, rill_span rest,
+                          uint64_t left) {
+    const paced *const a = appetite;
+    const uint64_t share = left / (2 * (uint64_t)a->team) + 1;
+    if (!q->any_cut)
+        return rill_run_end(q->grain, rest.begin, rill_least(a->wanted, share), rest.end);
+    /* Time alone would keep runs at one element where each has a latency, as a read may. So they
+     * also grow with the index, as leaves do, but more slowly in a larger team. */
+    const uint64_t grown = rill_leaf_length(0, rest.begin / a->team * 2);
+    const uint64_t span = rill_least(rill_most(a->wanted, grown), share);
+    return rill_free_run_end(rest.begin, rill_most(span, a->wanted / SHORTEST_RUN), rest.end);
 }
 
 bool rill_queues_claim(rill_queues *q, uint32_t domain, uint64_t wanted, uint32_t team,
                        uint64_t bound, rill_span *out) {
     for (uint32_t k = 0; k < q->count; k++) {
         rill_queue *const queue = &q->queues[q->count > 1 ? rill_domain_near(domain, k) : 0];
-        if (claim(queue, q->grain, (appetite){2 * team, 0, wanted}, bound, out)) return true;
+        if (claim(q, queue, paced_end, &(paced){wanted, team}, bound, out)) return true;
     }
     return false;
 }
 
+typedef struct halved {
+    uint64_t least;
+    uint64_t most;
+} halved;
+
+static uint64_t halved_end(const rill_queues *q, const void *appetite, rill_span rest,
+                           uint64_t left) {
+    const halved *const a = appetite;
+    uint64_t share = left / 2 + 1;
+    if (share < a->least)
+        share = left;
+    else if (a->least > ROUND_CLAIM)
+        share = rill_round_up(share, ROUND_CLAIM);
+    return rill_run_end(q->grain, rest.begin, rill_least(a->most, share), rest.end);
+}
+
 bool rill_queues_claim_half(rill_queues *q, uint32_t queue, uint64_t least, uint64_t most,
                             uint64_t bound, rill_span *out) {
-    return claim(&q->queues[queue], q->grain, (appetite){2, least, most}, bound, out);
+    return claim(q, &q->queues[queue], halved_end, &(halved){least, most}, bound, out);
 }
 
 void rill_queues_free(rill_queues *q) {

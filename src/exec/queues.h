@@ -33,6 +33,7 @@ typedef struct rill_queues {
     rill_queue *queues;
     uint32_t count;
     uint64_t grain;
+    bool any_cut;
     rill_queued *spans;
     size_t span_count;
     size_t span_capacity;
@@ -47,6 +48,7 @@ typedef struct rill_cuts {
     const rill_layout *layout;
     uint64_t first;
     uint64_t start; /* of the job, of which the indexes before `begin` are done */
+    bool any_cut;   /* the grain is 1 only because cuts do not matter, so the sizes are ours */
 } rill_cuts;
 
 /* Makes a queue for each domain. What has no known domain is dealt out in blocks, by the domains'

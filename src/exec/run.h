@@ -9,7 +9,10 @@
 /* What a worker has done in the present fork. */
 typedef struct rill_shift {
     rill_counts counts;
-    uint64_t busy;   /* nanoseconds */
+    uint64_t busy; /* nanoseconds */
+    /* Processor time, in a run that is profiled. */
+    uint64_t longest_leaf;
+    uint64_t joining;
     uint32_t domain; /* where it made those counts */
     bool started;
 } rill_shift;

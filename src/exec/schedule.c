@@ -3,10 +3,13 @@
 #include "exec/forked.h"
 #include "exec/leaves.h"
 #include "exec/pace.h"
+#include "exec/profile.h"
 
 enum {
-    /* Even the cheapest elements are worth a fork in this number. */
+    /* Even the cheapest elements are worth a fork in this number, if its threshold is at most so
+     * many nanoseconds. */
     SURELY_WORTH_A_FORK = 1 << 18,
+    ORDINARY_FORK = 100000,
     /* A rate measured on fewer elements is mostly the cost of starting. */
     SOUND_SAMPLE = 1024,
     /* The caller's code that was cheap the last time is timed on this fraction of its elements. */
@@ -44,10 +47,15 @@ static bool in_doubt(const rill_job *job, const outlook *o, uint32_t forks) {
     return forks % RETIME_EVERY == 2 && o->expected < (uint64_t)SLOW_START * job->run->team;
 }
 
+static bool is_surely_long(const rill_job *job, const outlook *o) {
+    return (job->end - job->begin) / SURELY_WORTH_A_FORK >=
+           rill_divide_up(o->threshold, ORDINARY_FORK);
+}
+
 static bool forks_at_once(const rill_job *job, const outlook *o, rill_cost cost) {
     const uint64_t extent = job->end - job->begin;
     if (job->alone) return false;
-    if (job->grain || (extent >= SURELY_WORTH_A_FORK && !job->searching)) return true;
+    if (job->grain || (is_surely_long(job, o) && !job->searching)) return true;
     if (o->known && (o->expected < o->threshold || in_doubt(job, o, cost.forks))) return false;
     /* Timing one of very few costly elements would give up much of the speed-up. */
     const bool few = cost.key && job->run->signature && extent <= 2 * (uint64_t)job->run->team;
@@ -70,6 +78,12 @@ static bool rest_is_worth_a_fork(const rill_job *job, const outlook *o, const ri
     return (rill_uint128)took * left >= (rill_uint128)o->threshold * (next - begin);
 }
 
+/* Where a run of about `span` ends. A job that cannot fork has no use for runs under a leaf. */
+static uint64_t run_end(const rill_job *job, uint64_t begin, uint64_t span) {
+    return job->any_cut && !job->alone ? rill_free_run_end(begin, span, job->end)
+                                       : rill_run_end(job->grain, begin, span, job->end);
+}
+
 /* Works alone until the rest looks worth a fork. Returns the first index that is left. */
 static uint64_t work_alone(rill_job *job, const outlook *o, uint64_t *busy) {
     const bool was_cheap = o->known && o->expected < o->threshold && !job->searching;
@@ -80,7 +94,7 @@ static uint64_t work_alone(rill_job *job, const outlook *o, uint64_t *busy) {
     while (next < job->end && rill_job_needs(job, next)) {
         const uint64_t begin = next;
         const uint64_t before = p.now;
-        next = rill_run_end(job->grain, begin, p.span, job->end);
+        next = run_end(job, begin, p.span);
         rill_job_do_timed(job, 0, begin, next, &p);
         if (was_cheap && p.now - p.started < o->threshold / 4)
             p.span = UINT64_MAX;
@@ -107,8 +121,15 @@ static void work_untimed(rill_job *job) {
 static bool needs_no_timing(const rill_job *job, const outlook *o) {
     static _Thread_local uint32_t calls;
     return o->known && o->expected < o->threshold / 2 && !job->run->signature && !job->grain &&
-           job->end - job->begin < SURELY_WORTH_A_FORK && !job->searching &&
-           !rill_job_reports(job) && ++calls % TIME_CHEAP_EVERY;
+           !is_surely_long(job, o) && !job->searching && !rill_job_reports(job) &&
+           ++calls % TIME_CHEAP_EVERY;
+}
+
+/* Under a grain the caller has asked for the fork, and a new job may cost anything. */
+static rill_fork_shape shape_of(const rill_job *job, const outlook *o, uint64_t busy) {
+    const uint32_t team = job->run->team;
+    const bool trusted = o->kind == RILL_FORK_DIRECT && !job->grain && busy < o->expected;
+    return (rill_fork_shape){o->kind, team, trusted ? rill_fork_workers(team, o->expected) : team};
 }
 
 static void schedule(rill_job *job) {
@@ -122,7 +143,7 @@ static void schedule(rill_job *job) {
     const uint64_t next = forks_at_once(job, &o, cost) ? job->begin : work_alone(job, &o, &busy);
     const bool forks = next < job->end && rill_job_needs(job, next);
     if (forks)
-        busy += rill_job_fork(job, next, o.kind, o.expected);
+        busy += rill_job_fork(job, next, shape_of(job, &o, busy), o.expected);
     else if (!job->alone)
         rill_fork_forgone(o.kind, job->run->team, busy);
     /* A job that stopped early says nothing of what all of it costs. */
@@ -132,9 +153,14 @@ static void schedule(rill_job *job) {
     rill_cost_note(cost);
 }
 
+static void tell_profile(const rill_job *job) {
+    if (job->any_cut || job->alone || job->run->team == 1 || !rill_gauge_current()) return;
+    rill_profile_leaves(job->end - job->begin, rill_largest_leaf(job->grain, job->begin, job->end));
+}
+
 static void start(rill_job *job) {
-    job->alone |=
-        job->run->team == 1 || rill_run_end(job->grain, job->begin, 1, job->end) == job->end;
+    if (job->run->consumer && rill_job_visible(job)) tell_profile(job);
+    job->alone |= job->run->team == 1 || run_end(job, job->begin, 1) == job->end;
     if (job->alone && !rill_job_reports(job))
         work_untimed(job);
     else

@@ -19,6 +19,7 @@
 typedef struct tree {
     rill_task_fn *body;
     void *context;
+    uint32_t team;
     uint32_t tasks;
     bool started; /* task 0 has */
 } tree;
@@ -108,7 +109,7 @@ static void run_tree(tree *t) {
 
 static void run_region(void *context) {
     tree *const t = context;
-#pragma omp parallel default(none) shared(t) num_threads((int)t->tasks)
+#pragma omp parallel default(none) shared(t) num_threads((int)t->team)
     if (omp_get_thread_num() == 0) run_tree(t);
 }
 
@@ -126,11 +127,14 @@ static void run_region_without_tasks(void *context) {
     tree *const t = context;
     rill_task_fn *const body = t->body;
     void *const work = t->context;
-#pragma omp parallel default(none) firstprivate(t, body, work) num_threads((int)t->tasks)
+    const uint32_t most = t->tasks;
+#pragma omp parallel default(none) firstprivate(t, body, work, most) num_threads((int)t->team)
     {
         const uint32_t me = (uint32_t)omp_get_thread_num();
-        tree own = {body, work, (uint32_t)omp_get_num_threads(), false};
-        (void)run_subtree(&own, me, me + 1);
+        const uint32_t threads = (uint32_t)omp_get_num_threads();
+        tree own = {body, work, threads, most < threads ? most : threads, false};
+        const uint32_t task = (me * own.tasks + threads - 1) / threads;
+        if (task * threads / own.tasks == me) (void)run_subtree(&own, task, task + 1);
         if (me == 0) t->tasks = own.tasks;
     }
 }
@@ -139,11 +143,12 @@ bool rill_may_fork_directly(void) {
     return !omp_in_parallel();
 }
 
-uint32_t rill_fork(uint32_t limit, rill_fork_kind kind, rill_task_fn *body, void *context) {
+uint32_t rill_fork(rill_fork_shape shape, rill_task_fn *body, void *context) {
     static _Thread_local bool has_forked;
     static _Thread_local bool spawns;
     const bool inside = omp_in_parallel();
-    tree t = {body, context, inside ? limit : rill_team_that_fits(limit), false};
+    const uint32_t team = inside ? shape.team : rill_team_that_fits(shape.team);
+    tree t = {body, context, team, (uint32_t)rill_least(shape.tasks, team), false};
     if (inside) {
         run_tree(&t);
     } else if (t.tasks == 1) {
@@ -154,7 +159,7 @@ uint32_t rill_fork(uint32_t limit, rill_fork_kind kind, rill_task_fn *body, void
         if (first) spawns = may_spawn();
         has_forked = true;
         void (*const region)(void *context) =
-            spawns && kind == RILL_FORK_TREE ? run_region : run_region_without_tasks;
+            spawns && shape.kind == RILL_FORK_TREE ? run_region : run_region_without_tasks;
         if (first)
             rill_keeping_binding(region, &t);
         else

@@ -25,7 +25,8 @@ typedef enum rill_fork_kind {
     /* A tree of tasks. Those after the first may run on any thread, also one after another or not
      * at all, so task 0 must be able to do all the work alone. */
     RILL_FORK_TREE,
-    /* Thread k of a new region is task k, so all of them run, and none can be cancelled. */
+    /* The tasks are threads of a new region, evenly spaced and in their order. So all of them run,
+     * and none can be cancelled. */
     RILL_FORK_DIRECT,
     RILL_FORK_KINDS
 } rill_fork_kind;
@@ -33,8 +34,16 @@ typedef enum rill_fork_kind {
 /* False inside the caller's own region, whose threads only tasks can reach. */
 bool rill_may_fork_directly(void);
 
-/* Runs one task for each thread that OpenMP grants, up to `limit`, and returns how many that was
- * once all have ended. Task 0 runs on the calling thread. */
-uint32_t rill_fork(uint32_t limit, rill_fork_kind kind, rill_task_fn *body, void *context);
+/* A region always has all of `team`, since libgomp would end the threads that a smaller one leaves
+ * out, and start new ones for the caller's next loop. */
+typedef struct rill_fork_shape {
+    rill_fork_kind kind;
+    uint32_t team;
+    uint32_t tasks; /* no more than the team */
+} rill_fork_shape;
+
+/* Runs the tasks, or one for each thread that OpenMP grants if those are fewer, and returns how
+ * many that was once all have ended. Task 0 runs on the calling thread. */
+uint32_t rill_fork(rill_fork_shape shape, rill_task_fn *body, void *context);
 
 #endif

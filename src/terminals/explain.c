@@ -1,5 +1,6 @@
 /* Describes a pipeline by planning it without running anything. */
 #include "base/type.h"
+#include "exec/leaves.h"
 #include "exec/plan.h"
 #include "exec/profile_text.h"
 
@@ -17,7 +18,22 @@ static void print_output(FILE *out, rill_type type, rill_flags flags) {
     (void)fputc('\n', out);
 }
 
-static void print_plan(FILE *out, const void *stream) {
+typedef struct explanation {
+    const rill_stream *stream;
+    uint64_t indexes; /* of the last segment, if it can be shared and they are known */
+} explanation;
+
+/* The terminal is not known yet, and it decides whether runs must keep to the leaves. */
+static void print_cap(FILE *out, uint64_t grain, uint64_t indexes) {
+    const uint64_t largest = indexes ? rill_largest_leaf(grain, 0, indexes) : 0;
+    if (largest < 2) return;
+    if (!grain) (void)fputs("for a result that depends on the cuts, ", out);
+    rill_print_cap(out, indexes, largest);
+}
+
+static void print_plan(FILE *out, const void *subject) {
+    const explanation *const e = subject;
+    const rill_stream *const stream = e->stream;
     const rill_pipeline *const p = rill_pipeline_of(stream);
     (void)fputs(rill_private_is_team(stream) ? "team\n"
                 : p->settings.parallel       ? "parallel\n"
@@ -32,14 +48,19 @@ static void print_plan(FILE *out, const void *stream) {
         print_output(out, stage->output,
                      i + 1 < p->stage_count ? p->stages[i + 1]->input_flags : p->flags);
     }
+    print_cap(out, p->settings.grain, e->indexes);
 }
 
-static rill_status decide(rill_pipeline *p) {
+static rill_status decide(rill_pipeline *p, uint64_t *indexes) {
     rill_run run;
     rill_plan plan;
     rill_run_begin(&run, &p->settings);
     const rill_status status =
         rill_plan_build(&plan, &run, p, (rill_goal){.demand.may_be_endless = true, .dry = true});
+    const rill_segment *const last = &plan.segment;
+    if (!status && p->settings.parallel && !last->in_order &&
+        (last->source->flags & (RILL_FLAG_SIZED | RILL_FLAG_COARSE)) == RILL_FLAG_SIZED)
+        *indexes = last->extent;
     rill_plan_free(&plan);
     rill_run_finish(&run);
     return status;
@@ -49,10 +70,11 @@ rill_status rill_explain(const rill_stream *s, char **text) {
     rill_status status = rill_stream_status(s);
     if (status) return status;
     if (!text) return rill_fail(RILL_ERR_ARGUMENT, "explain: the place for the text is null");
-    status = decide(rill_pipeline_of(s));
+    explanation e = {.stream = s};
+    status = decide(rill_pipeline_of(s), &e.indexes);
     if (status) return status;
 
-    char *const written = rill_printed(print_plan, s);
+    char *const written = rill_printed(print_plan, &e);
     if (!written) return rill_fail_no_memory();
     *text = written;
     return RILL_OK;

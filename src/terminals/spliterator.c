@@ -17,22 +17,17 @@ rill_status rill_to_spliterator(rill_stream *s, rill_spliterator **out) {
     return rill_piece_open(s, "to_spliterator", false, out);
 }
 
+static rill_extent stretch_at(const rill_spliterator *sp, uint64_t index) {
+    return rill_layout_at(&sp->shared->layout, sp->shared->plan.segment.first, index);
+}
+
 /* The domain boundary nearest the middle of the unread indexes, or else that middle. */
 static uint64_t split_point(const rill_spliterator *sp) {
-    const rill_layout *const layout = &sp->shared->layout;
-    const uint64_t first = sp->shared->plan.segment.first;
     const uint64_t middle = sp->next + (sp->end - sp->next) / 2;
-    uint64_t best = middle;
-    uint64_t nearest = UINT64_MAX;
-    for (size_t i = 0; i < layout->count; i++) {
-        if (layout->stretches[i].end <= first + sp->next) continue;
-        const uint64_t at = layout->stretches[i].end - first;
-        const uint64_t distance = rill_most(at, middle) - rill_least(at, middle);
-        if (at >= sp->end || distance >= nearest) break;
-        best = at;
-        nearest = distance;
-    }
-    return best;
+    const rill_extent around = stretch_at(sp, middle);
+    if (around.begin <= sp->next) return around.end < sp->end ? around.end : middle;
+    return around.end < sp->end && around.end - middle < middle - around.begin ? around.end
+                                                                               : around.begin;
 }
 
 /* Whatever has been read ahead comes first, so the prefix takes it, and the chain with it. */
@@ -136,14 +131,9 @@ uint32_t rill_spliterator_characteristics(const rill_spliterator *sp) {
 
 int32_t rill_spliterator_domain(const rill_spliterator *sp) {
     if (!sp || !sp->by_index) return RILL_NO_DOMAIN;
-    const rill_layout *const layout = &sp->shared->layout;
-    const uint64_t first = sp->shared->plan.segment.first;
-    for (size_t i = 0; i < layout->count; i++) {
-        const rill_stretch stretch = layout->stretches[i];
-        if (stretch.end >= first + sp->end) return stretch.domain;
-        if (stretch.end > first + sp->next) break;
-    }
-    return RILL_NO_DOMAIN;
+    /* A piece with no index left stays where its last one was. */
+    const rill_extent last = stretch_at(sp, sp->end ? sp->end - 1 : 0);
+    return last.begin <= sp->next ? last.domain : RILL_NO_DOMAIN;
 }
 
 /* A piece becomes a stream as any caller's spliterator does. */

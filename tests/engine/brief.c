@@ -8,15 +8,40 @@
 
 TEST(the_threshold_follows_what_forks_cost) {
     enum { TEAM = 2048 }; /* which no other test has */
-    for (int i = 0; i < 100; i++) rill_fork_measured(RILL_FORK_DIRECT, TEAM, 8000, 8000);
-    CHECK_INT(rill_fork_threshold(RILL_FORK_DIRECT, TEAM), 20000);
-    rill_fork_measured(RILL_FORK_DIRECT, TEAM, 8000, 1000000000);
-    CHECK(rill_fork_threshold(RILL_FORK_DIRECT, TEAM) < 22000);
-    for (int i = 0; i < 2000; i++) rill_fork_forgone(RILL_FORK_DIRECT, TEAM, 8000);
+    CHECK(rill_fork_threshold(RILL_FORK_DIRECT, TEAM) == 24000);
+    for (int i = 0; i < 100; i++) rill_fork_measured(RILL_FORK_DIRECT, TEAM, 40000, 64000);
+    CHECK_INT(rill_fork_threshold(RILL_FORK_DIRECT, TEAM) / 1000, 80);
+    rill_fork_measured(RILL_FORK_DIRECT, TEAM, 40000, 1000000000);
+    CHECK(rill_fork_threshold(RILL_FORK_DIRECT, TEAM) < 88000);
+    for (int i = 0; i < 2000; i++) rill_fork_forgone(RILL_FORK_DIRECT, TEAM, 40000);
     const uint64_t sunk = rill_fork_threshold(RILL_FORK_DIRECT, TEAM);
-    CHECK(sunk > 7000 && sunk <= 8000);
-    for (int i = 0; i < 100; i++) rill_fork_measured(RILL_FORK_DIRECT, TEAM, 8000, 1000);
-    CHECK_INT(rill_fork_threshold(RILL_FORK_DIRECT, TEAM), 2500);
+    CHECK(sunk > 39000 && sunk <= 40000);
+    for (int i = 0; i < 100; i++) rill_fork_measured(RILL_FORK_DIRECT, TEAM, 40000, 1000);
+    CHECK_INT(rill_fork_threshold(RILL_FORK_DIRECT, TEAM), 12000);
+    /* A long job's last run is no overhead, but a fork that outlasts all of its work is. */
+    rill_fork_measured(RILL_FORK_DIRECT, TEAM, 900000, 800000);
+    CHECK_INT(rill_fork_threshold(RILL_FORK_DIRECT, TEAM), 12000);
+    for (int i = 0; i < 100; i++) rill_fork_measured(RILL_FORK_DIRECT, TEAM, 900000, 1600000);
+    CHECK_INT(rill_fork_threshold(RILL_FORK_DIRECT, TEAM) / 1000, 2000);
+}
+
+static bool note_thread(void *context, uint32_t task, uint32_t tasks) {
+    ((int *)context)[task] +=
+        1000 * omp_get_num_threads() + 100 * (int)tasks + omp_get_thread_num();
+    return false;
+}
+
+TEST(little_work_takes_few_of_a_team_but_keeps_its_threads) {
+    CHECK_INT(rill_fork_workers(128, 1000), 2);
+    CHECK_INT(rill_fork_workers(128, 40000), 20);
+    CHECK_INT(rill_fork_workers(128, 1000000), 128);
+    for (uint32_t tasks = 2; tasks <= 8; tasks++) {
+        int seen[8] = {0};
+        CHECK_INT(rill_fork((rill_fork_shape){RILL_FORK_DIRECT, 8, tasks}, note_thread, seen),
+                  tasks);
+        for (uint32_t k = 0; k < 8; k++)
+            CHECK_INT(seen[k], k < tasks ? 8000 + 100 * tasks + k * 8 / tasks : 0);
+    }
 }
 
 static void check_blocks(uint64_t *seed, uint64_t n, uint64_t grain) {
@@ -30,7 +55,8 @@ static void check_blocks(uint64_t *seed, uint64_t n, uint64_t grain) {
         CHECK_OK(rill_layout_add(&layout, end, (int32_t)random_below(seed, 4) - 1));
     }
     rill_queues q;
-    CHECK_OK(rill_queues_by_block(&q, (rill_cuts){begin, n, grain, &layout, 0, start}, blocks));
+    CHECK_OK(
+        rill_queues_by_block(&q, (rill_cuts){begin, n, grain, &layout, 0, start, false}, blocks));
     uint64_t next = begin;
     bool right = true;
     for (uint32_t block = 0; block < blocks; block++) {

@@ -87,7 +87,7 @@ static bool team_refuses(const recipe *r) {
 
 /* The threads must agree, but for the tallies that each keeps of its own consumer's calls. */
 static rill_status run_as_team(run_mode mode, outcome *out) {
-    enum { MOST = 8 };
+    enum { MOST = 200 };
     rill_status status[MOST];
     outcome got[MOST];
 #pragma omp parallel num_threads(mode.threads)
@@ -103,7 +103,7 @@ static rill_status run_as_team(run_mode mode, outcome *out) {
 }
 
 static bool holds_for_a_team(uint64_t grain, outcome sequential) {
-    const run_mode mode = {2 + (int)((now.seed + grain) % 4), grain, 0, true};
+    const run_mode mode = {(int)setting("THREADS", 2 + (now.seed + grain) % 4), grain, 0, true};
     outcome got;
     const rill_status status = run_as_team(mode, &got);
     if (team_refuses(&now.recipe))
@@ -115,13 +115,17 @@ static bool holds_for_a_team(uint64_t grain, outcome sequential) {
 }
 
 /* Every thread count, each with one batch cap in turn or with all three. Tiny batches and leaves
- * make large inputs slow, and show nothing there that they do not on small ones. */
+ * make large inputs slow, and show nothing there that they do not on small ones. A large team is
+ * the only one in its process, since libgomp would end and start its threads at each change. */
 static bool holds_with_grain(uint64_t grain, bool thorough) {
     static const size_t caps[] = {0, 1, 3};
     uint64_t turn = now.seed + grain;
     outcome first = {0};
     bool begun = false;
-    FOR_THREADS(threads) {
+    const int large = (int)setting("THREADS", 0);
+    FOR_THREADS(small) {
+        if (large && small > 1) break;
+        const int threads = large && small ? large : small;
         for (size_t i = 0; i < (thorough ? RILL_LENGTH(caps) : 1); i++) {
             const size_t cap = caps[turn++ % RILL_LENGTH(caps)];
             const run_mode mode = {threads, grain, size_for(now.seed) > 1000 ? cap * 50 : cap,
@@ -170,6 +174,13 @@ TEST(on_other_machines_and_with_cancellation) {
                        "HWLOC_SYNTHETIC=node:3 pu:5", NULL));
     CHECK(run_isolated("more_pipelines", "FIRST_SEED=4000000", "OMP_CANCELLATION=false",
                        "HWLOC_SYNTHETIC=node:16 pu:16", "RILL_ISA=portable", NULL));
+}
+
+TEST(on_large_teams) {
+    CHECK(run_isolated("more_pipelines", "FIRST_SEED=5000000", "THREADS=64",
+                       "OMP_WAIT_POLICY=passive", "HWLOC_SYNTHETIC=node:8 pu:8", NULL));
+    CHECK(run_isolated("more_pipelines", "FIRST_SEED=6000000", "THREADS=200",
+                       "OMP_WAIT_POLICY=passive", NULL));
 }
 
 static rill_status cope(run_mode mode) {
