@@ -4,9 +4,8 @@
  * equal if their bytes are, so they must have no padding. Of equal elements the first is kept, with
  * its position, at any thread count. In an unordered stream it may be any of them.
  *
- * Memory grows with the number of different values. An ordered parallel stream also holds its whole
- * input, unless that is an array or a later stage may stop early. More than 2^32 - 1 different
- * values of over 8 bytes may be RILL_ERR_LIMIT. */
+ * Memory grows with the number of different values, and not with the input. More than 2^32 - 1
+ * different values of over 8 bytes may be RILL_ERR_LIMIT. */
 #ifndef RILL_DISTINCT_H
 #define RILL_DISTINCT_H
 

@@ -18,7 +18,18 @@ libcore_la_SOURCES += \
     %D%/sort/splitters.c \
     %D%/sort/splitters.h
 libcore_la_SOURCES += %D%/convert.c
-libcore_la_SOURCES += %D%/distinct.c %D%/distinct.h %D%/distinct_barrier.c
+libcore_la_SOURCES += \
+    %D%/distinct/barrier.c \
+    %D%/distinct/distinct.h \
+    %D%/distinct/lot.c \
+    %D%/distinct/lot.h \
+    %D%/distinct/recent.c \
+    %D%/distinct/recent.h \
+    %D%/distinct/screen.c \
+    %D%/distinct/screen.h \
+    %D%/distinct/sieve.c \
+    %D%/distinct/sieve.h \
+    %D%/distinct/stage.c
 libcore_la_SOURCES += %D%/prefix.c %D%/prefix.h %D%/prefix_barrier.c
 libcore_la_SOURCES += %D%/prefix_floats.c %D%/prefix_scan.c %D%/prefix_sum.c
 libcore_la_SOURCES += %D%/emit.c %D%/emit.h %D%/gatherer.c %D%/gatherer.h %D%/map_multi.c

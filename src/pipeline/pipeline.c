@@ -75,18 +75,14 @@ bool rill_stream_size(const rill_stream *s, uint64_t *out) {
     return true;
 }
 
-typedef struct stage_label {
-    char text[64];
-} stage_label;
-
-static stage_label label(const rill_stage *stage) {
-    stage_label out;
+rill_stage_label rill_stage_label_of(const rill_stage *stage) {
+    rill_stage_label out;
     (void)snprintf(out.text, sizeof out.text, "%s (stage %u)", stage->ops->name, stage->number);
     return out;
 }
 
 rill_status rill_stage_failed(const rill_stage *stage, rill_status status) {
-    return rill_fail_within(status, "%s", label(stage).text);
+    return rill_fail_within(status, "%s", rill_stage_label_of(stage).text);
 }
 
 void *rill_append(rill_stream *s, const rill_stage_ops *ops, size_t size) {
@@ -123,7 +119,8 @@ void *rill_append_kernel(rill_stream *s, const rill_stage_ops *ops, size_t size,
     if (status)
         status = rill_stage_failed(stage, status);
     else if (!rill_same_type(stage->kernel.input, stage->input))
-        status = rill_type_expect(label(stage).text, stage->kernel.input, stage->input);
+        status =
+            rill_type_expect(rill_stage_label_of(stage).text, stage->kernel.input, stage->input);
     if (status) {
         (void)rill_stream_mark(s, status);
         return NULL;

@@ -128,6 +128,12 @@ static inline uint64_t rill_slice_count(uint64_t n, const rill_stage *stage) {
     return rill_least(n - rill_least(n, stage->skip), stage->limit);
 }
 
+/* As in "map (stage 2)". */
+typedef struct rill_stage_label {
+    char text[64];
+} rill_stage_label;
+rill_stage_label rill_stage_label_of(const rill_stage *stage);
+
 /* Puts "map (stage 2): " before the cause of a failure, and returns `status`. */
 rill_status rill_stage_failed(const rill_stage *stage, rill_status status);
 

@@ -4,4 +4,5 @@ TESTS += %D%/distinct
 %C%_distinct_SOURCES = \
     %D%/distinct.c \
     %D%/hash_index.c \
-    %D%/prefix.c
+    %D%/prefix.c \
+    %D%/rounds.c

@@ -61,6 +61,25 @@ TEST(colliding_hashes_and_a_zero_hash_stay_apart) {
     }
 }
 
+/* Half of the hashes crowd the first and the last bucket, and so overflow and come round. */
+TEST(growth_keeps_the_ids_of_hashes_far_from_home) {
+    enum { N = 1000 };
+    uint64_t hashes[N], seed = 5;
+    uint8_t fresh[N];
+    uint32_t ids[N];
+    for (uint64_t i = 0; i < N; i++)
+        hashes[i] = i % 2 ? random_below(&seed, UINT64_MAX) : i % 4 ? i : ~i;
+    rill_hash_index index = rill_hash_index_of(RILL_TYPE(uint64_t), true);
+    for (int pass = 0; pass < 2; pass++) {
+        size_t wrong = 0;
+        CHECK_OK(
+            rill_hash_index_add(&index, &(rill_hashed_keys){hashes, N, NULL, NULL}, fresh, ids));
+        for (size_t i = 0; i < N; i++) wrong += ids[i] != i || fresh[i] != !pass;
+        CHECK_INT(wrong, 0);
+    }
+    rill_hash_index_free(&index);
+}
+
 TEST(strided_keys_spread_over_buckets_and_partitions) {
     for (int shift = 0; shift <= 50; shift++) {
         uint32_t high[256] = {0};

@@ -1,5 +1,5 @@
 /* distinct as a sink: by a hash index, or by comparing neighbours if the stream is sorted. */
-#include "ops/distinct.h"
+#include "ops/distinct/distinct.h"
 
 #include "ops/select.h"
 #include "pipeline/hash_index.h"
@@ -87,7 +87,7 @@ rill_stream *rill_distinct(rill_stream *s) {
     if (stage->input_flags & RILL_FLAG_DISTINCT) {
         stage->needless = true;
         rill_pipeline_of(s)->flags = stage->input_flags;
-    } else if ((stage->input_flags & RILL_FLAG_ORDERED) && !is_sorted(stage)) {
+    } else if (!is_sorted(stage)) {
         stage->traits |= RILL_STAGE_BARRIER;
     }
     return s;
@@ -96,7 +96,7 @@ rill_stream *rill_distinct(rill_stream *s) {
 /* It does not set RILL_FLAG_DISTINCT: a kernel can give two NaNs different keys. */
 rill_stream *rill_distinct_by_key(rill_stream *s, const rill_key *key, const void *ctx) {
     static const rill_stage_ops ops = {.name = "distinct_by_key",
-                                       .traits = RILL_STAGE_STATEFUL,
+                                       .traits = RILL_STAGE_STATEFUL | RILL_STAGE_BARRIER,
                                        .clears = RILL_FLAGS_SIZE,
                                        .sink_size = sizeof(distinct_sink),
                                        .begin = begin,
@@ -108,6 +108,5 @@ rill_stream *rill_distinct_by_key(rill_stream *s, const rill_key *key, const voi
     if (!stage) return s;
     /* The kernel makes keys, but the stage gives the elements. */
     rill_pipeline_of(s)->type = stage->output = stage->input;
-    if (stage->input_flags & RILL_FLAG_ORDERED) stage->traits |= RILL_STAGE_BARRIER;
     return s;
 }

@@ -1,6 +1,6 @@
 /* What the two forms of distinct share. A stage without a kernel takes each element as its key. */
-#ifndef RILL_OPS_DISTINCT_H
-#define RILL_OPS_DISTINCT_H
+#ifndef RILL_OPS_DISTINCT_DISTINCT_H
+#define RILL_OPS_DISTINCT_DISTINCT_H
 
 #include "exec/run.h"
 #include "pipeline/chain.h"
