@@ -9,6 +9,7 @@ typedef struct traffic {
     size_t steps;
     size_t reads_a_step; /* blocks, against one that is written */
     uint64_t total;      /* of `in` */
+    bool one_stream;     /* a thread: whichever way was quicker */
 } traffic;
 
 /* `reads` and `writes` are bytes an element. The first is a multiple of the second, unless that is
