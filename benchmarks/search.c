@@ -66,7 +66,7 @@ static void free_haystack(void *data) {
 }
 
 /* The work must read half of the input. */
-#define PEERS BENCH_TBB("find_if", std_find_if, .at_most = 1.3) BENCH_JAVA("find-first", 4, 0)
+#define PEERS BENCH_TBB("find_if", std_find_if, .at_most = 1.2) BENCH_JAVA("find-first", 4, 0)
 
 BENCH_CASE(find_first, .name = "search/find-first", .elements = 1 << 26, .create = hide_needle,
            .destroy = free_haystack,

@@ -53,6 +53,16 @@ static inline rill_ahead rill_ahead_share(rill_ahead *ahead, size_t parts) {
     return share;
 }
 
+/* Fetches what is left, for a batch that has no more work to do it from. */
+static inline void rill_ahead_fetch_all(rill_ahead *ahead) {
+    for (uint32_t i = 0; i < ahead->arrays; i++) {
+        _Pragma("GCC unroll 4") for (size_t at = 0; at < ahead->bytes[i]; at += 64) {
+            __builtin_prefetch((const void *)(ahead->at[i] + at)); /* NOLINT(*-int-to-ptr) */
+        }
+    }
+    rill_ahead_reset(ahead);
+}
+
 /* A caller's loop cannot prefetch, so it is run in pieces. This fetches as many lines as a core can
  * await without stalling, and returns how many of the `left` elements to do before the next call.
  */
@@ -69,6 +79,13 @@ static inline size_t rill_ahead_piece(rill_ahead *ahead, size_t left) {
         return left < piece ? left : piece;
     }
     return left;
+}
+
+/* The same for a loop that is all the work of its batch, and so must fetch as much as it reads. */
+static inline size_t rill_ahead_sole_piece(rill_ahead *ahead, size_t left, size_t element_size) {
+    const size_t piece = rill_ahead_piece(ahead, left);
+    const size_t fetched = element_size >= 8 ? 64 : element_size >= 4 ? 128 : RILL_AHEAD_PIECE;
+    return ahead->arrays == 1 && fetched < piece ? fetched : piece;
 }
 
 #endif

@@ -6,7 +6,9 @@ static rill_status accept(rill_sink *sink, rill_batch *batch) {
     const char *const in = batch->data;
     rill_status status = RILL_OK;
     for (size_t at = 0, n; at < batch->count && !status; at += n) {
-        n = rill_ahead_piece(selection->ahead, batch->count - at);
+        const size_t left = batch->count - at;
+        n = selection->keeps_none ? rill_ahead_sole_piece(selection->ahead, left, k->input.size)
+                                  : rill_ahead_piece(selection->ahead, left);
         status = ((rill_predicate_fn *)k->batch)(k->context, in + at * k->input.size, n,
                                                  selection->mask + at);
     }

@@ -22,9 +22,16 @@ static bool few(size_t kept, size_t n) {
 void rill_selection_apply(rill_selection *s, rill_batch *batch) {
     const size_t n = batch->count;
     if (!memchr(s->mask, 0, n)) return;
+    /* A search drops whole batches, and to pack them would cost more than its predicate. */
+    if (s->keeps_none && !s->kernels->count_kept(s->mask, n)) {
+        rill_ahead_fetch_all(s->ahead);
+        batch->count = 0;
+        return;
+    }
     rill_ahead share = rill_ahead_share(s->ahead, s->keeps_few ? 1 : 2);
     batch->count = s->kernels->compress(batch->data, s->element_size, s->mask, n, s->kept, &share);
     s->keeps_few = few(batch->count, n);
+    s->keeps_none = !batch->count;
     batch->data = s->kept;
     if (s->offsets && batch->offsets)
         (void)s->kernels->compress(batch->offsets, sizeof *s->offsets, s->mask, n, s->offsets,

@@ -13,6 +13,7 @@ typedef struct rill_selection {
     void *kept;
     uint64_t *offsets; /* null unless positions are wanted */
     bool keeps_few;    /* the last batch left later stages too little work to prefetch from */
+    bool keeps_none;   /* nor was there any in packing it */
 } rill_selection;
 
 /* Takes buffers for batches of up to `capacity` from the worker's arena. */
