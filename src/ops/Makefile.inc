@@ -31,6 +31,7 @@ libcore_la_SOURCES += \
     %D%/distinct/sieve.h \
     %D%/distinct/stage.c
 libcore_la_SOURCES += %D%/prefix.c %D%/prefix.h %D%/prefix_barrier.c
+libcore_la_SOURCES += %D%/prefix_carries.c %D%/prefix_carries.h
 libcore_la_SOURCES += %D%/prefix_floats.c %D%/prefix_scan.c %D%/prefix_sum.c
 libcore_la_SOURCES += %D%/emit.c %D%/emit.h %D%/gatherer.c %D%/gatherer.h %D%/map_multi.c
 libcore_la_SOURCES += %D%/gather.c %D%/gather.h %D%/gather_by_leaf.c

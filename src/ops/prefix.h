@@ -15,6 +15,7 @@ typedef struct rill_prefix rill_prefix;
 /* A zeroed state stands for no elements. Each call takes 1 to RILL_BATCH_MAX of them. */
 typedef struct rill_prefix_arithmetic {
     bool exact; /* grouping cannot change a result, so blocks may be ignored */
+    bool quick; /* it cannot fail to add or merge, and memory sets its pace */
     /* Optional. Puts the seed in a zeroed state. */
     void (*seed)(const rill_prefix *p, void *state);
     rill_status (*add)(const rill_prefix *p, void *state, const void *in, size_t n,

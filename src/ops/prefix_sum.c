@@ -95,7 +95,7 @@ static rill_status merge(const rill_prefix *p, void *left, const void *right) {
 
 static rill_stream *append(rill_stream *s, const rill_stage_ops *ops, bool exclusive) {
     static const rill_prefix_arithmetic integers = {
-        .exact = true, .add = add, .scan = scan, .merge = merge};
+        .exact = true, .quick = true, .add = add, .scan = scan, .merge = merge};
     rill_prefix *const p = rill_append(s, ops, sizeof *p);
     if (!p) return s;
     const rill_status status = rill_type_expect_numeric(ops->name, p->base.input);

@@ -1,4 +1,5 @@
 #include "base/isa.h"
+#include "kernels/kernels.h"
 #include "tests/support/scenario.h"
 
 #include <float.h>
@@ -130,6 +131,38 @@ static void expect_exact(const double *x, size_t n) {
     mpfr_clear(total);
     expect_sums(x, n, RILL_TYPE(double), sums);
     free(sums);
+}
+
+enum { LARGE = RILL_FAR_BYTES / sizeof(int64_t) + 77 };
+
+static void count_up(int64_t *x) {
+    for (int64_t i = 0; i < LARGE; i++) x[i] = i;
+}
+
+/* The readers of so large an input total it as they go, while earlier ones overwrite it. */
+TEST(a_large_sum_may_be_in_place_sliced_or_overflow) {
+    static const int teams[] = {1, 3, 64, 200};
+    int64_t *const x = malloc(LARGE * sizeof *x);
+    for (size_t k = 0; k < sizeof teams / sizeof *teams; k++) {
+        count_up(x);
+        rill_stream s = rill_of_i64(x, LARGE);
+        rill_prefix_sum(on_threads(&s, teams[k]));
+        CHECK_OK(rill_copy_into(&s, x, LARGE, RILL_TYPE(int64_t), NULL));
+        int64_t right = 0;
+        while (right < LARGE && x[right] == right * (right + 1) / 2) right++;
+        CHECK_INT(right, LARGE);
+    }
+    count_up(x);
+    int64_t got = 0;
+    rill_stream s = rill_of_i64(x, LARGE);
+    rill_skip(rill_prefix_sum_exclusive(on_threads(&s, 3)), LARGE - 1);
+    CHECK_OK(rill_sum_i64(&s, &got));
+    CHECK_INT(got, (int64_t)(LARGE - 1) * (LARGE - 2) / 2);
+    x[LARGE / 4] = INT64_MAX;
+    s = rill_of_i64(x, LARGE);
+    CHECK_FAILS(rill_max(rill_prefix_sum(on_threads(&s, 3)), &got, sizeof got), RILL_ERR_OVERFLOW,
+                "prefix_sum");
+    free(x);
 }
 
 TEST(float_sums_are_exact_and_rounded_once) {

@@ -29,23 +29,36 @@ INLINE u64v last_in_all(u64v v) {
 #endif
 }
 
+/* Lane i gets the sum of the LANES elements that end with element i at `at`. */
+INLINE u64v sums_behind(const char *at) {
+    u64v sums = load(at);
+    UNROLLED for (size_t back = 1; back < LANES; back++) sums += load(at - 8 * back);
+    return sums;
+}
+
 /* Sums wrap, so each lane knows the sum before it, and the top bits tell if the step overflowed. */
 INLINE size_t sum_lines(uint64_t sum, const char *in, bool is_signed, size_t n, uint64_t *out) {
     const size_t whole = n - n % (LINE / 8);
     u64v carry = (u64v){0} + sum;
+    u64v after = {0};
     u64v overflows = {0};
     for (size_t line = 0; line < whole; line += LINE / 8) {
         const uintptr_t soon = (uintptr_t)in + 8 * line + RILL_AHEAD_DISTANCE;
         __builtin_prefetch((const void *)soon); /* NOLINT(performance-no-int-to-ptr) */
         UNROLLED for (size_t k = 0; k < LINE / 8; k += LANES) {
             const u64v x = load(in + 8 * (line + k));
-            const u64v own = sums_across(x);
-            const u64v after = carry + own;
+            /* On AVX2, to load elements again costs less than to move them between lanes. */
+            if (FORM_BYTES == 32 && line + k) {
+                after += sums_behind(in + 8 * (line + k));
+            } else {
+                const u64v own = sums_across(x);
+                after = carry + own;
+                carry += last_in_all(own);
+            }
             const u64v before = after - x;
             overflows |=
                 is_signed ? (after ^ x) & (after ^ before) : (x & before) | ((x | before) & ~after);
             store(out + line + k, after);
-            carry += last_in_all(own);
         }
     }
     return any_bit(overflows >> 63) ? 0 : whole;
