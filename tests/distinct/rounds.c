@@ -106,7 +106,8 @@ TEST(a_bare_array_takes_several_rounds_too) {
 static _Atomic int64_t held, most_held;
 
 static void watch_memory(int64_t bytes, bool heap) {
-    const int64_t now = heap ? 0 : (held += bytes);
+    if (heap) return;
+    const int64_t now = atomic_fetch_add(&held, bytes) + bytes;
     for (int64_t most = most_held;
          now > most && !atomic_compare_exchange_weak(&most_held, &most, now);) {
     }
