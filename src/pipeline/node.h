@@ -39,6 +39,7 @@ typedef struct rill_node_builder {
     rill_piece *pieces;
     size_t piece_count;
     size_t piece_capacity;
+    bool disordered;    /* the pieces are not in the order of their runs */
     rill_arena *arenas; /* the first is in use; the rest came with merged builders */
     size_t arena_count;
     size_t arena_capacity;
@@ -53,7 +54,7 @@ typedef struct rill_node_builder {
 rill_status rill_node_builder_add(rill_node_builder *b, rill_type type, const rill_batch *batch,
                                   const rill_worker *worker, uint64_t expected);
 
-/* Moves everything from `other` into `b`. */
+/* Moves everything from `other` into `b`, and orders the pieces, so that `finish` need not. */
 rill_status rill_node_builder_merge(rill_node_builder *b, rill_node_builder *other);
 
 /* Moves everything into a new node, in the order of the runs. */

@@ -27,6 +27,7 @@ static rill_piece *open_piece(rill_node_builder *b, size_t element_size, uint64_
     rill_piece *const last = b->piece_count ? &b->pieces[b->piece_count - 1] : NULL;
     if (last && last->start == origin && last->data + last->count * element_size == b->next)
         return last;
+    b->disordered |= last && last->start > origin;
     if (!rill_reserve(&b->pieces, &b->piece_capacity, b->piece_count + 1, sizeof *b->pieces))
         return NULL;
     b->pieces[b->piece_count] =
@@ -54,21 +55,6 @@ rill_status rill_node_builder_add(rill_node_builder *b, rill_type type, const ri
     return RILL_OK;
 }
 
-rill_status rill_node_builder_merge(rill_node_builder *b, rill_node_builder *other) {
-    if (!other->piece_count) return RILL_OK;
-    if (!rill_reserve(&b->pieces, &b->piece_capacity, b->piece_count + other->piece_count,
-                      sizeof *b->pieces) ||
-        !rill_reserve(&b->arenas, &b->arena_capacity, b->arena_count + other->arena_count,
-                      sizeof *b->arenas))
-        return RILL_ERR_NO_MEMORY;
-    memcpy(b->pieces + b->piece_count, other->pieces, other->piece_count * sizeof *b->pieces);
-    memcpy(b->arenas + b->arena_count, other->arenas, other->arena_count * sizeof *b->arenas);
-    b->piece_count += other->piece_count;
-    b->arena_count += other->arena_count;
-    other->piece_count = other->arena_count = 0;
-    return RILL_OK;
-}
-
 static int by_run(const void *left, const void *right) {
     const rill_piece *const a = left;
     const rill_piece *const b = right;
@@ -76,10 +62,42 @@ static int by_run(const void *left, const void *right) {
     return (a->serial > b->serial) - (a->serial < b->serial);
 }
 
+static void put_in_order(rill_node_builder *b) {
+    if (b->disordered) qsort(b->pieces, b->piece_count, sizeof *b->pieces, by_run);
+    b->disordered = false;
+}
+
+/* From the back, into the room that `b` has there. */
+static void merge_pieces(rill_node_builder *b, rill_node_builder *other) {
+    put_in_order(b);
+    put_in_order(other);
+    size_t left = b->piece_count;
+    size_t right = other->piece_count;
+    for (size_t to = left + right; right;) {
+        const bool own = left && b->pieces[left - 1].start > other->pieces[right - 1].start;
+        b->pieces[--to] = own ? b->pieces[--left] : other->pieces[--right];
+    }
+}
+
+rill_status rill_node_builder_merge(rill_node_builder *b, rill_node_builder *other) {
+    if (!other->piece_count) return RILL_OK;
+    if (!rill_reserve(&b->pieces, &b->piece_capacity, b->piece_count + other->piece_count,
+                      sizeof *b->pieces) ||
+        !rill_reserve(&b->arenas, &b->arena_capacity, b->arena_count + other->arena_count,
+                      sizeof *b->arenas))
+        return RILL_ERR_NO_MEMORY;
+    merge_pieces(b, other);
+    memcpy(b->arenas + b->arena_count, other->arenas, other->arena_count * sizeof *b->arenas);
+    b->piece_count += other->piece_count;
+    b->arena_count += other->arena_count;
+    other->piece_count = other->arena_count = 0;
+    return RILL_OK;
+}
+
 rill_status rill_node_builder_finish(rill_node_builder *b, rill_type type, rill_node **out) {
     rill_node *const node = rill_malloc(1, sizeof *node);
     if (!node) return RILL_ERR_NO_MEMORY;
-    if (b->piece_count) qsort(b->pieces, b->piece_count, sizeof *b->pieces, by_run);
+    put_in_order(b);
     uint64_t count = 0;
     for (size_t i = 0; i < b->piece_count; i++) {
         b->pieces[i].start = count;
