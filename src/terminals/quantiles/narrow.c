@@ -18,6 +18,7 @@ typedef struct narrowing {
     rill_run *run;
     const rill_segment *segment;
     rill_census census;
+    rill_array room; /* for its kept keys */
     rill_kind kind;
     rill_ranks ranks;
     lead *leads; /* one a rank */
@@ -83,10 +84,16 @@ static void settle(lead *l, int64_t key) {
 
 static rill_status narrow_leads(narrowing *n);
 
+static bool make_room(narrowing *n) {
+    if (rill_array_new(&n->room, n->census.room, RILL_TYPE(int64_t))) return false;
+    n->census.kept = n->room.data;
+    return true;
+}
+
 static void free_narrowing(narrowing *n) {
     rill_findings_free(&n->census.counts);
     free(n->leads);
-    free(n->census.kept);
+    rill_array_free(&n->room);
     free(n->census.ranges);
 }
 
@@ -101,14 +108,13 @@ static rill_status narrow_kept(narrowing *n, size_t count, uint64_t wanted) {
                        .segment = &segment,
                        .census = {.name = n->census.name,
                                   .ranges = rill_malloc(count, sizeof(rill_key_range)),
-                                  .kept = rill_malloc(wanted, sizeof(int64_t)),
                                   .room = wanted},
                        .kind = RILL_I64,
                        .ranks = {.total = total, .count = count, .places = n->ranks.keys},
                        .leads = rill_malloc(count, sizeof(lead))};
     inner.ranks.keys = rill_malloc(count, sizeof(int64_t));
     rill_status status = RILL_ERR_NO_MEMORY;
-    if (inner.census.ranges && inner.census.kept && inner.leads && inner.ranks.keys) {
+    if (inner.census.ranges && make_room(&inner) && inner.leads && inner.ranks.keys) {
         for (size_t i = 0, j = 0; i < n->ranks.count; i++)
             if (n->leads[i].place >= 0)
                 inner.leads[j++] = (lead){n->leads[i].keys, n->leads[i].inside, -1};
@@ -228,9 +234,8 @@ rill_status rill_narrow(rill_run *run, const rill_segment *segment, const char *
                    .kind = rill_segment_type(segment).kind};
     rill_census *const c = &n.census;
     c->ranges = rill_malloc(rill_most(2 * fractions.count, RILL_FEW_RANGES), sizeof *c->ranges);
-    c->kept = rill_malloc(c->room, sizeof *c->kept);
     rill_status status =
-        c->ranges && c->kept ? rill_bracket(c, run, segment, fractions) : RILL_ERR_NO_MEMORY;
+        c->ranges && make_room(&n) ? rill_bracket(c, run, segment, fractions) : RILL_ERR_NO_MEMORY;
     if (!status) status = rill_census_take(c, run, segment);
     const bool nan = c->counts.nan;
     if (!status && !nan) {
