@@ -84,13 +84,20 @@ CLEANFILES += %D%/bench $(bench_baselines) %D%/classes/*.class
 %D%/classes/Server.class: $(bench_java)
 	$(AM_V_GEN)$(JAVAC) --release 17 -Xlint:all -d $(@D) $^
 
-.PHONY: bench bench-check bench-compile bench-programs
+EXTRA_PROGRAMS += %D%/model
+CLEANFILES += %D%/model
+benchmarks_model_SOURCES = %D%/model.c %D%/harness/support.c
+benchmarks_model_LDADD = libcore.la
+
+.PHONY: bench bench-check bench-compile bench-model bench-programs
 bench-programs: bench-needs
 	@$(MAKE) $(AM_MAKEFLAGS) --no-print-directory $(bin_PROGRAMS) %D%/bench
 bench: bench-programs
 	@RILL_TOOL=./rill %D%/bench '$(value BENCH)'
 bench-check: bench-programs
 	@RILL_TOOL=./rill %D%/bench --check '$(value BENCH)'
+bench-model: %D%/model
+	@OMP_WAIT_POLICY=passive RILL_PROFILE=1 %D%/model '$(value BENCH)'
 bench-compile:
 	@$(srcdir)/%D%/compile.sh
 

@@ -1,4 +1,4 @@
-/* The scheduler on a machine larger than this one: leaves that sleep need no cores. OpenMP and
+/* The scheduler on a machine larger than this one: elements that sleep need no cores. OpenMP and
  * hwloc read their settings once, so the streams run in a second copy of this program. */
 #include "benchmarks/bench.h"
 
@@ -11,13 +11,22 @@
 
 #if BENCH_RILL
 
-#define PLACEMENT "RILL_BENCH_SLEEPERS"
+#define CHILD "RILL_BENCH_SLEEPERS"
 
-/* The leaves do not divide evenly among the threads. */
-enum { THREADS = 64, LEAVES = 2500, LEAF_MICROSECONDS = 4000 };
+/* The elements do not divide evenly among the threads. */
+enum { THREADS = 64, ELEMENTS = 2500, MICROSECONDS = 4000 };
+
+/* A range has no placement, and a node that one thread has built is all in that thread's domain. */
+typedef enum sleepers { RANGE, NODE, OPENMP } sleepers;
+
+typedef struct request {
+    sleepers kind;
+    int threads;
+    int64_t elements;
+} request;
 
 typedef struct tally {
-    uint64_t leaves;
+    int64_t sum;
     uint64_t slept; /* nanoseconds, as measured */
 } tally;
 
@@ -27,48 +36,62 @@ static uint64_t now(void) {
     return (uint64_t)t.tv_sec * 1000000000 + (uint64_t)t.tv_nsec;
 }
 
-static _Atomic uint64_t leaves_done, time_slept;
+static _Atomic uint64_t time_slept;
 
-RILL_CONSUMER(sleep_once, int64_t, leaf) {
+static int64_t sleep_on(int64_t element) {
     const uint64_t start = now();
-    (void)usleep(LEAF_MICROSECONDS);
+    (void)usleep(MICROSECONDS);
     time_slept += now() - start;
-    leaves_done++;
+    return element;
 }
 
-/* The child: runs one stream for each byte that arrives, and answers with its tally. A range has no
- * placement, and a node that one thread has built is all in that thread's domain. */
-static void serve(bool one_domain) {
-    rill_node *node;
-    rill_stream s = rill_range(0, LEAVES);
-    bench_ok(rill_to_node(&s, &node));
-    for (char request; read(STDIN_FILENO, &request, 1) == 1;) {
-        leaves_done = time_slept = 0;
-        s = one_domain ? rill_of_node(node) : rill_range(0, LEAVES);
-        bench_ok(rill_for_each(rill_grain(rill_threads(&s, THREADS), 1), sleep_once, NULL));
-        const tally t = {leaves_done, time_slept};
+RILL_MAPPER(sleeping, int64_t, int64_t, element) {
+    return sleep_on(element);
+}
+
+static int64_t loop_sum(request r) {
+    int64_t sum = 0;
+#pragma omp parallel for schedule(dynamic) reduction(+ : sum) num_threads(r.threads)
+    for (int64_t i = 0; i < r.elements; i++) sum += sleep_on(i);
+    return sum;
+}
+
+static int64_t stream_sum(request r) {
+    int64_t sum;
+    rill_node *node = NULL;
+    rill_stream s = rill_range(0, r.elements);
+    if (r.kind == NODE) {
+        bench_ok(rill_to_node(&s, &node));
+        s = rill_of_node(node);
+    }
+    bench_ok(rill_sum_i64(rill_map(rill_threads(&s, r.threads), sleeping, NULL), &sum));
+    rill_node_free(node);
+    return sum;
+}
+
+/* The child answers each request with a tally. */
+__attribute__((constructor)) static void serve_if_child(void) {
+    if (!getenv(CHILD)) return;
+    for (request r; read(STDIN_FILENO, &r, sizeof r) == sizeof r;) {
+        time_slept = 0;
+        const int64_t sum = r.kind == OPENMP ? loop_sum(r) : stream_sum(r);
+        const tally t = {sum, time_slept};
         if (write(STDOUT_FILENO, &t, sizeof t) != sizeof t) bench_die("cannot send a tally");
     }
-    rill_node_free(node);
-}
-
-__attribute__((constructor)) static void serve_if_child(void) {
-    const char *placement = getenv(PLACEMENT);
-    if (!placement) return;
-    serve(strcmp(placement, "one-domain") == 0);
     exit(0);
 }
 
 typedef struct child {
     pid_t id;
     int requests, answers;
+    request request;
     tally latest;
 } child;
 
 /* The child keeps only the path to the libraries, so that no setting can shrink its team. */
-static void *start_child(char *placement) {
+static void *start_child(request r) {
     char *command[] = {"/proc/self/exe", NULL};
-    char *settings[] = {placement, "HWLOC_SYNTHETIC=numa:8 core:8 pu:1", "OMP_WAIT_POLICY=passive",
+    char *settings[] = {CHILD "=1", "HWLOC_SYNTHETIC=numa:8 core:8 pu:1", "OMP_WAIT_POLICY=passive",
                         NULL, NULL};
     for (char **e = environ; *e; e++)
         if (strstr(*e, "LD_LIBRARY_PATH=") == *e) settings[3] = *e;
@@ -84,19 +107,22 @@ static void *start_child(char *placement) {
     posix_spawn_file_actions_destroy(&actions);
     (void)close(down[0]);
     (void)close(up[1]);
+    c->request = r;
     c->requests = down[1];
     c->answers = up[0];
     return c;
 }
 
-static void *start_unknown(size_t leaves) {
-    (void)leaves;
-    return start_child(PLACEMENT "=unknown");
+static void *on_a_range(size_t elements) {
+    return start_child((request){RANGE, THREADS, (int64_t)elements});
 }
 
-static void *start_one_domain(size_t leaves) {
-    (void)leaves;
-    return start_child(PLACEMENT "=one-domain");
+static void *on_a_node(size_t elements) {
+    return start_child((request){NODE, THREADS, (int64_t)elements});
+}
+
+static void *on_256_threads(size_t elements) {
+    return start_child((request){RANGE, 256, (int64_t)elements});
 }
 
 static void stop_child(void *data) {
@@ -108,12 +134,21 @@ static void stop_child(void *data) {
     free(c);
 }
 
-static double stream_sleeps(void *data) {
-    child *c = data;
-    if (write(c->requests, "", 1) != 1 ||
+static double ask(child *c, request r) {
+    if (write(c->requests, &r, sizeof r) != sizeof r ||
         read(c->answers, &c->latest, sizeof c->latest) != sizeof c->latest)
         bench_die("the sleepers did not answer");
-    return (double)c->latest.leaves;
+    return (double)c->latest.sum;
+}
+
+static double stream_sleeps(void *data) {
+    child *c = data;
+    return ask(c, c->request);
+}
+
+static double loop_sleeps(void *data) {
+    child *c = data;
+    return ask(c, (request){OPENMP, c->request.threads, c->request.elements});
 }
 
 /* Lasts as long as rill's latest sleeps would have, shared evenly and with no gaps. So the ratio of
@@ -122,14 +157,25 @@ static double ideal_sleeps(void *data) {
     const uint64_t end = now() + ((const child *)data)->latest.slept / THREADS;
     while (now() < end) {
     }
-    return LEAVES;
+    return ELEMENTS * (ELEMENTS - 1) / 2.0;
 }
 
-#define SLEEPERS                               \
-    .elements = LEAVES, .destroy = stop_child, \
+#define AGAINST_IDEAL                            \
+    .elements = ELEMENTS, .destroy = stop_child, \
     .variants = {{"rill", .run = stream_sleeps}, {"ideal", ideal_sleeps, .at_most = 1 / 0.9}}
 
-BENCH_CASE(unknown, .name = "scheduler/unknown", .create = start_unknown, SLEEPERS)
-BENCH_CASE(one_domain, .name = "scheduler/one-domain", .create = start_one_domain, SLEEPERS)
+BENCH_CASE(unknown, .name = "scheduler/unknown", .create = on_a_range, AGAINST_IDEAL)
+BENCH_CASE(one_domain, .name = "scheduler/one-domain", .create = on_a_node, AGAINST_IDEAL)
+
+#define AGAINST_OPENMP(count, threads, start)                                                      \
+    BENCH_CASE(                                                                                    \
+        sum_##count##_##threads, .name = "scheduler/" #count "-on-" #threads, .elements = (count), \
+        .create = (start), .destroy = stop_child,                                                  \
+        .variants = {{"rill", .run = stream_sleeps}, {"dynamic", loop_sleeps, .at_most = 1.3}})
+
+AGAINST_OPENMP(1500, 64, on_a_range)
+AGAINST_OPENMP(12000, 64, on_a_range)
+AGAINST_OPENMP(1500, 256, on_256_threads)
+AGAINST_OPENMP(12000, 256, on_256_threads)
 
 #endif
