@@ -11,7 +11,8 @@
 
 RILL_BEGIN_DECLS
 
-/* The elements in order, as a rill_array. For a whole stream rill_to_array is faster. */
+/* The elements in order, as a rill_array. By itself it is rill_to_array. Inside another collector
+ * its lists are copied as they are joined, the longest by one thread. */
 RILL_API rill_collector *rill_to_list(void);
 
 /* Takes `const char *` elements, none null, and gives a `char *` to release with free(): the

@@ -21,7 +21,7 @@ typedef struct rill_tally {
 typedef struct rill_run_statistics {
     rill_tally total;
     double home_share; /* home / placed, or NaN if nothing was placed. 1 with one domain */
-    uint32_t workers;  /* the team that OpenMP granted; 1 if the run did not fork */
+    uint32_t workers;  /* OpenMP's team, or fewer for very little work; 1 if the run did not fork */
     uint32_t domains;
     uint64_t tasks;           /* over all forks; in a brief one, the region's own */
     uint64_t cancelled_tasks; /* those of them that never started */

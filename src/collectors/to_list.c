@@ -12,6 +12,7 @@ static rill_status bind(rill_collector *c) {
     c->state = RILL_TYPE(rill_spool);
     c->result = RILL_TYPE(rill_array);
     c->merging = RILL_MERGE_IN_ORDER;
+    c->lists_only = true;
     return RILL_OK;
 }
 

@@ -3,6 +3,7 @@
 #include "base/fpenv.h"
 #include "base/isa.h"
 #include "exec/drive.h"
+#include "exec/materialize.h"
 #include "exec/profile.h"
 
 static rill_status end_plan(rill_plan *plan, rill_ending_fn *ending, void *context) {
@@ -50,6 +51,8 @@ static rill_status collect(rill_run *run, const rill_segment *segment, void *con
     const collection *const c = context;
     if (c->collector->counts_only && count_is_known(segment))
         return rill_drive_count(run, segment->size, c->collector, c->result);
+    /* Lists would be copied again at every join, the last time whole and by one thread. */
+    if (c->collector->lists_only) return rill_segment_to_array(run, segment, c->result);
     return rill_drive(run, segment, c->collector, c->result);
 }
 

@@ -86,6 +86,7 @@ struct rill_collector {
     bool positions;      /* it reads positions from its batches */
     bool sees_order;     /* whatever its merging, each run must come in encounter order */
     bool counts_only;    /* it takes a batch of any count, with no data */
+    bool lists_only;     /* its result is a rill_array of the elements */
     bool takes_columns;  /* it heeds these parts of its worker's rill_form */
     bool takes_masks;
     uint64_t parameters; /* a digest of any that its sizes and kernels do not show */

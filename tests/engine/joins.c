@@ -151,6 +151,10 @@ TEST(states_are_joined_in_a_tree) {
                        NULL));
 }
 
+RILL_MAPPER(same, int64_t, int64_t, x) {
+    return x;
+}
+
 RILL_REDUCER(blend, int64_t, a, b) {
     return (int64_t)((uint64_t)a * 31 + (uint64_t)b * 17);
 }
@@ -175,7 +179,7 @@ ISOLATED_TEST(ordered_joins) {
         s = rill_range(0, N);
         rill_grain(rill_threads(&s, teams[i / 4]), 7);
         if (i % 2) rill_map(&s, slowly, NULL);
-        CHECK_OK(rill_collect(&s, rill_to_list(), &list, sizeof list));
+        CHECK_OK(rill_collect(&s, rill_mapping(same, NULL, rill_to_list()), &list, sizeof list));
         for (size_t k = 0; k < list.count; k++) right += ((int64_t *)list.data)[k] == (int64_t)k;
         CHECK(right == N && list.count == N);
         rill_array_free(&list);
