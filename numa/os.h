@@ -29,7 +29,8 @@ enum { RILL_MOST_PROBES = 256 };
 /* The domain of each of at most RILL_MOST_PROBES addresses, or RILL_NO_DOMAIN. Touches none. */
 void rill_os_locate(const uintptr_t *addresses, size_t count, int32_t *domains);
 
-/* One lock for this folder's short critical sections. The child of a fork finds it free. */
+/* One lock for this folder's short critical sections, other than the pool's. The child of a fork
+ * finds it free. */
 void rill_numa_lock(void);
 void rill_numa_unlock(void);
 

@@ -1,4 +1,5 @@
-/* Mappings kept between pipelines, because the first touch of a page costs microseconds. */
+/* Mappings kept between pipelines, because the first touch of a page costs microseconds. Each
+ * domain keeps its own, under a lock of its own. */
 #ifndef RILL_NUMA_POOL_H
 #define RILL_NUMA_POOL_H
 

@@ -57,6 +57,56 @@ ISOLATED_TEST(pool_of_16_mib) {
     CHECK_INT(rill_pool_inspect().bytes, 0);
 }
 
+ISOLATED_TEST(domains_share_the_limit_of_the_pool) {
+    rill_set_pool_limit(11 * MIB);
+    void *given[3];
+    for (int32_t domain = 0; domain < 3; domain++) given[domain] = take_and_give(3 * MIB, domain);
+    CHECK(take_and_give(3 * MIB, 0) == given[0]);
+    CHECK(take_and_give(3 * MIB, 32) != given[0]);
+    /* That took the place of the oldest, which was domain 1's. */
+    CHECK(!rill_pool_take(3 * MIB, 1, 1).data);
+    CHECK(take_and_give(3 * MIB, 2) == given[2] && take_and_give(3 * MIB, 0) == given[0]);
+    CHECK(rill_trim() >= 9 * MIB);
+    CHECK_INT(rill_pool_inspect().bytes, 0);
+}
+
+static void *use_one_domain(void *number) {
+    const int32_t domain = *(const int32_t *)number;
+    uint64_t seed = (uint64_t)domain;
+    for (int round = 0; round < 300; round++) {
+        rill_pages pages;
+        if (rill_pages_take(&pages, 4096 << random_below(&seed, 6), 0, domain)) return number;
+        memset(pages.data, domain, pages.bytes);
+        if (round % 64 == domain) (void)rill_trim();
+        const bool kept = !memchr(pages.data, domain ^ 1, pages.bytes);
+        rill_pages_give(&pages);
+        if (!kept) return number;
+    }
+    return NULL;
+}
+
+ISOLATED_TEST(threads_of_several_domains_evict_each_other) {
+    int32_t domains[] = {0, 0, 1, 1, 32, 33};
+    pthread_t threads[6];
+    rill_set_pool_limit(MIB / 4);
+    for (int i = 0; i < 6; i++)
+        CHECK(!pthread_create(&threads[i], NULL, use_one_domain, &domains[i]));
+    for (int i = 0; i < 6; i++) {
+        void *failed = NULL;
+        CHECK(!pthread_join(threads[i], &failed) && !failed);
+    }
+    const size_t held = rill_pool_inspect().bytes;
+    CHECK(held <= MIB / 4);
+    CHECK_INT(rill_trim(), held);
+}
+
+TEST(each_domain_has_its_part_of_the_pool) {
+    CHECK(
+        run_isolated("domains_share_the_limit_of_the_pool", "HWLOC_SYNTHETIC=numa:34 pu:1", NULL));
+    CHECK(run_isolated("threads_of_several_domains_evict_each_other",
+                       "HWLOC_SYNTHETIC=numa:34 pu:1", NULL));
+}
+
 ISOLATED_TEST(pool_yields_to_a_failed_mapping) {
     (void)take_and_give(MIB, RILL_NO_DOMAIN);
     CHECK(rill_pool_inspect().bytes > 0);
