@@ -48,6 +48,11 @@ static inline rill_worker *rill_run_worker(rill_run *run, uint32_t index) {
     return &rill_run_seat(run, index)->worker;
 }
 
+/* Where a worker's memory should go, as of its present run. */
+static inline int32_t rill_run_domain(rill_run *run, uint32_t index) {
+    return rill_run_worker(run, index)->arena.domain;
+}
+
 /* Releases the workers and their arenas. */
 void rill_run_finish(rill_run *run);
 

@@ -7,4 +7,5 @@ TESTS += %D%/sort
     %D%/model.c %D%/model.h \
     %D%/orders.c \
     %D%/presorted.c \
+    %D%/teams.c \
     %D%/words.c

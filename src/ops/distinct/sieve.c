@@ -26,14 +26,10 @@ typedef struct sifting {
     bool last;
 } sifting;
 
-static int32_t domain_of(const rill_sieve *s, uint32_t worker) {
-    return rill_run_worker(s->run, worker)->arena.domain;
-}
-
 rill_status rill_sieve_prepare(const rill_sieve *s, rill_lot *lot, uint32_t worker) {
     if (!s->partition_count || lot->grouped) return RILL_OK;
     return rill_lot_group(lot, rill_distinct_key_type(s->stage), s->partition_count,
-                          domain_of(s, worker));
+                          rill_run_domain(s->run, worker));
 }
 
 static rill_status group(void *context, uint32_t worker, uint64_t i) {
@@ -45,7 +41,7 @@ static rill_status mark(void *context, uint32_t worker, uint64_t p) {
     const sifting *const r = context;
     rill_hash_index *const index = &r->sieve->partitions[p].index;
     rill_status status = RILL_OK;
-    index->domain = domain_of(r->sieve, worker);
+    index->domain = rill_run_domain(r->sieve->run, worker);
     for (size_t i = 0; i < r->count && !status; i++) {
         const rill_lot *const lot = r->lots[i];
         const rill_lot *const next = r->lots[rill_least(i + 1, r->count - 1)];
@@ -65,7 +61,7 @@ static rill_status mark(void *context, uint32_t worker, uint64_t p) {
 static rill_status keep(void *context, uint32_t worker, uint64_t i) {
     const sifting *const r = context;
     rill_sieve *const s = r->sieve;
-    rill_arena_move(&s->arenas[worker], domain_of(s, worker));
+    rill_arena_move(&s->arenas[worker], rill_run_domain(s->run, worker));
     const rill_status status =
         rill_lot_keep(r->lots[i], s->stage->input, &s->arenas[worker], &s->kept[s->kept_count + i]);
     rill_lots_free(r->lots[i]);

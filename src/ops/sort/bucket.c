@@ -59,14 +59,15 @@ static rill_status sort_by_key(const rill_ordering *o, const char *in, size_t n,
     return RILL_OK;
 }
 
-rill_status rill_bucket_sort(const rill_ordering *o, const void *in, size_t n, void *out) {
+rill_status rill_bucket_sort(const rill_ordering *o, const void *in, size_t n, void *out,
+                             int32_t domain) {
     if (!n) return RILL_OK;
     if (!o->key && n <= FEW) {
         int64_t words[FEW];
         sort_numbers(o, in, n, words, out);
         return RILL_OK;
     }
-    rill_arena arena = rill_arena_on(RILL_NO_DOMAIN);
+    rill_arena arena = rill_arena_on(domain);
     const rill_status status =
         o->key ? sort_by_key(o, in, n, out, &arena) : sort_many_numbers(o, in, n, out, &arena);
     rill_arena_release(&arena);

@@ -1,4 +1,3 @@
-#include "base/memory.h"
 #include "exec/job.h"
 #include "ops/sort/sort.h"
 
@@ -8,18 +7,20 @@ typedef struct counting {
     const uint8_t *in;
     uint8_t *out;
     size_t n, chunk_size;
-    uint8_t flip;             /* turns a byte into its rank, and back */
-    size_t (*counts)[VALUES]; /* by chunk and byte */
+    uint8_t flip;                  /* turns a byte into its rank, and back */
+    _Atomic size_t counts[VALUES]; /* by byte */
     size_t starts[VALUES + 1];
 } counting;
 
 static rill_status count_chunk(void *context, uint32_t worker, uint64_t chunk) {
     (void)worker;
-    const counting *const c = context;
+    counting *const c = context;
     size_t counts[VALUES] = {0};
     const size_t end = rill_least((chunk + 1) * c->chunk_size, c->n);
+#pragma GCC unroll 8
     for (size_t i = chunk * c->chunk_size; i < end; i++) counts[c->in[i]]++;
-    memcpy(c->counts[chunk], counts, sizeof counts);
+    for (size_t byte = 0; byte < VALUES; byte++)
+        if (counts[byte]) c->counts[byte] += counts[byte];
     return RILL_OK;
 }
 
@@ -36,22 +37,16 @@ static rill_status write_chunk(void *context, uint32_t worker, uint64_t chunk) {
 
 rill_status rill_counting_sort(rill_run *run, const rill_ordering *o, const void *in, size_t n,
                                void *out) {
-    if (n <= VALUES) return rill_bucket_sort(o, in, n, out);
+    if (n <= VALUES) return rill_bucket_sort(o, in, n, out, RILL_NO_DOMAIN);
     const size_t chunks =
         rill_least((size_t)run->team * CHUNKS_A_WORKER, rill_divide_up(n, LEAST_CHUNK));
     counting c = {.in = in,
                   .out = out,
                   .n = n,
                   .chunk_size = rill_divide_up(n, chunks),
-                  .flip = (uint8_t)((o->type.kind == RILL_I8 ? 0x80 : 0) ^ o->flip),
-                  .counts = rill_malloc(chunks, sizeof *c.counts)};
-    if (!c.counts) return RILL_ERR_NO_MEMORY;
-    rill_status status = rill_parallel_for(run, chunks, count_chunk, &c);
-    for (int rank = 0; rank < VALUES && !status; rank++) {
-        c.starts[rank + 1] = c.starts[rank];
-        for (size_t i = 0; i < chunks; i++) c.starts[rank + 1] += c.counts[i][rank ^ c.flip];
-    }
-    if (!status) status = rill_parallel_for(run, chunks, write_chunk, &c);
-    free(c.counts);
-    return status;
+                  .flip = (uint8_t)((o->type.kind == RILL_I8 ? 0x80 : 0) ^ o->flip)};
+    const rill_status status = rill_parallel_for(run, chunks, count_chunk, &c);
+    for (int rank = 0; rank < VALUES; rank++)
+        c.starts[rank + 1] = c.starts[rank] + c.counts[rank ^ c.flip];
+    return status ? status : rill_parallel_for(run, chunks, write_chunk, &c);
 }

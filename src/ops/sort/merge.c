@@ -7,6 +7,9 @@
 
 enum { LEAST_TILE = 1 << 12, MOST_TILES = 1024 };
 
+/* The tiles whose cuts a worker finds at a time. */
+enum { CUT_SHARE = 64 };
+
 typedef struct merging {
     const rill_kernel *comparator;
     size_t size, n, tile, tiles;
@@ -62,27 +65,54 @@ static pair pair_of(const merging *m, size_t tile) {
                   .end = rill_least(begin + m->tile, count)};
 }
 
-/* Each cut is sought only where it can follow the one before, so the pieces fit together whatever
- * the comparator answers. */
+typedef struct bounds {
+    size_t low, high;
+} bounds;
+
+/* Where a tile's cut can be, and with `follows` where it can follow the one before. */
+static bounds bounds_of(const merging *m, size_t tile, bool follows) {
+    const pair p = pair_of(m, tile);
+    const bounds any = {p.begin - rill_least(p.begin, p.right_count),
+                        rill_least(p.begin, p.left_count)};
+    if (!follows || !p.begin) return any;
+    return (bounds){rill_most(any.low, m->cuts[tile - 1]),
+                    rill_least(any.high, m->cuts[tile - 1] + m->tile)};
+}
+
 static rill_status find_cut(const merging *m, size_t tile) {
     const pair p = pair_of(m, tile);
-    const size_t before = p.begin ? m->cuts[tile - 1] : 0;
-    size_t low = rill_most(before, p.begin - rill_least(p.begin, p.right_count));
-    size_t high = rill_least(rill_least(before + m->tile, p.begin), p.left_count);
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
+    bounds b = bounds_of(m, tile, tile % CUT_SHARE);
+    while (b.low < b.high) {
+        const size_t middle = b.low + (b.high - b.low) / 2;
         int order = 0;
         const rill_status status =
             ask(m, (rill_comparison){RILL_COMPARE_PAIR, p.left + middle * m->size, 1,
                                      p.right + (p.begin - middle - 1) * m->size, 1, .out = &order});
         if (status) return status;
         if (order > 0)
-            high = middle;
+            b.high = middle;
         else
-            low = middle + 1;
+            b.low = middle + 1;
     }
-    m->cuts[tile] = low;
+    m->cuts[tile] = b.low;
     return RILL_OK;
+}
+
+static rill_status find_cuts(void *context, uint32_t worker, uint64_t share) {
+    (void)worker;
+    const merging *const m = context;
+    const size_t end = rill_least((share + 1) * CUT_SHARE, m->tiles);
+    rill_status status = RILL_OK;
+    for (size_t tile = share * CUT_SHARE; tile < end && !status; tile++) status = find_cut(m, tile);
+    return status;
+}
+
+/* Makes the pieces fit together, whatever the comparator has answered. */
+static void reconcile_cuts(const merging *m) {
+    for (size_t tile = CUT_SHARE; tile < m->tiles; tile++) {
+        const bounds b = bounds_of(m, tile, true);
+        m->cuts[tile] = rill_least(rill_most(m->cuts[tile], b.low), b.high);
+    }
 }
 
 static rill_status merge_tile(void *context, uint32_t worker, uint64_t tile) {
@@ -111,8 +141,10 @@ static rill_status sort_and_merge(rill_run *run, merging *m) {
     for (m->run = m->tile; m->run < m->n && !status; m->run *= 2) {
         m->from = m->to;
         swap_buffers(m);
-        for (size_t tile = 0; tile < m->tiles && !status; tile++) status = find_cut(m, tile);
-        if (!status) status = rill_parallel_for(run, m->tiles, merge_tile, m);
+        status = rill_parallel_for(run, rill_divide_up(m->tiles, CUT_SHARE), find_cuts, m);
+        if (status) break;
+        reconcile_cuts(m);
+        status = rill_parallel_for(run, m->tiles, merge_tile, m);
     }
     return status;
 }

@@ -13,8 +13,9 @@
 rill_status rill_sample_sort(rill_run *run, const rill_ordering *o, const void *in, size_t n,
                              void *out);
 
-/* The same on the calling thread, with working memory for all n. `in` may be `out`. */
-rill_status rill_bucket_sort(const rill_ordering *o, const void *in, size_t n, void *out);
+/* The same on the calling thread, with working memory for all n in `domain`. `in` may be `out`. */
+rill_status rill_bucket_sort(const rill_ordering *o, const void *in, size_t n, void *out,
+                             int32_t domain);
 
 /* Sorts many numbers by copying them, if they are in natural order or its reverse already. If not,
  * it clears *done and may have written to `out`, which starts a cache line. */

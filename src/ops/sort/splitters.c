@@ -1,22 +1,36 @@
 #include "ops/sort/splitters.h"
 
-#include "base/arith.h"
+#include "exec/job.h"
 
-/* With this many samples a bucket, few buckets exceed twice the mean size. */
-enum { OVERSAMPLING = 16 };
+enum {
+    OVERSAMPLING = 16, /* with this many samples a bucket, few buckets exceed twice the mean size */
+    SHARE = 512,       /* samples that a worker takes at a time */
+    ALONE = 4096       /* so many are not worth a fork */
+};
 
-/* One element from each of `count` equal stretches, at a scrambled offset so that periodic input
- * is sampled fairly. */
-static rill_status sample(const rill_ordering *o, const char *in, size_t n, size_t count,
-                          void *room, int64_t *words) {
-    const size_t stretch = n / count;
-    rill_status status = RILL_OK;
-    for (size_t i = 0; i < count && !status; i++) {
+typedef struct sampling {
+    const rill_ordering *o;
+    const char *in;
+    size_t stretch, share;
+    int64_t *words;
+} sampling;
+
+/* One element from each of many equal stretches, at a scrambled offset so that periodic input is
+ * sampled fairly. */
+static rill_status sample(void *context, uint32_t worker, uint64_t share) {
+    (void)worker;
+    const sampling *const s = context;
+    const rill_ordering *const o = s->o;
+    rill_arena arena = rill_arena_on(RILL_NO_DOMAIN);
+    void *const room = rill_ordering_room(o, 1, &arena);
+    rill_status status = room ? RILL_OK : RILL_ERR_NO_MEMORY;
+    for (size_t i = share * s->share; i < (share + 1) * s->share && !status; i++) {
         const uint64_t mixed = (i + 1) * 0x9e3779b97f4a7c15U;
-        const uint64_t offset = ((mixed ^ mixed >> 29) * 0xbf58476d1ce4e5b9U >> 16) % stretch;
-        status = rill_ordering_words(o, in + (i * stretch + offset) * o->type.size, 1, room,
-                                     words + i * o->width);
+        const uint64_t offset = ((mixed ^ mixed >> 29) * 0xbf58476d1ce4e5b9U >> 16) % s->stretch;
+        status = rill_ordering_words(o, s->in + (i * s->stretch + offset) * o->type.size, 1, room,
+                                     s->words + i * o->width);
     }
+    rill_arena_release(&arena);
     return status;
 }
 
@@ -28,18 +42,18 @@ static void plant_tree(const int64_t *sorted, uint32_t levels, int64_t *tree) {
     }
 }
 
-rill_status rill_splitters_choose(const rill_ordering *o, const void *in, size_t n, uint32_t levels,
-                                  rill_arena *arena, rill_splitters *out) {
+rill_status rill_splitters_choose(rill_run *run, const rill_ordering *o, const void *in, size_t n,
+                                  uint32_t levels, rill_arena *arena, rill_splitters *out) {
     const size_t leaves = (size_t)1 << levels;
     const size_t count = leaves * OVERSAMPLING;
     const size_t key_bytes = o->width * sizeof(int64_t);
-    void *const room = rill_ordering_room(o, 1, arena);
     int64_t *const words = rill_arena_alloc(arena, count, key_bytes, 1);
     int64_t *const order = rill_arena_alloc(arena, count, sizeof *order, 1);
     int64_t *const sorted = rill_arena_alloc(arena, leaves, key_bytes, 1);
     int64_t *const tree = rill_arena_alloc(arena, leaves, sizeof *tree, 1);
-    if (!room || !words || !order || !sorted || !tree) return RILL_ERR_NO_MEMORY;
-    const rill_status status = sample(o, in, n, count, room, words);
+    if (!words || !order || !sorted || !tree) return RILL_ERR_NO_MEMORY;
+    sampling s = {o, in, n / count, count > ALONE ? SHARE : count, words};
+    const rill_status status = rill_parallel_for(run, count / s.share, sample, &s);
     if (status) return status;
 
     rill_rank(words, o->width, count, order);
