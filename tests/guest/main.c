@@ -30,6 +30,7 @@ static void prove(const char *mode) {
         prove_reading_at_home();
         prove_whole_team();
         prove_worker_memory();
+        prove_tables();
         prove_allocation();
     } else if (strcmp(mode, "unbound") == 0) {
         report_unbound();

@@ -13,7 +13,8 @@ enum {
     PAGES = BYTES / PAGE,
     PER_PAGE = PAGE / sizeof(double),
     ELEMENTS = PAGES * PER_PAGE,
-    HOME_PERCENT = 90
+    HOME_PERCENT = 90,
+    SHARED_PERCENT = 75 /* for memory that one task fills and a later one uses */
 };
 
 /* Who read a stream's elements. */
@@ -42,6 +43,7 @@ double *reversed_array(void);
 void prove_reading_at_home(void);
 void prove_whole_team(void);
 void prove_worker_memory(void);
+void prove_tables(void);
 void prove_allocation(void);
 void report_unbound(void);
 void prove_mask_obeyed(void);
