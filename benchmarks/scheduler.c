@@ -91,8 +91,8 @@ typedef struct child {
 /* The child keeps only the path to the libraries, so that no setting can shrink its team. */
 static void *start_child(request r) {
     char *command[] = {"/proc/self/exe", NULL};
-    char *settings[] = {CHILD "=1", "HWLOC_SYNTHETIC=numa:8 core:8 pu:1", "OMP_WAIT_POLICY=passive",
-                        NULL, NULL};
+    char *settings[] = {(CHILD "=1"), "HWLOC_SYNTHETIC=numa:8 core:8 pu:1",
+                        "OMP_WAIT_POLICY=passive", NULL, NULL};
     for (char **e = environ; *e; e++)
         if (strstr(*e, "LD_LIBRARY_PATH=") == *e) settings[3] = *e;
     child *c = bench_alloc(sizeof *c);

@@ -8,7 +8,7 @@ libcore_la_SOURCES += \
     %D%/materialize.c %D%/materialize.h \
     %D%/plan.c %D%/plan.h \
     %D%/queues.c %D%/queues.h \
-    %D%/run.c %D%/run.h \
+    %D%/run.c %D%/run.h %D%/shift.c %D%/shift.h \
     %D%/stacks.c %D%/stacks.h \
     %D%/statistics.c %D%/statistics.h \
     %D%/team.c %D%/team.h

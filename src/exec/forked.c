@@ -2,10 +2,9 @@
 
 #include "exec/climb.h"
 #include "exec/costs.h"
-#include "exec/leaves.h"
 #include "exec/pace.h"
 #include "exec/profile.h"
-#include "exec/queues.h"
+#include "exec/shift.h"
 #include "numa/topology.h"
 
 enum {
@@ -28,45 +27,15 @@ typedef struct crew {
     uint32_t vain_looks; /* after so many, a worker stops helping */
 } crew;
 
-static void hand_in_tally(rill_job *job, uint32_t worker) {
-    rill_shift *const shift = &rill_run_seat(job->run, worker)->shift;
-    rill_tallies_add(&job->run->tallies, worker, shift->domain, shift->counts);
-    shift->counts = (rill_counts){0};
-}
-
-/* Counts stay in the worker's seat until the fork is over, unless it moves to another domain. */
-static void count_run(rill_job *job, uint32_t worker, uint32_t domain, rill_span span) {
-    rill_seat *const seat = rill_run_seat(job->run, worker);
-    rill_counts *const counts = &seat->shift.counts;
-    const uint64_t n = seat->worker.run_end - span.begin;
-    if (!rill_job_visible(job)) return;
-    if (counts->elements && domain != seat->shift.domain) {
-        (void)pthread_mutex_lock(&job->lock);
-        hand_in_tally(job, worker);
-        (void)pthread_mutex_unlock(&job->lock);
-    }
-    seat->shift.domain = domain;
-    counts->leaves += rill_leaves_starting(job->grain, span.begin, span.begin + n);
-    counts->elements += n;
-    counts->placed += span.home == RILL_NO_DOMAIN ? 0 : n;
-    counts->home += span.home == (int32_t)domain ? n : 0;
-}
-
-static uint64_t grain_of(const rill_job *job) {
-    return job->any_cut ? 1 : job->grain;
-}
-
 static uint64_t path_clock(const crew *c) {
     return c->profiled ? rill_cpu_now() : 0;
 }
 
-/* A run could have been cut into its leaves, so just one of those lies on the critical path. */
-static void note_path(const crew *c, uint32_t worker, uint64_t begin, uint64_t started) {
-    if (!c->profiled) return;
-    rill_seat *const seat = rill_run_seat(c->job->run, worker);
-    const uint64_t leaves = rill_leaves_starting(grain_of(c->job), begin, seat->worker.run_end);
-    const uint64_t each = (rill_cpu_now() - started) / rill_most(leaves, 1);
-    seat->shift.longest_leaf = rill_most(seat->shift.longest_leaf, each);
+/* `started` is from path_clock. */
+static void note_run(const crew *c, uint32_t worker, uint32_t domain, rill_span span,
+                     uint64_t started) {
+    if (c->profiled) rill_shift_time(c->job, worker, span.begin, rill_cpu_now() - started);
+    rill_shift_count(c->job, worker, domain, span);
 }
 
 static void meet(void *context, void *own, void *other, bool before) {
@@ -111,8 +80,7 @@ static bool work_in_domains(void *context, uint32_t worker, uint32_t team) {
         if (c->placed) rill_arena_move(&seat->worker.arena, (int32_t)domain);
         const uint64_t started = path_clock(c);
         rill_job_do_timed(job, worker, span.begin, span.end, &p);
-        note_path(c, worker, span.begin, started);
-        count_run(job, worker, domain, span);
+        note_run(c, worker, domain, span, started);
     }
     seat->shift.busy = p.now - p.started;
     join_up(c, worker, team, &ticket);
@@ -127,8 +95,7 @@ static bool drain(crew *c, uint32_t worker, uint32_t domain, uint32_t block) {
                                                 job->bound, &span);) {
         const uint64_t started = path_clock(c);
         rill_job_do(job, worker, span.begin, span.end);
-        note_path(c, worker, span.begin, started);
-        count_run(job, worker, domain, span);
+        note_run(c, worker, domain, span, started);
         found = true;
     }
     return found;
@@ -175,7 +142,7 @@ static rill_status fill_queues(crew *c, uint64_t begin, rill_fork_shape shape) {
     rill_status status = split && segment ? rill_source_layout(segment->source, &layout) : RILL_OK;
     const rill_cuts cuts = {.begin = begin,
                             .end = job->end,
-                            .grain = grain_of(job),
+                            .grain = rill_job_cuts(job),
                             .layout = split ? &layout : NULL,
                             .first = segment ? segment->first : 0,
                             .start = job->begin,
@@ -186,28 +153,6 @@ static rill_status fill_queues(crew *c, uint64_t begin, rill_fork_shape shape) {
                      : rill_queues_by_domain(&c->queues, cuts);
     rill_layout_free(&layout);
     return status;
-}
-
-/* Returns the time that the workers spent. */
-static uint64_t end_shifts(const crew *c, uint32_t tasks) {
-    rill_job *const job = c->job;
-    rill_tallies *const tallies = &job->run->tallies;
-    uint64_t busy = 0;
-    uint64_t longest_leaf = 0;
-    uint64_t joining = 0;
-    for (uint32_t worker = 0; worker < tasks; worker++) {
-        rill_shift *const shift = &rill_run_seat(job->run, worker)->shift;
-        hand_in_tally(job, worker);
-        tallies->tasks_started += shift->started;
-        busy += shift->busy;
-        longest_leaf = rill_most(longest_leaf, shift->longest_leaf);
-        joining = rill_most(joining, shift->joining);
-        *shift = (rill_shift){0};
-    }
-    tallies->tasks += tasks;
-    tallies->workers = (uint32_t)rill_most(tallies->workers, tasks);
-    if (c->profiled) rill_profile_path(longest_leaf + joining);
-    return busy;
 }
 
 static rill_status prepare(crew *c, uint64_t begin, rill_fork_shape shape) {
@@ -237,7 +182,7 @@ uint64_t rill_job_fork(rill_job *job, uint64_t begin, rill_fork_shape shape, uin
         rill_task_fn *const body =
             shape.kind == RILL_FORK_DIRECT ? work_in_blocks : work_in_domains;
         const uint32_t tasks = rill_profile_fork(shape, body, &c);
-        busy = end_shifts(&c, tasks);
+        busy = rill_shifts_end(job, tasks);
         rill_fork_measured(shape.kind, shape.team, busy, rill_now() - started - busy / tasks);
     }
     rill_roster_close(&c.roster);

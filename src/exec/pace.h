@@ -17,6 +17,11 @@ static inline void rill_job_do(rill_job *job, uint32_t worker, uint64_t begin, u
     if (status) rill_job_fail(job, begin, status);
 }
 
+/* The grain between whose leaves its runs may end. */
+static inline uint64_t rill_job_cuts(const rill_job *job) {
+    return job->any_cut ? 1 : job->grain;
+}
+
 /* Whether it counts for progress and statistics. */
 static inline bool rill_job_visible(const rill_job *job) {
     return job->segment && !job->segment->internal;

@@ -34,7 +34,7 @@ TEST(a_domains_tasks_meet_before_they_cross_domains) {
         uint64_t seed = round;
         const uint32_t tasks = 1 + (uint32_t)random_below(&seed, TASKS);
         const uint32_t used = 1 + (uint32_t)random_below(&seed, 255);
-        uint32_t enrolled[DOMAINS] = {0}, order[TASKS], largest = 0;
+        uint32_t enrolled[DOMAINS] = {0}, order[TASKS] = {0}, largest = 0;
         rill_ticket tickets[TASKS], late;
         party parties[TASKS];
         rill_roster r;
