@@ -10,6 +10,10 @@ static rill_status supply(const rill_collector *c, void *state) {
     return rill_state_supply(child_of(c), state);
 }
 
+static rill_branch branch(const rill_collector *c, size_t i) {
+    return (rill_branch){i ? NULL : child_of(c), 0, ((const rill_adaptor *)c)->filters};
+}
+
 static rill_status combine(const rill_collector *c, void *left, void *right) {
     return child_of(c)->ops->combine(child_of(c), left, right);
 }
@@ -67,6 +71,7 @@ rill_status rill_adaptor_bind(rill_collector *c, rill_type type) {
     const rill_collector_ops *const own = a->child->ops;
     a->ops.supply = own->supply ? supply : NULL;
     a->ops.destroy = own->destroy ? destroy : NULL;
+    a->ops.branch = branch;
     a->ops.combine = combine;
     a->ops.save = save;
     a->ops.load = load;

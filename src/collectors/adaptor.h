@@ -14,6 +14,7 @@ typedef struct rill_adaptor {
     rill_collector_ops ops; /* the maker's, with the gaps filled by calls to the child */
     rill_collector *child;
     rill_kernel kernel;
+    bool filters;
 } rill_adaptor;
 
 /* Takes the child. `ops` needs only a name, `bind`, and what differs from the child. */
@@ -35,7 +36,7 @@ static inline rill_status rill_adaptor_pass(const rill_adaptor *a, rill_recipien
                                             const rill_batch *batch, rill_worker *worker) {
     const rill_collector *const c = a->child;
     if (!batch->count) return RILL_OK;
-    return to.ids ? c->ops->scatter(c, to.states, to.stride, to.ids, batch, worker)
+    return to.ids ? rill_scatter_to(c, to.states, to.stride, to.ids, batch, worker)
                   : c->ops->accumulate(c, to.states, batch, worker);
 }
 

@@ -3,6 +3,7 @@
 #include "pipeline/scratch.h"
 
 static rill_status bind(rill_collector *c) {
+    ((rill_adaptor *)c)->filters = true;
     const rill_status status =
         rill_type_expect(c->name, ((rill_adaptor *)c)->kernel.input, c->input);
     return status ? status : rill_adaptor_bind(c, c->input);

@@ -79,7 +79,7 @@ static rill_status scatter(const rill_collector *c, void *states, size_t stride,
     rill_status status = RILL_OK;
     for (const branch *b = t->branches; b < t->branches + t->count && !status; b++) {
         char *const own = (char *)states + b->state_offset;
-        status = named(b, ids ? b->c->ops->scatter(b->c, own, stride, ids, batch, worker)
+        status = named(b, ids ? rill_scatter_to(b->c, own, stride, ids, batch, worker)
                               : b->c->ops->accumulate(b->c, own, batch, worker));
     }
     return status;
@@ -88,6 +88,12 @@ static rill_status scatter(const rill_collector *c, void *states, size_t stride,
 static rill_status accumulate(const rill_collector *c, void *state, const rill_batch *batch,
                               rill_worker *worker) {
     return scatter(c, state, 0, NULL, batch, worker);
+}
+
+static rill_branch branch_at(const rill_collector *c, size_t i) {
+    const tee *const t = (const tee *)c;
+    if (i == t->count) return (rill_branch){0};
+    return (rill_branch){t->branches[i].c, t->branches[i].state_offset, false};
 }
 
 static rill_status combine(const rill_collector *c, void *left, void *right) {
@@ -150,6 +156,7 @@ rill_collector *rill_teeing(rill_collector *const *collectors, size_t n) {
                                            .supply = supply,
                                            .accumulate = accumulate,
                                            .scatter = scatter,
+                                           .branch = branch_at,
                                            .combine = combine,
                                            .save = save,
                                            .load = load,

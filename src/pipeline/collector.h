@@ -24,6 +24,13 @@ typedef enum rill_stopping {
     RILL_STOP_AT_ANY    /* every run stops, and unstarted tasks are cancelled */
 } rill_stopping;
 
+/* A collector to which another passes elements. */
+typedef struct rill_branch {
+    const rill_collector *collector; /* null past the last */
+    size_t offset;                   /* of its state in the other's */
+    bool filtered;                   /* it may get only some of them */
+} rill_branch;
+
 /* States arrive zeroed, and may be moved by copying their bytes. The driver puts the collector's
  * name before the message of any failure but that of `bind`. */
 typedef struct rill_collector_ops {
@@ -45,6 +52,8 @@ typedef struct rill_collector_ops {
      * windows. */
     rill_status (*start_round)(const rill_collector *c, void *state, uint64_t done,
                                uint64_t *length);
+    /* Optional, for one whose `scatter` leaves the states to rill_scatter_to. Its i-th child. */
+    rill_branch (*branch)(const rill_collector *c, size_t i);
     /* Adds `right` to `left`. Both are destroyed later, whatever it returns. */
     rill_status (*combine)(const rill_collector *c, void *left, void *right);
     /* Writes the result, only on success. The state is destroyed afterwards. */
@@ -92,6 +101,21 @@ struct rill_collector {
     uint64_t parameters; /* a digest of any that its sizes and kernels do not show */
     uintptr_t signature; /* of the caller's kernels that it runs; see rill_kernel_signature */
 };
+
+/* While a worker has one, it gets the elements of every collector that has no branches. */
+typedef struct rill_recorder {
+    void (*record)(struct rill_recorder *self, const rill_collector *c, const uint32_t *ids,
+                   const rill_batch *batch);
+} rill_recorder;
+
+static inline rill_status rill_scatter_to(const rill_collector *c, void *states, size_t stride,
+                                          const uint32_t *ids, const rill_batch *batch,
+                                          rill_worker *worker) {
+    if (!worker->recorder || c->ops->branch)
+        return c->ops->scatter(c, states, stride, ids, batch, worker);
+    worker->recorder->record(worker->recorder, c, ids, batch);
+    return RILL_OK;
+}
 
 /* A zeroed collector of `size` bytes, or null. A maker that gets null returns
  * rill_collector_no_memory(). */

@@ -24,8 +24,9 @@ typedef struct rill_form {
 } rill_form;
 
 typedef struct rill_worker {
-    rill_arena arena;           /* lasts until the run's result is finished */
-    struct rill_scratch *spare; /* see scratch.h */
+    rill_arena arena;               /* lasts until the run's result is finished */
+    struct rill_scratch *spare;     /* see scratch.h */
+    struct rill_recorder *recorder; /* see collector.h */
     /* Its run, which is null for a worker that belongs to none, and its number there. */
     struct rill_run *run;
     uint32_t number;

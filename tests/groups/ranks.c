@@ -6,7 +6,7 @@
 
 enum { N = 1025 };
 
-static rill_rank ranks[N];
+static rill_group_rank ranks[N];
 
 /* Strictly rising by rank and then index, which also makes it a permutation. */
 static void check_order(size_t n) {
@@ -38,7 +38,7 @@ TEST(ranks_of_any_width_are_sorted_stably) {
 }
 
 static rill_status order_two(int threads) {
-    const rill_rank two[] = {{1, 0}, {0, 1}};
+    const rill_group_rank two[] = {{1, 0}, {0, 1}};
     uint32_t *order;
     const rill_status status = rill_rank_order(two, 2, &order);
     (void)threads;

@@ -47,6 +47,7 @@ static rill_status build(rill_direct *d, rill_type type, const void *keys, size_
     const uint64_t range = (uint64_t)d->greatest - (uint64_t)d->least;
     if (range >= WIDEST_RANGE || d->lookups < FEWEST_LOOKUPS + range) return RILL_OK;
     d->span = (uint64_t)4 << rill_floor_log2(range | 1);
+    if (d->most_bytes && d->span * sizeof *d->ids > d->most_bytes) return RILL_OK;
     d->base = (uint64_t)rill_key_flip(d->least, type.kind) - (d->span - range) / 2;
     d->ids = rill_malloc(d->span, sizeof *d->ids);
     if (!d->ids) return RILL_ERR_NO_MEMORY;

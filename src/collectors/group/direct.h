@@ -13,6 +13,7 @@ typedef struct rill_direct {
     int64_t greatest;
     uint64_t lookups; /* the keys that it was asked for, which a table has to repay */
     size_t learnt;
+    size_t most_bytes; /* that `ids` may take, unless 0. Its user may set this */
 } rill_direct;
 
 /* Sets each key's id and returns true, or returns false if it lacks any of them. */

@@ -1,170 +1,135 @@
-/* Grouping by a key. A state is a table, or if workers share it, a pointer to locked tables that
- * divide the keys by hash. */
+/* Grouping by a key. A state is a table. If that grows large and no order matters, its worker goes
+ * over to the run's exchange. */
 #include "base/type.h"
 #include "collectors/group/result.h"
+#include "collectors/group/saving.h"
+#include "collectors/large/exchange.h"
 #include "pipeline/kernel.h"
 
 #include <pthread.h>
 
-enum { STRIPES = 16 };
-
-_Static_assert(STRIPES <= 1 << RILL_HASH_SPARE_BITS, "an index ignores the bits of the stripe");
-
 typedef struct grouping {
     rill_collector base;
     rill_kernel key; /* zeroed if elements are their own keys */
-    rill_group_form form;
+    rill_sharing sharing;
     bool concurrent;
 } grouping;
 
-typedef struct stripe {
-    _Alignas(RILL_CACHE_LINE) pthread_mutex_t lock;
-    bool broken; /* a failure has left the table unfit for other workers */
+/* One of `many` ends after the table, or if workers use it at once, after the lock. */
+typedef struct groups {
     rill_group_table table;
-} stripe;
-
-/* A run stays on one thread, so this rises through it, whichever tables its elements reach. */
-static _Thread_local uint64_t ticks;
+    pthread_mutex_t lock;
+    bool broken;
+    rill_exchange *_Atomic exchange; /* which has the rest of the groups, or null */
+    rill_run *run;                   /* that filled the table, or null */
+} groups;
 
 static const rill_group_form *form_of(const rill_collector *c) {
-    return &((const grouping *)c)->form;
+    return &((const grouping *)c)->sharing.form;
 }
 
-static rill_status make_keys(const grouping *g, rill_scratch *scratch, rill_keyed_batch *in) {
-    const size_t n = in->batch->count;
+static rill_status make_keys(const grouping *g, const rill_batch *batch, rill_scratch *scratch,
+                             rill_ranked_keys *in) {
+    const size_t n = batch->count;
     if (g->key.batch) {
         if (!scratch) return RILL_ERR_NO_MEMORY;
         void *const keys = scratch->data;
         const rill_status status =
-            ((rill_mapper_fn *)g->key.batch)(g->key.context, in->batch->data, n, keys);
+            ((rill_mapper_fn *)g->key.batch)(g->key.context, batch->data, n, keys);
         if (status) return status;
         in->keys = keys;
     }
-    for (size_t i = 0; g->form.key.text && i < n; i++)
+    for (size_t i = 0; g->sharing.form.key.text && i < n; i++)
         if (!((const char *const *)in->keys)[i])
             return rill_fail(RILL_ERR_ARGUMENT, "a key's text is null");
     return RILL_OK;
 }
 
-typedef struct sharing {
-    const rill_group_form *form;
-    stripe *stripes;
-    const rill_keyed_batch *whole;
-    void *keys; /* room for a part's */
-    rill_worker *worker;
-} sharing;
-
-/* The worker that broke a stripe fails the run, but a failure that comes earlier in the stream is
- * the one reported, so the others must not make one up. */
-static rill_status add_to_stripe(void *context, uint32_t id, const rill_batch *part,
-                                 const uint16_t *picks) {
-    const sharing *const s = context;
-    stripe *const mine = s->stripes + id;
-    const rill_keyed_batch in = {part, s->keys, s->whole->first, picks};
-    rill_pick(s->keys, s->whole->keys, s->form->key.type.size, picks, part->count);
-    (void)pthread_mutex_lock(&mine->lock);
+static rill_status add(const rill_collector *c, groups *state, const rill_ranked_keys *in,
+                       const rill_batch *batch, rill_worker *worker) {
+    const rill_sharing *const sharing = &((const grouping *)c)->sharing;
+    const rill_group_form *const form = &sharing->form;
+    const bool shared = c->merging == RILL_MERGE_SHARED;
+    if (c->many && shared)
+        return rill_add_concurrently(
+            form, (rill_guarded){&state->table, &state->lock, &state->broken}, in, batch, worker);
+    if (c->many || !rill_has_company(worker))
+        return rill_group_table_add(form, &state->table, in, batch, worker);
+    if (!shared) state->run = worker->run;
+    if (c->merging > RILL_MERGE_ANY_ORDER ||
+        (!shared && !state->exchange && rill_may_keep_apart(sharing, &state->table, worker)))
+        return rill_group_table_add(form, &state->table, in, batch, worker);
     const rill_status status =
-        mine->broken ? RILL_OK : rill_group_table_add(s->form, &mine->table, &in, s->worker);
-    mine->broken |= status != RILL_OK;
-    (void)pthread_mutex_unlock(&mine->lock);
-    return status;
-}
-
-/* Not inlined, so that only the outermost grouping has its arrays on the stack. */
-static __attribute__((noinline)) rill_status add_shared(const rill_collector *c, stripe *stripes,
-                                                        const rill_keyed_batch *in,
-                                                        rill_worker *worker) {
-    const rill_group_form *const form = form_of(c);
-    const size_t n = in->batch->count;
-    uint64_t hashes[RILL_BATCH_MAX];
-    uint32_t ids[RILL_BATCH_MAX];
-    rill_scratch *const scratch = rill_scratch_borrow(worker, n, form->key.type);
-    if (!scratch) return RILL_ERR_NO_MEMORY;
-    sharing s = {form, stripes, in, scratch->data, worker};
-    rill_keys_hash(form->key, in->keys, n, hashes);
-    for (size_t i = 0; i < n; i++) ids[i] = hashes[i] % STRIPES;
-    const rill_status status = rill_split(c, in->batch, ids, worker, add_to_stripe, &s);
-    rill_scratch_return(worker, scratch);
-    return status;
+        rill_exchange_join(sharing, &state->exchange, shared ? NULL : &state->table, worker);
+    return status ? status : rill_exchange_add(state->exchange, in, batch, worker);
 }
 
 static rill_status accumulate(const rill_collector *c, void *state, const rill_batch *batch,
                               rill_worker *worker) {
-    rill_keyed_batch in = {batch, batch->data, {worker->origin, ticks}, NULL};
     const grouping *const g = (const grouping *)c;
+    const rill_ranked_stretch all = {rill_rank_next(worker, batch->count), batch->count};
+    rill_ranked_keys in = {batch->data, batch->count, &all, NULL};
     rill_scratch *const scratch =
         g->key.batch ? rill_scratch_borrow(worker, batch->count, g->key.output) : NULL;
-    ticks += batch->count;
-    rill_status status = make_keys(g, scratch, &in);
-    if (!status)
-        status = c->merging == RILL_MERGE_SHARED
-                     ? add_shared(c, *(stripe **)state, &in, worker)
-                     : rill_group_table_add(form_of(c), state, &in, worker);
+    rill_status status = make_keys(g, batch, scratch, &in);
+    if (!status) status = add(c, state, &in, batch, worker);
     rill_scratch_return(worker, scratch);
     return status;
 }
 
 static rill_status supply(const rill_collector *c, void *state) {
-    if (c->merging != RILL_MERGE_SHARED) return RILL_OK;
-    stripe *const stripes = rill_malloc_aligned(STRIPES, sizeof(stripe), _Alignof(stripe));
-    if (!stripes) return RILL_ERR_NO_MEMORY;
-    for (size_t i = 0; i < STRIPES; i++) stripes[i] = (stripe){.lock = PTHREAD_MUTEX_INITIALIZER};
-    *(stripe **)state = stripes;
+    if (c->merging == RILL_MERGE_SHARED)
+        ((groups *)state)->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     return RILL_OK;
-}
-
-static size_t table_count(const rill_collector *c) {
-    return c->merging == RILL_MERGE_SHARED ? STRIPES : 1;
-}
-
-static rill_group_table *table_at(const rill_collector *c, void *state, size_t i) {
-    return c->merging == RILL_MERGE_SHARED ? &(*(stripe **)state)[i].table : state;
 }
 
 static rill_status combine(const rill_collector *c, void *left, void *right) {
-    rill_status status = RILL_OK;
-    for (size_t i = 0; i < table_count(c) && !status; i++)
-        status = rill_group_table_merge(form_of(c), table_at(c, left, i), table_at(c, right, i));
-    return status;
+    groups *const a = left;
+    groups *const b = right;
+    if (!c->many && b->exchange) a->exchange = b->exchange;
+    return rill_group_table_merge(form_of(c), &a->table, &b->table);
 }
 
-/* Leaves every group in the first table. */
-static rill_status gather(const rill_collector *c, void *state) {
-    for (size_t i = 1; i < table_count(c); i++) {
-        const rill_status status =
-            rill_group_table_merge(form_of(c), table_at(c, state, 0), table_at(c, state, i));
-        if (status) return status;
-        rill_group_table_free(form_of(c), table_at(c, state, i));
-    }
-    return RILL_OK;
+static rill_status all_tables(const rill_collector *c, groups *state, rill_group_tables *out) {
+    *out = (rill_group_tables){&state->table, 1, c->many ? NULL : state->run};
+    if (c->many || !state->exchange) return RILL_OK;
+    return rill_exchange_settle(state->exchange, &state->table, out);
+}
+
+static void close_exchange(const rill_collector *c, groups *state) {
+    if (!c->many) rill_exchange_close(&state->exchange);
 }
 
 static rill_status finish(const rill_collector *c, void *state, void *result) {
-    const rill_status status = gather(c, state);
-    return status ? status : rill_groups_make(form_of(c), table_at(c, state, 0), result);
+    rill_group_tables tables;
+    rill_status status = all_tables(c, state, &tables);
+    if (!status) status = rill_groups_make(form_of(c), tables, result);
+    if (!status) close_exchange(c, state);
+    return status;
 }
 
 static void save(const rill_collector *c, void *state, rill_encoder *out) {
-    out->status = gather(c, state);
-    rill_group_table_save(form_of(c), table_at(c, state, 0), out);
+    rill_group_tables tables;
+    out->status = all_tables(c, state, &tables);
+    rill_groups_save(form_of(c), tables, out);
+    if (!out->status) close_exchange(c, state);
 }
 
 static void load(const rill_collector *c, void *state, rill_decoder *in) {
-    rill_group_table_load(form_of(c), table_at(c, state, 0), in);
+    rill_groups_load(form_of(c), state, in);
 }
 
 static void destroy(const rill_collector *c, void *state) {
-    for (size_t i = 0; i < table_count(c); i++)
-        rill_group_table_free(form_of(c), table_at(c, state, i));
-    if (c->merging == RILL_MERGE_SHARED) free(*(stripe **)state);
+    rill_group_table_free(form_of(c), state);
 }
 
 static rill_status bind_key(grouping *g) {
     const rill_collector *const c = &g->base;
-    g->form.key.type = g->key.batch ? g->key.output : c->input;
-    if (g->form.key.text && !rill_same_type(g->form.key.type, RILL_TYPE(const char *)))
+    g->sharing.form.key.type = g->key.batch ? g->key.output : c->input;
+    if (g->sharing.form.key.text &&
+        !rill_same_type(g->sharing.form.key.type, RILL_TYPE(const char *)))
         return rill_fail(RILL_ERR_TYPE, "%s takes keys of type const char * but got %s", c->name,
-                         rill_describe(g->form.key.type).text);
+                         rill_describe(g->sharing.form.key.type).text);
     return g->key.batch ? rill_type_expect(c->name, g->key.input, c->input) : RILL_OK;
 }
 
@@ -175,18 +140,24 @@ static rill_status bind(rill_collector *c) {
     c->many = true; /* which the downstream inherits */
     c->signature = rill_kernel_signature(&g->key);
     rill_status status = bind_key(g);
-    if (!status) status = rill_slots_bind(&g->form.slots, c);
+    if (!status) status = rill_slots_bind(&g->sharing.form.slots, c);
     c->many = nested;
     if (status) return status;
     if (g->concurrent && !nested && c->merging == RILL_MERGE_ANY_ORDER && !c->sees_order)
         c->merging = RILL_MERGE_SHARED;
     c->sees_order |= !g->concurrent;
-    c->state = c->merging == RILL_MERGE_SHARED ? RILL_TYPE(stripe *) : RILL_TYPE(rill_group_table);
+    c->state = RILL_TYPE(groups);
+    if (nested)
+        c->state.size =
+            c->merging == RILL_MERGE_SHARED ? offsetof(groups, exchange) : offsetof(groups, lock);
+    else
+        rill_sharing_bind(&g->sharing, &rill_by_hash);
     c->result = RILL_TYPE(rill_groups);
     return RILL_OK;
 }
 
 static void dispose(rill_collector *c) {
+    rill_sharing_end(&((grouping *)c)->sharing);
     rill_collector_free(form_of(c)->slots.down);
 }
 
@@ -215,8 +186,8 @@ static rill_collector *make(const char *name, variety v, const rill_key *key, co
                       : rill_collector_no_memory();
     }
     g->key = kernel;
-    g->form.key.text = v == TEXT;
-    g->form.slots.down = downstream;
+    g->sharing.form.key.text = v == TEXT;
+    g->sharing.form.slots.down = downstream;
     g->concurrent = v == CONCURRENT;
     return rill_collector_named(&g->base, name);
 }

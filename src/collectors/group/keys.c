@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "kernels/key.h"
+#include "kernels/scatter.h"
 #include "pipeline/hash_index.h"
 
 #include <inttypes.h>
@@ -37,13 +38,18 @@ rill_status rill_key_keep(rill_key_form form, void *copy, const void *key) {
         if (!text) return RILL_ERR_NO_MEMORY;
         *(char **)copy = memcpy(text, text_of(key), size);
     } else if (!is_nan(form.type.kind, key)) {
-        memcpy(copy, key, form.type.size);
+        rill_copy_element(copy, key, form.type.size);
     } else if (form.type.kind == RILL_F32) {
         *(float *)copy = NAN;
     } else {
         *(double *)copy = NAN;
     }
     return RILL_OK;
+}
+
+void rill_key_move(rill_key_form form, void *to, void *from) {
+    rill_copy_element(to, from, form.type.size);
+    if (form.text) *(char **)from = NULL;
 }
 
 void rill_keys_free(rill_key_form form, void *keys, size_t n) {

@@ -16,6 +16,9 @@ bool rill_keys_equal(rill_key_form form, const void *a, const void *b);
 /* Makes a copy that owns its text, and has one form for all NaNs. */
 rill_status rill_key_keep(rill_key_form form, void *copy, const void *key);
 
+/* Moves such a copy. What is left owns nothing. */
+void rill_key_move(rill_key_form form, void *to, void *from);
+
 /* Frees what an array of such copies owns. */
 void rill_keys_free(rill_key_form form, void *keys, size_t n);
 

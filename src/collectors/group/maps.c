@@ -10,6 +10,7 @@
 
 static rill_status bind_nothing(rill_collector *c) {
     c->state = c->result = (rill_type){RILL_RECORD, 1, 0};
+    c->counts_only = true;
     c->merging = RILL_MERGE_ANY_ORDER;
     return RILL_OK;
 }

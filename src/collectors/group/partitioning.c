@@ -1,6 +1,7 @@
 /* A state is two of the downstream's slots: for false, and for true. */
 #include "base/type.h"
 #include "collectors/group/result.h"
+#include "pipeline/codec.h"
 #include "pipeline/kernel.h"
 
 typedef struct partitioning {
@@ -31,6 +32,26 @@ static rill_status supply(const rill_collector *c, void *state) {
     return status;
 }
 
+typedef struct delivery {
+    const rill_slots *slots;
+    void *state;
+    rill_worker *worker;
+} delivery;
+
+/* The worker's `side` tells a downstream with a large state which of its two this is. */
+static rill_status deliver(void *context, uint32_t id, const rill_batch *part,
+                           const uint16_t *picks) {
+    const delivery *const d = context;
+    const rill_collector *const down = d->slots->down;
+    const uint64_t outer = d->worker->side;
+    (void)picks;
+    d->worker->side = 2 * outer + id;
+    const rill_status status =
+        down->ops->accumulate(down, rill_slot_state(d->slots, d->state, id), part, d->worker);
+    d->worker->side = outer;
+    return status;
+}
+
 static rill_status accumulate(const rill_collector *c, void *state, const rill_batch *batch,
                               rill_worker *worker) {
     const rill_kernel *const k = &((const partitioning *)c)->predicate;
@@ -40,7 +61,8 @@ static rill_status accumulate(const rill_collector *c, void *state, const rill_b
         ((rill_predicate_fn *)k->batch)(k->context, batch->data, batch->count, mask);
     if (status) return status;
     for (size_t i = 0; i < batch->count; i++) ids[i] = mask[i] != 0;
-    return rill_slots_add(slots_of(c), state, ids, batch, worker);
+    if (c->many) return rill_slots_add(slots_of(c), state, ids, batch, worker);
+    return rill_split(c, batch, ids, worker, deliver, &(delivery){slots_of(c), state, worker});
 }
 
 static rill_status combine(const rill_collector *c, void *left, void *right) {
@@ -54,8 +76,9 @@ static rill_status combine(const rill_collector *c, void *left, void *right) {
 
 static rill_status finish(const rill_collector *c, void *state, void *result) {
     bool keys[] = {false, true};
-    const rill_group_table both = {.count = 2, .keys = (char *)keys, .states = state};
-    return rill_groups_make(&((const partitioning *)c)->form, &both, result);
+    rill_group_table both = {.count = 2, .keys = (char *)keys, .states = state};
+    return rill_groups_make(&((const partitioning *)c)->form, (rill_group_tables){&both, 1, NULL},
+                            result);
 }
 
 static void save(const rill_collector *c, void *state, rill_encoder *out) {

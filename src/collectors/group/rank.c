@@ -2,71 +2,133 @@
  * many for a word, they go a digit at a time, from the lowest. */
 #include "collectors/group/rank.h"
 
-#include "base/arith.h"
 #include "base/memory.h"
+#include "collectors/spans.h"
 #include "kernels/sort/sort.h"
-#include "kernels/wide.h"
 #include "numa/pages.h"
+#include "ops/sort/sort.h"
 
-/* Turns a rank into a number of few bits that sorts as it does. */
-typedef struct packing {
-    rill_rank least;
+/* The bounds of some ranks, and the bits in which their origins differ from the very first. */
+typedef struct extent {
+    rill_group_rank least;
+    rill_group_rank most;
+    uint64_t varying;
+} extent;
+
+typedef struct sorting {
+    const rill_group_rank *ranks;
+    uint32_t *order;
+    int64_t *words;
+    int64_t *sorted;
+    extent *extents; /* by span */
+    /* These turn a rank into a number of few bits that sorts as it does. */
+    rill_group_rank least;
     uint32_t grain; /* low bits that all origins share */
     uint32_t tick_bits;
     uint32_t bits;
-} packing;
+    uint32_t done; /* of those bits */
+    uint32_t index_bits;
+} sorting;
 
 static uint32_t width(uint64_t x) {
     return rill_floor_log2(x | 1) + 1;
 }
 
-static packing packing_of(const rill_rank *ranks, size_t n) {
-    rill_rank least = ranks[0];
-    rill_rank most = ranks[0];
-    uint64_t varying = (uint64_t)1 << 63;
-    for (size_t i = 1; i < n; i++) {
-        const rill_rank r = ranks[i];
-        least = (rill_rank){rill_least(least.origin, r.origin), rill_least(least.tick, r.tick)};
-        most = (rill_rank){rill_most(most.origin, r.origin), rill_most(most.tick, r.tick)};
-        varying |= r.origin ^ ranks[0].origin;
+static extent joined(extent a, extent b) {
+    return (extent){
+        {rill_least(a.least.origin, b.least.origin), rill_least(a.least.tick, b.least.tick)},
+        {rill_most(a.most.origin, b.most.origin), rill_most(a.most.tick, b.most.tick)},
+        a.varying | b.varying};
+}
+
+static rill_status measure(void *context, size_t begin, size_t end) {
+    const sorting *const s = context;
+    const rill_group_rank *const r = s->ranks;
+    extent e = {r[0], r[0], (uint64_t)1 << 63};
+    for (size_t i = begin; i < end; i++)
+        e = joined(e, (extent){r[i], r[i], r[i].origin ^ r[0].origin});
+    s->extents[begin / RILL_SPAN] = e;
+    return RILL_OK;
+}
+
+static void choose_packing(sorting *s, size_t spans) {
+    extent e = s->extents[0];
+    for (size_t i = 1; i < spans; i++) e = joined(e, s->extents[i]);
+    s->least = e.least;
+    s->grain = (uint32_t)__builtin_ctzll(e.varying);
+    s->tick_bits = width(e.most.tick - e.least.tick);
+    s->bits = s->tick_bits + width((e.most.origin - e.least.origin) >> s->grain);
+}
+
+static rill_status make_words(void *context, size_t begin, size_t end) {
+    const sorting s = *(const sorting *)context;
+    for (size_t i = begin; i < end; i++) {
+        const rill_group_rank r = s.ranks[s.done ? s.order[i] : i];
+        const rill_uint128 packed = (rill_uint128)((r.origin - s.least.origin) >> s.grain)
+                                        << s.tick_bits |
+                                    (r.tick - s.least.tick);
+        s.words[i] = (int64_t)(((uint64_t)(packed >> s.done) << s.index_bits | i) & INT64_MAX);
     }
-    const uint32_t grain = (uint32_t)__builtin_ctzll(varying);
-    const uint32_t tick_bits = width(most.tick - least.tick);
-    return (packing){least, grain, tick_bits,
-                     tick_bits + width((most.origin - least.origin) >> grain)};
+    return RILL_OK;
 }
 
-static rill_uint128 pack(packing p, rill_rank r) {
-    return (rill_uint128)((r.origin - p.least.origin) >> p.grain) << p.tick_bits |
-           (r.tick - p.least.tick);
+static rill_status compose(void *context, size_t begin, size_t end) {
+    const sorting s = *(const sorting *)context;
+    const int64_t index_mask = ((int64_t)1 << s.index_bits) - 1;
+    for (size_t i = begin; i < end; i++) s.sorted[i] = s.order[s.sorted[i] & index_mask];
+    return RILL_OK;
 }
 
-static void sort_indexes(const rill_rank *ranks, size_t n, uint32_t *order, int64_t *words) {
-    const packing p = packing_of(ranks, n);
-    const uint32_t index_bits = width(n - 1);
-    const int64_t index_mask = ((int64_t)1 << index_bits) - 1;
-    for (size_t i = 0; i < n; i++) order[i] = (uint32_t)i;
-    for (uint32_t done = 0; done < p.bits; done += 63 - index_bits) {
-        for (size_t i = 0; i < n; i++) {
-            const uint64_t digit = (uint64_t)(pack(p, ranks[order[i]]) >> done);
-            words[i] = (int64_t)((digit << index_bits | i) & INT64_MAX);
-        }
-        rill_sort_words(words, n);
-        for (size_t i = 0; i < n; i++) words[i] = order[words[i] & index_mask];
-        for (size_t i = 0; i < n; i++) order[i] = (uint32_t)words[i];
-    }
+static rill_status keep_indexes(void *context, size_t begin, size_t end) {
+    const sorting s = *(const sorting *)context;
+    const int64_t index_mask = ((int64_t)1 << s.index_bits) - 1;
+    for (size_t i = begin; i < end; i++) s.order[i] = (uint32_t)(s.sorted[i] & index_mask);
+    return RILL_OK;
 }
 
-rill_status rill_rank_order(const rill_rank *ranks, size_t n, uint32_t **order) {
+static rill_status sort_by_digit(rill_run *run, sorting *s, size_t n) {
+    const rill_ordering natural = rill_ordering_of(RILL_TYPE(int64_t), NULL, false);
+    rill_status status = rill_for_spans(run, n, make_words, s);
+    if (status) return status;
+    if (run)
+        status = rill_sample_sort(run, &natural, s->words, n, s->sorted);
+    else
+        rill_sort_words(s->sorted, n);
+    if (!status && s->done) status = rill_for_spans(run, n, compose, s);
+    return status ? status : rill_for_spans(run, n, keep_indexes, s);
+}
+
+static rill_status sort_indexes(rill_run *run, sorting *s, size_t n) {
+    const size_t spans = rill_divide_up(n, RILL_SPAN);
+    const size_t words = run ? 2 * n : n;
+    rill_pages room;
+    rill_status status =
+        rill_pages_take(&room, words * sizeof(int64_t) + spans * sizeof(extent), 0, RILL_NO_DOMAIN);
+    if (status) return status;
+    s->sorted = room.data;
+    s->words = s->sorted + (words - n);
+    s->extents = (void *)(s->sorted + words);
+    s->index_bits = width(n - 1);
+    status = rill_for_spans(run, n, measure, s);
+    if (!status) choose_packing(s, spans);
+    for (; !status && s->done < s->bits; s->done += 63 - s->index_bits)
+        status = sort_by_digit(run, s, n);
+    rill_pages_give(&room);
+    return status;
+}
+
+rill_status rill_rank_order(rill_run *run, const rill_group_rank *ranks, size_t n,
+                            uint32_t **order) {
     size_t sorted = 1;
     *order = NULL;
     while (sorted < n && !rill_rank_before(ranks[sorted], ranks[sorted - 1])) sorted++;
     if (sorted >= n) return RILL_OK;
-    rill_pages words;
-    const rill_status status = rill_pages_take(&words, n * sizeof(int64_t), 0, RILL_NO_DOMAIN);
-    if (status) return status;
-    *order = rill_malloc(n, sizeof **order);
-    if (*order) sort_indexes(ranks, n, *order, words.data);
-    rill_pages_give(&words);
-    return *order ? RILL_OK : RILL_ERR_NO_MEMORY;
+    sorting s = {.ranks = ranks, .order = rill_malloc(n, sizeof *s.order)};
+    if (!s.order) return RILL_ERR_NO_MEMORY;
+    const rill_status status = sort_indexes(n < RILL_SORT_ALONE ? NULL : run, &s, n);
+    if (status)
+        free(s.order);
+    else
+        *order = s.order;
+    return status;
 }

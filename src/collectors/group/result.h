@@ -2,13 +2,13 @@
 #ifndef RILL_COLLECTORS_GROUP_RESULT_H
 #define RILL_COLLECTORS_GROUP_RESULT_H
 
-#include "collectors/group/table.h"
+#include "collectors/group/roll.h"
 
 #include <rill/group.h>
 
-/* Finishes each group, in order of rank. It reads only the table's count, keys, states and ranks,
- * and with no ranks it goes by id. */
-rill_status rill_groups_make(const rill_group_form *form, const rill_group_table *t,
+/* Finishes each group, in order of rank. The result may take the tables' texts and indexes, so they
+ * are then fit only to be freed. A table of two groups needs only its count, keys and states. */
+rill_status rill_groups_make(const rill_group_form *form, rill_group_tables tables,
                              rill_groups *out);
 
 /* The `release` of a collector that makes them. */

@@ -1,5 +1,5 @@
-/* A table is saved in order of first appearance, so its ranks need not be. */
-#include "collectors/group/table.h"
+/* Groups are saved in order of first appearance, so their ranks need not be. */
+#include "collectors/group/saving.h"
 
 #include <string.h>
 
@@ -8,23 +8,23 @@ static uint64_t key_mark(rill_key_form key) {
     return key.text ? 0 : key.type.size << 4 | key.type.kind;
 }
 
-void rill_group_table_save(const rill_group_form *form, const rill_group_table *t,
-                           rill_encoder *out) {
-    uint32_t *order = NULL;
-    if (!out->status) out->status = rill_rank_order(t->ranks, t->count, &order);
+void rill_groups_save(const rill_group_form *form, rill_group_tables tables, rill_encoder *out) {
+    rill_roll roll;
+    if (!out->status) out->status = rill_roll_call(&roll, tables);
     if (out->status) return;
     rill_put_u64(out, key_mark(form->key));
-    rill_put_u64(out, t->count);
-    for (size_t i = 0; i < t->count && !out->status; i++) {
-        const size_t id = order ? order[i] : i;
-        const void *const key = t->keys + id * form->key.type.size;
+    rill_put_u64(out, roll.count);
+    for (size_t i = 0; i < roll.count && !out->status; i++) {
+        const rill_group_place at = rill_roll_place(&roll, i);
+        const void *const key = at.table->keys + at.id * form->key.type.size;
         if (form->key.text)
             rill_put_text(out, *(const char *const *)key);
         else
             rill_put_elements(out, key, 1, form->key.type);
-        rill_state_save(form->slots.down, rill_slot_state(&form->slots, t->states, id), out);
+        rill_state_save(form->slots.down, rill_slot_state(&form->slots, at.table->states, at.id),
+                        out);
     }
-    free(order);
+    rill_roll_free(&roll);
 }
 
 /* `key` is room for one. */
@@ -47,7 +47,7 @@ static void load_group(const rill_group_form *form, rill_group_table *t, void *k
     free(text);
 }
 
-void rill_group_table_load(const rill_group_form *form, rill_group_table *t, rill_decoder *in) {
+void rill_groups_load(const rill_group_form *form, rill_group_table *t, rill_decoder *in) {
     const rill_type type = form->key.type;
     (void)rill_decoder_require(in, rill_get_u64(in) == key_mark(form->key),
                                "was grouped by another type of key");

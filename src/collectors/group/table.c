@@ -5,6 +5,12 @@
 /* More bytes of states than this are unlikely to be in cache. */
 enum { CACHED_BYTES = 1 << 19 };
 
+/* The index's share of a group's memory, on average. */
+enum { INDEX_BYTES = 28 };
+
+/* The tick of a group that has gone to another table. */
+#define GONE UINT64_MAX
+
 /* A size past any memory stays so, and three can be added. */
 static size_t padded(size_t count, size_t size, size_t align) {
     return rill_round_up(rill_least(rill_mul_saturating(count, size), SIZE_MAX / 4), align);
@@ -15,12 +21,13 @@ static rill_status make_room(const rill_group_form *form, rill_group_table *t) {
     if (t->count < t->capacity) return RILL_OK;
     const size_t capacity = rill_most(2 * t->capacity, 4);
     const rill_type key = form->key.type;
-    const size_t align = rill_most(rill_most(key.align, form->slots.align), _Alignof(rill_rank));
+    const size_t align =
+        rill_most(rill_most(key.align, form->slots.align), _Alignof(rill_group_rank));
     const size_t state_bytes = padded(capacity, form->slots.stride, align);
     const size_t rank_bytes = padded(capacity, sizeof *t->ranks, align);
     const size_t bytes = state_bytes + rank_bytes + padded(capacity, key.size, 1);
     rill_pages block;
-    const rill_status status = rill_pages_take(&block, bytes, align, RILL_NO_DOMAIN);
+    const rill_status status = rill_pages_take_near(&block, bytes, align, t->index.domain);
     if (status) return status;
     char *const states = block.data;
     char *const ranks = states + state_bytes;
@@ -43,6 +50,12 @@ static char *key_at(const rill_group_form *form, const rill_group_table *t, size
     return t->keys + id * form->key.type.size;
 }
 
+static void settle_in(const rill_group_form *form, rill_group_table *t, int32_t domain) {
+    if (!t->index.numbered)
+        t->index = rill_hash_index_of(form->key.text ? RILL_TYPE(uint64_t) : form->key.type, true);
+    t->index.domain = domain;
+}
+
 /* Looks up some of the keys, and sets *n to how many. Those that are new have the next ids, in
  * turn, and the caller must append them. Texts go one at a time, as the index holds only their
  * hashes: one whose hash is another's moves on to the next number. */
@@ -51,8 +64,6 @@ static __attribute__((noinline)) rill_status look_up(const rill_group_form *form
                                                      size_t *n, uint32_t *ids) {
     uint64_t hashes[RILL_BATCH_MAX];
     uint8_t fresh[RILL_BATCH_MAX];
-    if (!t->index.numbered)
-        t->index = rill_hash_index_of(form->key.text ? RILL_TYPE(uint64_t) : form->key.type, true);
     if (form->key.text) *n = 1;
     rill_keys_hash(form->key, keys, *n, hashes);
     for (;; hashes[0]++) {
@@ -63,12 +74,14 @@ static __attribute__((noinline)) rill_status look_up(const rill_group_form *form
     }
 }
 
-static rill_rank rank_of(const rill_keyed_batch *in, size_t i) {
-    return (rill_rank){in->first.origin, in->first.tick + (in->picks ? in->picks[i] : i)};
+static rill_group_rank rank_of(const rill_ranked_keys *in, const rill_ranked_stretch *stretch,
+                               size_t i) {
+    return (rill_group_rank){stretch->first.origin,
+                             stretch->first.tick + (in->ticks ? in->ticks[i] : i)};
 }
 
 static rill_status append(const rill_group_form *form, rill_group_table *t, const void *key,
-                          rill_rank rank) {
+                          rill_group_rank rank) {
     rill_status status = make_room(form, t);
     if (!status) status = rill_slot_supply(&form->slots, t->states, t->count);
     if (status) return status;
@@ -83,90 +96,155 @@ static rill_status append(const rill_group_form *form, rill_group_table *t, cons
 }
 
 static rill_status number(const rill_group_form *form, rill_group_table *t,
-                          const rill_keyed_batch *in, uint32_t *ids) {
-    const size_t count = in->batch->count;
+                          const rill_ranked_keys *in, uint32_t *ids) {
     const size_t size = form->key.type.size;
     const char *const keys = in->keys;
-    if (rill_direct_find(&t->direct, form->key.type, keys, count, ids)) return RILL_OK;
+    const rill_ranked_stretch *stretch = in->stretches;
     rill_status status = RILL_OK;
-    for (size_t at = 0, n; at < count && !status; at += n) {
-        n = count - at;
+    for (size_t at = 0, n; at < in->count && !status; at += n) {
+        n = in->count - at;
         status = look_up(form, t, keys + at * size, &n, ids + at);
-        for (size_t i = at; !status && i < at + n && t->count < t->index.count; i++)
-            if (ids[i] == t->count) status = append(form, t, keys + i * size, rank_of(in, i));
+        for (size_t i = at; !status && i < at + n && t->count < t->index.count; i++) {
+            if (ids[i] != t->count) continue;
+            while (stretch->end <= i) stretch++;
+            status = append(form, t, keys + i * size, rank_of(in, stretch, i));
+        }
     }
-    return status ? status : rill_direct_learn(&t->direct, form->key.type, t->keys, t->count);
+    return status;
+}
+
+/* Keys may come from a run before those that the table has had. */
+static void rank_earlier(rill_group_table *t, const rill_ranked_keys *in, const uint32_t *ids) {
+    rill_group_rank *const ranks = t->ranks;
+    size_t i = 0;
+    for (const rill_ranked_stretch *stretch = in->stretches; i < in->count; i = stretch++->end) {
+        const uint64_t origin = stretch->first.origin;
+        if (in->ticks ? origin > t->latest : origin >= t->latest) continue;
+        for (const size_t end = stretch->end; i < end; i++) {
+            if (origin > ranks[ids[i]].origin) continue;
+            const rill_group_rank rank = rank_of(in, stretch, i);
+            if (rill_rank_before(rank, ranks[ids[i]])) ranks[ids[i]] = rank;
+        }
+    }
+}
+
+rill_status rill_group_table_number(const rill_group_form *form, rill_group_table *t,
+                                    const rill_ranked_keys *in, int32_t domain, uint32_t *ids) {
+    const rill_type type = form->key.type;
+    rill_status status = RILL_OK;
+    if (!rill_direct_find(&t->direct, type, in->keys, in->count, ids)) {
+        settle_in(form, t, domain);
+        status = number(form, t, in, ids);
+        if (!status && !form->scattered)
+            status = rill_direct_learn(&t->direct, type, t->keys, t->count);
+    }
+    if (!status) rank_earlier(t, in, ids);
+    return status;
 }
 
 rill_status rill_group_table_find_or_append(const rill_group_form *form, rill_group_table *t,
                                             const void *key, uint32_t *id) {
+    settle_in(form, t, RILL_NO_DOMAIN);
     const rill_status status = look_up(form, t, key, &(size_t){1}, id);
-    return status || *id < t->count ? status : append(form, t, key, (rill_rank){0, t->count});
+    return status || *id < t->count ? status : append(form, t, key, (rill_group_rank){0, t->count});
 }
 
-/* A worker may take a run that comes before those it has had. */
-static void rank_earlier(rill_group_table *t, const rill_keyed_batch *in, const uint32_t *ids) {
-    const size_t n = in->batch->count;
-    for (size_t i = 0; i < n; i++)
-        if (in->first.origin < t->ranks[ids[i]].origin) t->ranks[ids[i]] = rank_of(in, i);
+void rill_group_table_prefetch(const rill_group_form *form, const rill_group_table *t,
+                               const uint32_t *ids, size_t n) {
+    const size_t stride = form->slots.stride;
+    if (!form->scattered && t->count * stride <= CACHED_BYTES) return;
+    for (size_t i = 0; i < n; i++) __builtin_prefetch(t->states + ids[i] * stride, 1, 2);
 }
 
 rill_status rill_group_table_add(const rill_group_form *form, rill_group_table *t,
-                                 const rill_keyed_batch *in, rill_worker *worker) {
+                                 const rill_ranked_keys *in, const rill_batch *batch,
+                                 rill_worker *worker) {
     uint32_t ids[RILL_BATCH_MAX];
-    const size_t stride = form->slots.stride;
-    const rill_status status = number(form, t, in, ids);
+    const rill_status status = rill_group_table_number(form, t, in, worker->arena.domain, ids);
     if (status) return status;
-    if (in->first.origin < t->latest) rank_earlier(t, in, ids);
-    if (t->count * stride > CACHED_BYTES)
-        for (size_t i = 0; i < in->batch->count; i++)
-            __builtin_prefetch(t->states + ids[i] * stride, 1, 2);
-    return rill_slots_add(&form->slots, t->states, ids, in->batch, worker);
+    rill_group_table_prefetch(form, t, ids, in->count);
+    return rill_slots_add(&form->slots, t->states, ids, batch, worker);
 }
 
-/* Makes a group of `right` the new group `id`, or adds it to the old one. On success its state
- * has been moved or destroyed. */
+size_t rill_group_table_bytes(const rill_group_form *form, const rill_group_table *t) {
+    const size_t listing = t->ranks ? form->key.type.size + sizeof *t->ranks + INDEX_BYTES : 0;
+    return t->count * (form->slots.stride + form->slots.down->state_owns + listing);
+}
+
+static size_t id_of(const rill_spoils *spoils, size_t i) {
+    return spoils->first + (spoils->picks ? spoils->picks[i] : i);
+}
+
+rill_status rill_spoils_combine(const rill_slots *slots, const rill_spoils *spoils, size_t i,
+                                void *state) {
+    const size_t id = id_of(spoils, i);
+    char *const states = spoils->table->states;
+    const rill_status status =
+        slots->down->ops->combine(slots->down, state, rill_slot_state(slots, states, id));
+    rill_slot_destroy(slots, states, id);
+    spoils->table->ranks[id].tick = GONE;
+    return status;
+}
+
+/* Makes group i of the spoils the new group `id`, or adds it to the old one. */
 static rill_status take_group(const rill_group_form *form, rill_group_table *t, uint32_t id,
-                              const rill_group_table *right, size_t from) {
+                              const rill_spoils *spoils, size_t i) {
     const rill_slots *const slots = &form->slots;
-    const rill_rank rank = right->ranks[from];
+    const rill_group_table *const right = spoils->table;
+    const size_t from = id_of(spoils, i);
+    const rill_group_rank rank = right->ranks[from];
     if (id < t->count) {
         if (rill_rank_before(rank, t->ranks[id])) t->ranks[id] = rank;
-        const rill_status status =
-            slots->down->ops->combine(slots->down, rill_slot_state(slots, t->states, id),
-                                      rill_slot_state(slots, right->states, from));
-        if (!status) rill_slot_destroy(slots, right->states, from);
-        return status;
+        return rill_spoils_combine(slots, spoils, i, rill_slot_state(slots, t->states, id));
     }
-    rill_status status = make_room(form, t);
-    if (!status) status = rill_key_keep(form->key, key_at(form, t, id), key_at(form, right, from));
+    const rill_status status = make_room(form, t);
     if (status) return status;
-    memcpy(t->states + id * slots->stride, right->states + from * slots->stride, slots->stride);
+    rill_key_move(form->key, key_at(form, t, id), key_at(form, right, from));
+    rill_copy_element(t->states + id * slots->stride, right->states + from * slots->stride,
+                      slots->stride);
     t->ranks[t->count++] = rank;
+    right->ranks[from].tick = GONE;
     return RILL_OK;
 }
 
-rill_status rill_group_table_merge(const rill_group_form *form, rill_group_table *t,
-                                   rill_group_table *right) {
+rill_status rill_group_table_take(const rill_group_form *form, rill_group_table *t,
+                                  const rill_spoils *spoils, int32_t domain) {
     uint32_t ids[RILL_BATCH_MAX];
-    t->latest = rill_most(t->latest, right->latest);
-    while (right->taken < right->count) {
-        size_t n = rill_least(right->count - right->taken, RILL_BATCH_MAX);
-        rill_status status = look_up(form, t, key_at(form, right, right->taken), &n, ids);
+    const char *const keys = spoils->keys;
+    settle_in(form, t, domain);
+    t->latest = rill_most(t->latest, spoils->table->latest);
+    for (size_t at = 0, n; at < spoils->count; at += n) {
+        n = spoils->count - at;
+        rill_status status = look_up(form, t, keys + at * form->key.type.size, &n, ids);
         if (status) return status;
         for (size_t i = 0; i < n; i++) {
             if (ids[i] >= t->count) continue;
             __builtin_prefetch(t->states + ids[i] * form->slots.stride, 1, 2);
             __builtin_prefetch(t->ranks + ids[i], 1, 2);
         }
-        for (size_t i = 0; i < n; i++, right->taken++)
-            if ((status = take_group(form, t, ids[i], right, right->taken))) return status;
+        for (size_t i = 0; i < n; i++)
+            if ((status = take_group(form, t, ids[i], spoils, at + i))) return status;
     }
     return RILL_OK;
 }
 
+rill_status rill_group_table_merge(const rill_group_form *form, rill_group_table *t,
+                                   rill_group_table *right) {
+    const int32_t domain = t->index.numbered ? t->index.domain : RILL_NO_DOMAIN;
+    rill_status status = RILL_OK;
+    right->raided = true;
+    for (size_t at = 0; at < right->count && !status; at += RILL_BATCH_MAX) {
+        const rill_spoils spoils = {right, at, NULL, rill_least(right->count - at, RILL_BATCH_MAX),
+                                    key_at(form, right, at)};
+        status = rill_group_table_take(form, t, &spoils, domain);
+    }
+    return status;
+}
+
 void rill_group_table_free(const rill_group_form *form, rill_group_table *t) {
-    for (size_t id = t->taken; id < t->count; id++) rill_slot_destroy(&form->slots, t->states, id);
+    const bool owners = form->slots.boxed || form->slots.down->ops->destroy;
+    for (size_t id = 0; owners && id < t->count; id++)
+        if (!t->raided || t->ranks[id].tick != GONE) rill_slot_destroy(&form->slots, t->states, id);
     rill_keys_free(form->key, t->keys, t->count);
     rill_pages_give(&t->block);
     free(t->direct.ids);
