@@ -11,7 +11,6 @@ libcore_la_SOURCES += %D%/bank.c %D%/bank.h %D%/bins.c %D%/bins.h %D%/histogram.
 libcore_la_SOURCES += %D%/key_counts.c %D%/pairs.c %D%/each.c %D%/columns.c %D%/columns.h %D%/unmask.h
 libcore_la_SOURCES += %D%/best_by.c %D%/keyed.h %D%/locating.c %D%/locating.h
 libcore_la_SOURCES += %D%/quantiles.c %D%/quantiles.h %D%/ranking.c %D%/selecting.c
-libcore_la_SOURCES += %D%/quantiles.c %D%/quantiles.h %D%/ranking.c
 libcore_la_SOURCES += %D%/group/saving.c %D%/group/saving.h %D%/group/roll.c %D%/group/roll.h
 libcore_la_SOURCES += %D%/spans.c %D%/spans.h %D%/tallies.c %D%/tallies.h
 libcore_la_SOURCES += %D%/large/cells.c %D%/large/cells.h %D%/large/deferral.c %D%/large/deferral.h

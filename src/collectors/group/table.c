@@ -149,6 +149,20 @@ rill_status rill_group_table_find_or_append(const rill_group_form *form, rill_gr
     return status || *id < t->count ? status : append(form, t, key, (rill_group_rank){0, t->count});
 }
 
+/* Processors drop prefetches that come this fast, but run ahead of loads. */
+static void read_through(const volatile void *data, size_t bytes) {
+    for (size_t at = 0; at < bytes; at += RILL_CACHE_LINE) (void)((const volatile char *)data)[at];
+}
+
+bool rill_group_table_warm(const rill_group_form *form, const rill_group_table *t, size_t keys) {
+    const size_t state_bytes = t->count * form->slots.stride;
+    if (state_bytes > CACHED_BYTES || keys < state_bytes / RILL_CACHE_LINE) return false;
+    read_through(t->index.table.data, t->index.table.bytes);
+    read_through(t->ranks, t->ranks ? t->count * sizeof *t->ranks : 0);
+    read_through(t->states, state_bytes);
+    return true;
+}
+
 void rill_group_table_prefetch(const rill_group_form *form, const rill_group_table *t,
                                const uint32_t *ids, size_t n) {
     const size_t stride = form->slots.stride;

@@ -47,6 +47,10 @@ rill_status rill_group_table_add(const rill_group_form *form, rill_group_table *
                                  const rill_ranked_keys *in, const rill_batch *batch,
                                  rill_worker *worker);
 
+/* Reads the table into the cache, if it fits and so many keys would repay that. Returns whether it
+ * did. */
+bool rill_group_table_warm(const rill_group_form *form, const rill_group_table *t, size_t keys);
+
 /* Starts to fetch the states that are about to be added to, if they may be far away. */
 void rill_group_table_prefetch(const rill_group_form *form, const rill_group_table *t,
                                const uint32_t *ids, size_t n);

@@ -19,30 +19,6 @@ rill_packet *rill_packet_new(const rill_sharing *s, rill_worker *worker) {
     return p;
 }
 
-void rill_packet_prefetch(const rill_sharing *s, const rill_packet *p) {
-    const size_t ticks = s->addressing->ranked ? TICK_BYTES : 0;
-    rill_fetch_to_write((uintptr_t)p, HEAD + RILL_PACKET * s->deferral.record_size + ticks);
-}
-
-void rill_inbox_prefetch(const rill_sharing *s, const rill_inbox *box, size_t n) {
-    const rill_deferral *const d = &s->deferral;
-    /* Relaxed: a wrong guess is harmless. */
-    const uintptr_t packet = atomic_load_explicit(&box->next_packet, memory_order_relaxed);
-    const size_t next = atomic_load_explicit(&box->next_record, memory_order_relaxed);
-    const size_t at = next & 0xffff;
-    if (!packet) return;
-    n = rill_least(n, RILL_PACKET - at);
-    rill_fetch_to_write(packet, 1);
-    for (const rill_field *f = d->fields; f < d->fields + d->field_count; f++)
-        rill_fetch_to_write(packet + HEAD + RILL_PACKET * (size_t)f->before + at * f->size,
-                            n * f->size);
-    if (!s->addressing->ranked) return;
-    const uintptr_t ticks = packet + HEAD + RILL_PACKET * d->record_size;
-    rill_fetch_to_write(ticks + at * sizeof(uint16_t), n * sizeof(uint16_t));
-    rill_fetch_to_write(ticks + TICK_BYTES + (next >> 16) * sizeof(rill_ranked_stretch),
-                        sizeof(rill_ranked_stretch));
-}
-
 bool rill_packet_fill(const rill_sharing *s, rill_packet *p, rill_piece *piece) {
     const rill_deferral *const d = &s->deferral;
     const size_t at = p->records.count;
@@ -67,6 +43,33 @@ static void close_packet(rill_inbox *box) {
     box->open = NULL;
 }
 
+/* Hints are relaxed, since a wrong one is harmless. */
+static void leave_hint(rill_inbox *box) {
+    const rill_packet *const p = box->open ? box->open : box->spare;
+    atomic_store_explicit(&box->next_packet, (uintptr_t)p, memory_order_relaxed);
+    if (!p) return;
+    atomic_store_explicit(&box->next_record, (uint32_t)p->records.count, memory_order_relaxed);
+    atomic_store_explicit(&box->next_stretch, (uint32_t)p->stretch_count, memory_order_relaxed);
+}
+
+void rill_inbox_prefetch(const rill_sharing *s, const rill_inbox *box, size_t n) {
+    const rill_deferral *const d = &s->deferral;
+    const uintptr_t packet = atomic_load_explicit(&box->next_packet, memory_order_relaxed);
+    const size_t at = atomic_load_explicit(&box->next_record, memory_order_relaxed);
+    const size_t stretch = atomic_load_explicit(&box->next_stretch, memory_order_relaxed);
+    if (!packet) return;
+    n = rill_least(n, RILL_PACKET - at);
+    rill_fetch_to_write(packet, 1);
+    for (const rill_field *f = d->fields; f < d->fields + d->field_count; f++)
+        rill_fetch_to_write(packet + HEAD + RILL_PACKET * (size_t)f->before + at * f->size,
+                            n * f->size);
+    if (!s->addressing->ranked) return;
+    const uintptr_t ticks = packet + HEAD + RILL_PACKET * d->record_size;
+    rill_fetch_to_write(ticks + at * sizeof(uint16_t), n * sizeof(uint16_t));
+    rill_fetch_to_write(ticks + TICK_BYTES + stretch * sizeof(rill_ranked_stretch),
+                        sizeof(rill_ranked_stretch));
+}
+
 rill_status rill_inbox_add(const rill_sharing *s, rill_inbox *box, rill_piece piece,
                            rill_worker *worker) {
     while (piece.count) {
@@ -77,12 +80,7 @@ rill_status rill_inbox_add(const rill_sharing *s, rill_inbox *box, rill_piece pi
         if (!box->open && !(box->open = rill_packet_new(s, worker))) return RILL_ERR_NO_MEMORY;
         if (rill_packet_fill(s, box->open, &piece)) close_packet(box);
     }
-    const rill_packet *const open = box->open;
-    atomic_store_explicit(&box->next_packet, (uintptr_t)(open ? open : box->spare),
-                          memory_order_relaxed);
-    atomic_store_explicit(&box->next_record,
-                          open ? open->records.count | open->stretch_count << 16 : 0,
-                          memory_order_relaxed);
+    leave_hint(box);
     return RILL_OK;
 }
 
@@ -90,6 +88,7 @@ rill_packet *rill_inbox_take(rill_inbox *box, bool all) {
     if (all && box->open) close_packet(box);
     rill_packet *const list = box->first_full;
     box->first_full = box->last_full = NULL;
+    box->out_count += box->full_count;
     box->full_count = 0;
     return list;
 }
@@ -101,5 +100,6 @@ void rill_inbox_give_back(rill_inbox *box, rill_packet *list) {
         rill_packet_empty(p);
         p->next = box->spare;
         box->spare = p;
+        box->out_count--;
     }
 }

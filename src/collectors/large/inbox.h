@@ -4,20 +4,16 @@
 
 #include "collectors/large/sharing.h"
 
-#include <stdlib.h>
-static inline int knob(const char *n, int d) {
-    const char *e = getenv(n);
-    return e ? atoi(e) : d;
-}
-extern int K[10];
+/* Starts to fetch bytes that another core may have, for this one to write. Compilers know the
+ * instruction only for newer processors, though the older ones ignore it. */
 static inline __attribute__((always_inline)) void rill_fetch_to_write(uintptr_t at, size_t bytes) {
-    for (uintptr_t line = at & -(uintptr_t)RILL_CACHE_LINE; line < at + bytes;
-         line += RILL_CACHE_LINE)
+    for (uintptr_t line = at - at % RILL_CACHE_LINE; line < at + bytes; line += RILL_CACHE_LINE) {
 #ifdef __x86_64__
         __asm__ volatile("prefetchw (%0)" : : "r"(line));
 #else
-        __builtin_prefetch((const void *)line, 1);
+        __builtin_prefetch((const void *)line, 1); /* NOLINT(*-int-to-ptr) */
 #endif
+    }
 }
 
 enum { RILL_PACKET = RILL_BATCH_MAX, RILL_PACKET_STRETCHES = 48 };
@@ -54,18 +50,17 @@ static inline rill_ranked_keys rill_packet_keys(const rill_packet *p) {
     return (rill_ranked_keys){p->records.columns, p->records.count, p->stretches, p->ticks};
 }
 
-/* Starts to fetch the packet, which is about to be read. */
-void rill_packet_prefetch(const rill_sharing *s, const rill_packet *p);
-
 /* Zeroed, it is empty. One thread uses it at a time. */
 typedef struct rill_inbox {
-    /* Where the next record should go. Anyone may read these, but only to prefetch. */
+    /* Where the next record and stretch should go. Anyone may read these, but only to prefetch. */
     _Atomic uintptr_t next_packet;
-    _Atomic size_t next_record;
+    _Atomic uint32_t next_record;
+    _Atomic uint32_t next_stretch;
     rill_packet *open;
     rill_packet *first_full;
     rill_packet *last_full;
     size_t full_count;
+    size_t out_count; /* of those that have been taken, and not given back */
     rill_packet *spare;
 } rill_inbox;
 

@@ -3,31 +3,32 @@
 enum {
     /* The bytes that a team's own tables may take together, and that each may however large the
      * team is. Where elements cannot be posted, spills are the only way out, and cost more. */
-    TEAM_BYTES = 4 << 20,
-    OWN_BYTES = 192 << 10,
-    TEAM_BYTES_UNPOSTED = 64 << 20,
+    TEAM_BYTES = 40 << 20,
+    OWN_BYTES = 512 << 10,
     OWN_BYTES_UNPOSTED = 2 << 20,
-    TIMES_SHARED_UNPOSTED = 4, /* or so many times the shared groups */
+    TIMES_SHARED_UNPOSTED = 4, /* or together, so many times the shared groups */
+    HEAVY_BYTES = 128 << 10,   /* for a table that is meant only for heavy keys */
     FEWEST_TO_SPILL = 256,     /* groups: more than can be heavy */
     SPILLED_BYTES = 256,       /* the most for each element that the table has had */
     REPAYING = 16,             /* elements a group, with which a spill is cheaper than posting */
     BLOCK_BYTES = 128 << 10,
-    MOST_RECORDS = 64 << 10,
+    MOST_RECORDS = 8 << 10,
     /* A partition's piece is heavy at so many times the mean, and so many records more. */
     HEAVY_TIMES = 3,
     HEAVY_MARGIN = 16
 };
 
-bool rill_table_may_grow(const rill_sharing *s, rill_group_table *t, uint32_t team, size_t shared) {
-    const size_t limit =
-        s->deferral.record_size
-            ? rill_most(TEAM_BYTES / team, OWN_BYTES)
-            : rill_most(rill_most(TEAM_BYTES_UNPOSTED, TIMES_SHARED_UNPOSTED * shared) / team,
-                        OWN_BYTES_UNPOSTED);
+static bool is_within(const rill_sharing *s, rill_group_table *t, size_t limit) {
     const size_t bytes = rill_group_table_bytes(&s->form, t);
-    t->direct.most_bytes = 4 * limit;
+    t->direct.most_bytes = 2 * limit;
     return bytes <= limit || t->count < FEWEST_TO_SPILL ||
            bytes / SPILLED_BYTES > t->direct.lookups;
+}
+
+bool rill_table_may_grow(const rill_sharing *s, rill_group_table *t, uint32_t team, size_t shared) {
+    const bool posts = s->deferral.record_size;
+    const size_t together = rill_most(TEAM_BYTES, posts ? 0 : TIMES_SHARED_UNPOSTED * shared);
+    return is_within(s, t, rill_most(together / team, posts ? OWN_BYTES : OWN_BYTES_UNPOSTED));
 }
 
 static rill_status spill(rill_partitions *ps, rill_group_table *t, rill_worker *worker) {
@@ -44,6 +45,8 @@ rill_status rill_lane_spill(rill_partitions *ps, rill_lane *lane, rill_group_tab
 }
 
 static bool own_may_grow(const rill_partitions *ps, rill_lane *lane) {
+    if (lane->block.columns || !ps->sharing->addressing->ranked)
+        return is_within(ps->sharing, &lane->own, HEAVY_BYTES);
     /* Relaxed: any recent value will do. */
     const size_t shared = atomic_load_explicit(&ps->spilled, memory_order_relaxed);
     return rill_table_may_grow(ps->sharing, &lane->own, ps->team, shared);
@@ -93,7 +96,7 @@ static rill_status flush(rill_partitions *ps, rill_lane *lane, rill_worker *work
 }
 
 static rill_status open_block(rill_lane *lane, size_t record_size, rill_worker *worker) {
-    const size_t fitting = rill_round_up(((size_t)K[4] << 10) / record_size, RILL_BATCH_MAX);
+    const size_t fitting = rill_round_up(BLOCK_BYTES / record_size, RILL_BATCH_MAX);
     const size_t capacity = rill_least(rill_most(fitting, 2 * RILL_BATCH_MAX), MOST_RECORDS);
     uint16_t *const room =
         rill_arena_alloc(&worker->arena, capacity, 2 * sizeof *room + record_size, 1);

@@ -5,18 +5,10 @@ enum {
     TABLE_TO_INBOX = 2,
     /* At this many times that size any worker empties it, and waits to if it must. */
     OVERDUE = 2,
+    LOOKAHEAD = 2, /* partitions between a prefetch and its use */
     SPILL_AT_ONCE = 4096
 };
 
-int K[10];
-__attribute__((constructor)) static void knobs(void) {
-    K[0] = knob("K0", 2);
-    K[1] = knob("K1", 1);
-    K[2] = knob("K2", 1);
-    K[3] = knob("K3", 4);
-    K[4] = knob("K4", 128);
-    K[5] = knob("K5", 1);
-}
 void rill_partitions_open(rill_partitions *ps, const rill_sharing *s, uint32_t team,
                           _Atomic int32_t *domains) {
     memset(ps, 0, sizeof *ps);
@@ -48,26 +40,17 @@ static bool acquire(pthread_mutex_t *lock, bool wait) {
 }
 
 static rill_status add_packets(rill_partitions *ps, size_t k, const rill_packet *list,
-                               rill_worker *worker) {
+                               size_t packets, rill_worker *worker) {
     const rill_sharing *const s = ps->sharing;
     rill_group_table *const t = ps->tables + k;
     uint32_t ids[RILL_PACKET];
     rill_status status = RILL_OK;
-    if (K[2] && list && t->states) {
-        rill_fetch_to_write((uintptr_t)t->states, t->count * s->form.slots.stride);
-        if (t->ranks) {
-            for (size_t i = 0; i < t->count * 16; i += 64) __builtin_prefetch((char *)t->ranks + i);
-            for (size_t i = 0; i < t->index.table.bytes; i += 64)
-                __builtin_prefetch((char *)t->index.table.data + i);
-        }
-    }
-    if (K[1] && list) rill_packet_prefetch(s, list);
+    const bool cached = rill_group_table_warm(&s->shared_form, t, packets * RILL_PACKET);
     for (const rill_packet *p = list; p && !status; p = p->next) {
-        if (K[1] && p->next) rill_packet_prefetch(s, p->next);
         const rill_ranked_keys keys = rill_packet_keys(p);
         status = s->addressing->number(s, t, &keys, home_of(ps, k, worker), ids);
         if (status) break;
-        if (K[5]) rill_group_table_prefetch(&s->shared_form, t, ids, keys.count);
+        if (!cached) rill_group_table_prefetch(&s->shared_form, t, ids, keys.count);
         status = rill_play_back(&s->deferral, &s->form.slots, t->states, ids, &p->records, worker);
     }
     return status;
@@ -82,14 +65,15 @@ static rill_status drain(rill_partitions *ps, size_t k, bool wait, bool all, ril
     (void)pthread_mutex_lock(&p->inbox_lock);
     const bool due = all || p->inbox.full_count > p->patience;
     rill_packet *const list = due ? rill_inbox_take(&p->inbox, all) : NULL;
+    const size_t packets = p->inbox.out_count;
     (void)pthread_mutex_unlock(&p->inbox_lock);
-    const rill_status status = p->broken ? RILL_OK : add_packets(ps, k, list, worker);
+    const rill_status status = p->broken ? RILL_OK : add_packets(ps, k, list, packets, worker);
     p->broken |= status != RILL_OK;
     if (list) {
         const size_t bytes = rill_group_table_bytes(&s->shared_form, ps->tables + k);
         (void)pthread_mutex_lock(&p->inbox_lock);
         rill_inbox_give_back(&p->inbox, list);
-        p->patience = bytes * K[3] / (8 * RILL_PACKET * s->deferral.record_size);
+        p->patience = bytes / (TABLE_TO_INBOX * RILL_PACKET * s->deferral.record_size);
         (void)pthread_mutex_unlock(&p->inbox_lock);
     }
     (void)pthread_mutex_unlock(&p->table_lock);
@@ -117,6 +101,18 @@ typedef struct tour {
     size_t *made; /* counts the bytes of new groups */
 } tour;
 
+/* An inbox was last written by another core, and its lock waits for each of this one's writes. */
+static void prefetch_inboxes(const tour *t, const uint16_t *next, size_t count) {
+    const rill_partition *const each = t->ps->each;
+    const uint32_t *const starts = t->divided->starts;
+    if (count > 2 * LOOKAHEAD)
+        rill_fetch_to_write((uintptr_t)(each + next[2 * LOOKAHEAD]),
+                            offsetof(rill_partition, table_lock));
+    if (count <= LOOKAHEAD) return;
+    const size_t k = next[LOOKAHEAD];
+    rill_inbox_prefetch(t->ps->sharing, &each[k].inbox, starts[k + 1] - starts[k]);
+}
+
 /* Each worker starts at its own partitions, and leaves the busy ones to the end. */
 static rill_status make_tour(const tour *t) {
     const rill_divided *const d = t->divided;
@@ -132,15 +128,7 @@ static rill_status make_tour(const tour *t) {
         size_t busy = 0;
         for (size_t i = 0; i < count; i++) {
             const size_t k = left[i];
-            if (K[0] && !t->to_tables) {
-                if (i + 2 * K[0] < count)
-                    rill_fetch_to_write((uintptr_t)(t->ps->each + left[i + 2 * K[0]]), 128);
-                if (i + K[0] < count) {
-                    const size_t j = left[i + K[0]];
-                    rill_inbox_prefetch(t->ps->sharing, &t->ps->each[j].inbox,
-                                        d->starts[j + 1] - d->starts[j]);
-                }
-            }
+            if (!t->to_tables) prefetch_inboxes(t, left + i, count - i);
             rill_partition *const p = t->ps->each + k;
             if (!acquire(t->to_tables ? &p->table_lock : &p->inbox_lock, stuck && !i)) {
                 left[busy++] = (uint16_t)k;
@@ -161,7 +149,7 @@ static rill_status post(const tour *t, size_t k, const uint16_t *picks, size_t n
     const rill_status status = rill_inbox_add(
         t->ps->sharing, &p->inbox, (rill_piece){t->block, t->first, picks, n}, t->worker);
     const bool due = p->inbox.full_count > p->patience;
-    const bool overdue = p->inbox.full_count >= OVERDUE * (p->patience + 1);
+    const bool overdue = p->inbox.full_count + p->inbox.out_count >= OVERDUE * (p->patience + 1);
     (void)pthread_mutex_unlock(&p->inbox_lock);
     if (status || !due) return status;
     if (!overdue && home_of(t->ps, k, t->worker) != t->worker->arena.domain) return RILL_OK;
