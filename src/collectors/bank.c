@@ -51,9 +51,9 @@ static rill_status add_small_products(compact *sum, const double *x, const doubl
         const rill_status status = add_small(&sum->terms, high, n, ahead);
         return status ? status : add_small(&sum->errors, low, n, ahead);
     }
-    if (!sum->terms.spilled) sum->terms.spilled = rill_calloc(1, sizeof(rill_wide));
-    if (!sum->terms.spilled) return RILL_ERR_NO_MEMORY;
-    for (size_t i = 0; i < n; i++) rill_wide_add_product(sum->terms.spilled, x[i], y[i]);
+    rill_wide *const wide = rill_levels_wide(&sum->terms.spilled);
+    if (!wide) return RILL_ERR_NO_MEMORY;
+    for (size_t i = 0; i < n; i++) rill_wide_add_product(wide, x[i], y[i]);
     return RILL_OK;
 }
 

@@ -9,6 +9,8 @@ libcore_la_SOURCES += \
     %D%/portable.c \
     %D%/scatter.c \
     %D%/scatter.h \
+    %D%/levels.c \
+    %D%/levels.h \
     %D%/small_sum.c \
     %D%/small_sum.h \
     %D%/strided_copy.c \

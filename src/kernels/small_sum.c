@@ -12,8 +12,10 @@ enum {
     /* A window is placed with this many bits up to the top of its total, which leaves about as much
      * room for smaller terms as for a larger total. */
     USUAL = 92,
-    MOST_MOVES = 32, /* after which an outlier is taken to be pinning the window */
+    PINNED_MOVES = 32, /* after which an outlier is taken to be pinning the window */
+    MOST_MOVES = 128,
     AT_ONCE = 256,
+    LOOKAHEAD = 16, /* terms between a prefetch of levels and their use */
     SAMPLED = 4,    /* sums, for a scale to share */
     AHEAD_EVERY = 4 /* terms for each line prefetched */
 };
@@ -56,22 +58,31 @@ static rill_int128 in_units(term t, int32_t unit) {
     return (rill_int128)((rill_uint128)t.value << (t.exponent - unit));
 }
 
-static bool can_spill(rill_small_sum *s) {
-    if (!s->spilled) s->spilled = rill_calloc(1, sizeof *s->spilled);
-    return s->spilled != NULL;
+static inline bool has_given_up(const rill_small_sum *s) {
+    return s->spilled && !s->scale;
 }
 
-/* Adds any term, by moving the window, or else by emptying it first. */
+/* Terms that are far apart would move a window again and again, so it is given up. */
+static rill_status give_up_window(rill_small_sum *s, term t) {
+    const term held = window_of(s);
+    s->window = 0;
+    s->scale = s->moves = 0;
+    const rill_status status = rill_levels_add(&s->spilled, held.value, held.exponent);
+    return status ? status : rill_levels_add(&s->spilled, t.value, t.exponent);
+}
+
+/* Adds any term, by moving the window if it can. */
 static __attribute__((noinline)) rill_status add_moving(rill_small_sum *s, term t) {
     if (!t.value) return RILL_OK;
+    if (has_given_up(s)) return rill_levels_add(&s->spilled, t.value, t.exponent);
     term held = window_of(s);
     int32_t low = held.value ? lesser(bottom(t), bottom(held)) : bottom(t);
     int32_t high = held.value ? greater(top(t), top(held)) : top(t);
-    if (held.value && (high - low > WIDEST || ++s->moves > MOST_MOVES)) {
-        if (!can_spill(s)) return RILL_ERR_NO_MEMORY;
-        rill_wide_add_scaled(s->spilled, held.value, held.exponent);
+    if (held.value && (high - low > WIDEST || ++s->moves > MOST_MOVES)) return give_up_window(s, t);
+    if (held.value && s->moves % PINNED_MOVES == 0) {
+        const rill_status status = rill_levels_add(&s->spilled, held.value, held.exponent);
+        if (status) return status;
         held.value = 0;
-        s->moves = 0;
         low = bottom(t);
         high = top(t);
     }
@@ -92,7 +103,8 @@ static const int64_t powers[] = {TWENTY_POWERS(0), TWENTY_POWERS(20), TWENTY_POW
 static inline bool add_in_place(rill_small_sum *s, int64_t mantissa, int32_t exponent) {
     const uint32_t shift = (uint32_t)(exponent + BIAS) - s->scale;
     rill_int128 total;
-    if (__builtin_expect(shift >= RILL_LENGTH(powers), 0)) return false;
+    if (__builtin_expect(shift >= RILL_LENGTH(powers), 0))
+        return !s->scale && rill_levels_add_in_place(s->spilled, mantissa, exponent);
     if (__builtin_add_overflow(s->window, (rill_int128)mantissa * powers[shift], &total))
         return false;
     s->window = total;
@@ -221,6 +233,22 @@ static size_t scatter_alike(rill_small_targets to, const double *in, size_t n, r
     }
 }
 
+/* As scatter_fixed, for sums that have given up their windows. Their levels may be anywhere. */
+static __attribute__((noinline)) size_t scatter_levels(const rill_small_targets *targets,
+                                                       const int64_t *mantissas,
+                                                       const int64_t *exponents, size_t i,
+                                                       size_t n) {
+    const rill_small_targets to = *targets;
+    for (; i < n; i++) {
+        const uintptr_t later = (uintptr_t)target(to, rill_least(i + LOOKAHEAD, n - 1))->spilled;
+        __builtin_prefetch((const void *)later);
+        __builtin_prefetch((const void *)(later + RILL_CACHE_LINE));
+        if (!rill_levels_add_in_place(target(to, i)->spilled, mantissas[i], (int32_t)exponents[i]))
+            break;
+    }
+    return i;
+}
+
 /* Adds at most AT_ONCE terms. The exponent that marks one as unusual fits no window. */
 static rill_status scatter_doubles(rill_small_targets to, const double *in, size_t n,
                                    cursor ahead) {
@@ -229,6 +257,11 @@ static rill_status scatter_doubles(rill_small_targets to, const double *in, size
     rill_status status = RILL_OK;
     size_t i = 0;
     rill_kernels()->take_apart(in, n, mantissas, exponents);
+    if (has_given_up(target(to, 0)) && has_given_up(target(to, n / 2))) {
+        for (; !status && (i = scatter_levels(&to, mantissas, exponents, i, n)) < n; i++)
+            status = add_float(target(to, i), bits_at(in, RILL_F64, i));
+        return status;
+    }
     for (; i + AHEAD_EVERY <= n; i += AHEAD_EVERY) {
         fetch_line(&ahead);
 #pragma GCC unroll 4
@@ -292,10 +325,8 @@ rill_status rill_small_scatter_squares(rill_small_targets to, const void *in, ri
 rill_status rill_small_merge(rill_small_sum *s, const rill_small_sum *other) {
     rill_int128 total;
     s->special |= other->special;
-    if (other->spilled) {
-        if (!can_spill(s)) return RILL_ERR_NO_MEMORY;
-        rill_wide_merge(s->spilled, other->spilled);
-    }
+    const rill_status status = rill_levels_merge(&s->spilled, other->spilled);
+    if (status) return status;
     if (!s->window) s->scale = other->scale;
     if (s->scale != other->scale || __builtin_add_overflow(s->window, other->window, &total))
         return add_moving(s, window_of(other));
@@ -306,19 +337,20 @@ rill_status rill_small_merge(rill_small_sum *s, const rill_small_sum *other) {
 rill_status rill_small_add_limbs(rill_small_sum *s, const int64_t *limbs, uint32_t n,
                                  int32_t exponent) {
     /* The window takes only what a sum of doubles can be, which is all that it can round. */
-    const bool fits = n <= 4 && exponent >= -1056 && exponent <= 960;
+    const bool fits = exponent >= -1056 && exponent + (int32_t)n * RILL_WIDE_DIGIT <= 1088;
     rill_status status = RILL_OK;
     for (uint32_t i = 0; fits && i < n && !status; i++)
         status = add_moving(s, (term){limbs[i], exponent + (int32_t)i * RILL_WIDE_DIGIT});
     if (fits || !n) return status;
-    if (!can_spill(s)) return RILL_ERR_NO_MEMORY;
-    rill_wide_add_limbs(s->spilled, limbs, n, exponent);
+    rill_wide *const wide = rill_levels_wide(&s->spilled);
+    if (!wide) return RILL_ERR_NO_MEMORY;
+    rill_wide_add_limbs(wide, limbs, n, exponent);
     return RILL_OK;
 }
 
 void rill_small_widen(const rill_small_sum *s, rill_wide *w) {
     w->special |= s->special;
-    if (s->spilled) rill_wide_merge(w, s->spilled);
+    rill_levels_widen(s->spilled, w);
     rill_wide_add_scaled(w, s->window, window_of(s).exponent);
 }
 
@@ -331,5 +363,5 @@ double rill_small_round(const rill_small_sum *s) {
 }
 
 void rill_small_free(rill_small_sum *s) {
-    free(s->spilled);
+    if (s->spilled) rill_levels_free(s->spilled);
 }

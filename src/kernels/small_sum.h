@@ -1,11 +1,11 @@
 /* An exact sum in 32 bytes, for when there are very many. It is a 128-bit window that follows its
- * terms. What the window cannot hold spills to a rill_wide on the heap. */
+ * terms. Terms that are too far apart for that spill to levels on the heap. */
 #ifndef RILL_KERNELS_SMALL_SUM_H
 #define RILL_KERNELS_SMALL_SUM_H
 
 #include "kernels/ahead.h"
 #include "kernels/key.h"
-#include "kernels/wide.h"
+#include "kernels/levels.h"
 
 /* The value of in[i], for an integer kind. */
 static inline rill_int128 rill_integer_at(const void *in, rill_kind kind, size_t i) {
@@ -16,10 +16,10 @@ static inline rill_int128 rill_integer_at(const void *in, rill_kind kind, size_t
 /* Zeroed, it is 0. All of its terms must be of one kind. A sum of integers is just its window. */
 typedef struct rill_small_sum {
     rill_int128 window;
-    rill_wide *spilled; /* null until needed */
+    rill_levels *spilled; /* null until needed */
     uint32_t scale;   /* the exponent of the window's unit, with a bias that makes 0 fit no term */
     uint16_t special; /* as in rill_wide */
-    uint16_t moves;   /* of the window, since it last spilled */
+    uint16_t moves;   /* of the window, since it was last given up */
 } rill_small_sum;
 
 /* An array of sums, each `stride` bytes after the last, and the one that each term is for. */

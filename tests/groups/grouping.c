@@ -1,5 +1,6 @@
 /* Groups, their order and their contents, against a plain loop. */
-#include "collectors/group/table.h"
+#include "base/arith.h"
+#include "exec/join.h"
 #include "tests/support/scenario.h"
 
 #include <stdio.h>
@@ -123,18 +124,18 @@ TEST(a_worker_may_take_an_earlier_run) {
     static const int64_t want[] = {7, 8, 6, 5};
     rill_collector *const c = rill_grouping_by(NULL, NULL, rill_counting());
     rill_worker worker = {.arena = rill_arena_on(RILL_NO_DOMAIN)};
-    rill_group_table table = {0};
+    void *state = NULL;
     rill_groups g = {0};
     CHECK_OK(rill_collector_bind(c, RILL_TYPE(int64_t)));
+    if (!CHECK_OK(rill_state_new(c, &state))) return;
     for (size_t i = 0; i < 2; i++) {
         worker.origin = 3 - 3 * i;
-        CHECK_OK(
-            c->ops->accumulate(c, &table, &(rill_batch){.data = runs[i], .count = 3}, &worker));
+        CHECK_OK(c->ops->accumulate(c, state, &(rill_batch){.data = runs[i], .count = 3}, &worker));
     }
-    CHECK_OK(c->ops->finish(c, &table, &g));
+    CHECK_OK(c->ops->finish(c, state, &g));
     CHECK(g.count == 4 && !memcmp(g.keys, want, sizeof want));
     rill_groups_free(&g);
-    rill_state_destroy(c, &table);
+    rill_state_free(c, state);
     rill_collector_free(c);
     rill_arena_release(&worker.arena);
 }

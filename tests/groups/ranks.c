@@ -11,7 +11,7 @@ static rill_group_rank ranks[N];
 /* Strictly rising by rank and then index, which also makes it a permutation. */
 static void check_order(size_t n) {
     uint32_t *order;
-    if (!CHECK_OK(rill_rank_order(ranks, n, &order))) return;
+    if (!CHECK_OK(rill_rank_order(NULL, ranks, n, &order))) return;
     for (size_t i = 1; i < n; i++) {
         const size_t a = order ? order[i - 1] : i - 1;
         const size_t b = order ? order[i] : i;
@@ -40,7 +40,7 @@ TEST(ranks_of_any_width_are_sorted_stably) {
 static rill_status order_two(int threads) {
     const rill_group_rank two[] = {{1, 0}, {0, 1}};
     uint32_t *order;
-    const rill_status status = rill_rank_order(two, 2, &order);
+    const rill_status status = rill_rank_order(NULL, two, 2, &order);
     (void)threads;
     CHECK(status ? !order : order && order[0] == 1 && order[1] == 0);
     free(order);

@@ -168,6 +168,7 @@ void rill_group_table_prefetch(const rill_group_form *form, const rill_group_tab
     const size_t stride = form->slots.stride;
     if (!form->scattered && t->count * stride <= CACHED_BYTES) return;
     for (size_t i = 0; i < n; i++) __builtin_prefetch(t->states + ids[i] * stride, 1, 2);
+    __asm__ volatile(""); /* or gcc finds that this has no effect, and drops the calls */
 }
 
 rill_status rill_group_table_add(const rill_group_form *form, rill_group_table *t,

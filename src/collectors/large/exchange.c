@@ -9,9 +9,8 @@ struct rill_exchange {
     rill_exchange *next;
     uint64_t side;
     rill_run *run;
-    rill_pages pages;     /* that it is in, with the partitions' `domains` at their end */
-    _Atomic bool posting; /* some lane has, so new ones start that way */
-    bool large;           /* once settled: it is worth a fork */
+    rill_pages pages; /* that it is in, with the partitions' `domains` at their end */
+    bool large;       /* once settled: it is worth a fork */
     rill_lane lanes[];
 };
 
@@ -73,11 +72,7 @@ static rill_status find_or_open(rill_sharing *s, const rill_worker *worker, rill
 
 bool rill_may_keep_apart(const rill_sharing *s, rill_group_table *t, const rill_worker *worker) {
     const rill_exchange *const x = find(s->exchanges, worker->side);
-    return !(x && x->posting) && rill_table_may_grow(s, t, worker->run->team, 0);
-}
-
-static void note_posting(rill_exchange *x, const rill_lane *lane) {
-    if (lane->posting && !x->posting) x->posting = true;
+    return !(x && x->partitions.posting) && rill_table_may_grow(s, t, worker->run->team, 0);
 }
 
 rill_status rill_exchange_join(const rill_sharing *s, rill_exchange *_Atomic *x,
@@ -85,25 +80,18 @@ rill_status rill_exchange_join(const rill_sharing *s, rill_exchange *_Atomic *x,
     if (*x) return RILL_OK;
     rill_exchange *found;
     /* A running collector changes in nothing but its list of exchanges. */
-    rill_status status = find_or_open((rill_sharing *)s, worker, &found);
+    const rill_status status = find_or_open((rill_sharing *)s, worker, &found);
     if (status) return status;
     *x = found;
     if (!own || !own->count) return RILL_OK;
-    rill_lane *const lane = found->lanes + worker->number;
-    status = rill_lane_spill(&found->partitions, lane, own, worker);
-    note_posting(found, lane);
-    return status;
+    return rill_lane_spill(&found->partitions, found->lanes + worker->number, own, worker);
 }
 
 rill_status rill_exchange_add(rill_exchange *x, const rill_ranked_keys *in, const rill_batch *batch,
                               rill_worker *worker) {
     if (x->sharing->form.slots.down->merging == RILL_MERGE_SHARED)
         return rill_partitions_add(&x->partitions, in, batch, worker);
-    rill_lane *const lane = x->lanes + worker->number;
-    if (!lane->block.columns && x->posting) lane->posting = true;
-    const rill_status status = rill_lane_add(&x->partitions, lane, in, batch, worker);
-    note_posting(x, lane);
-    return status;
+    return rill_lane_add(&x->partitions, x->lanes + worker->number, in, batch, worker);
 }
 
 /* Calls `body` for each index, on the whole team if the exchange is large. */
@@ -147,11 +135,11 @@ rill_status rill_exchange_settle(rill_exchange *x, rill_group_table *rest, rill_
     size_t groups = rest ? rest->count : 0;
     for (uint32_t i = 0; i < x->partitions.team; i++) groups += x->lanes[i].own.count;
     for (size_t k = 0; k < RILL_PARTITIONS; k++) groups += x->partitions.tables[k].count;
-    x->large = x->posting || groups >= RILL_SPAN;
+    x->large = x->partitions.posting || groups >= RILL_SPAN;
     *out = (rill_group_tables){x->partitions.tables, rill_partitions_used(&x->partitions), x->run};
     if (rest) rest->raided = true;
     const rill_status status = for_each(x, x->partitions.team, empty_lane, &(settling){x, rest});
-    return status || !x->posting ? status : for_each(x, RILL_PARTITIONS, drain, x);
+    return status || !x->partitions.posting ? status : for_each(x, RILL_PARTITIONS, drain, x);
 }
 
 static rill_status free_table(void *context, uint32_t worker, uint64_t k) {

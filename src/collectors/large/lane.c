@@ -3,7 +3,7 @@
 enum {
     /* The bytes that a team's own tables may take together, and that each may however large the
      * team is. Where elements cannot be posted, spills are the only way out, and cost more. */
-    TEAM_BYTES = 40 << 20,
+    TEAM_BYTES = 24 << 20,
     OWN_BYTES = 512 << 10,
     OWN_BYTES_UNPOSTED = 2 << 20,
     TIMES_SHARED_UNPOSTED = 4, /* or together, so many times the shared groups */
@@ -41,6 +41,7 @@ static rill_status spill(rill_partitions *ps, rill_group_table *t, rill_worker *
 rill_status rill_lane_spill(rill_partitions *ps, rill_lane *lane, rill_group_table *t,
                             rill_worker *worker) {
     lane->posting = ps->sharing->deferral.record_size && t->direct.lookups < REPAYING * t->count;
+    if (lane->posting && !ps->posting) ps->posting = true;
     return spill(ps, t, worker);
 }
 
@@ -136,6 +137,7 @@ static rill_status add(rill_partitions *ps, rill_lane *lane, const rill_ranked_k
 rill_status rill_lane_add(rill_partitions *ps, rill_lane *lane, const rill_ranked_keys *in,
                           const rill_batch *batch, rill_worker *worker) {
     rill_partitions_meet(ps, worker);
+    if (!lane->block.columns && ps->posting) lane->posting = true;
     const rill_status status = add(ps, lane, in, batch, worker);
     if (!status) return RILL_OK;
     rill_group_table_free(&ps->sharing->form, &lane->own);

@@ -21,7 +21,8 @@ typedef struct rill_partitions {
     const rill_sharing *sharing;
     uint32_t team;
     _Atomic int32_t *domains; /* by worker: where it last was, or RILL_NO_DOMAIN */
-    _Atomic size_t spilled;   /* bytes of the groups that spills have made */
+    _Atomic bool posting;     /* some worker has begun to, so the others do too */
+    _Alignas(2 * RILL_CACHE_LINE) _Atomic size_t spilled; /* bytes of the groups that spills made */
 } rill_partitions;
 
 /* `domains` has room for the team. */
