@@ -1,17 +1,18 @@
 /* Putting ranks in order. */
 #include "collectors/group/rank.h"
+#include "exec/run.h"
 #include "tests/support/scenario.h"
 
 #include <stdlib.h>
 
-enum { N = 1025 };
+enum { N = 1025, MANY = 40000 };
 
-static rill_group_rank ranks[N];
+static rill_group_rank ranks[MANY];
 
 /* Strictly rising by rank and then index, which also makes it a permutation. */
-static void check_order(size_t n) {
+static void check_order(rill_run *run, size_t n) {
     uint32_t *order;
-    if (!CHECK_OK(rill_rank_order(NULL, ranks, n, &order))) return;
+    if (!CHECK_OK(rill_rank_order(run, ranks, n, &order))) return;
     for (size_t i = 1; i < n; i++) {
         const size_t a = order ? order[i - 1] : i - 1;
         const size_t b = order ? order[i] : i;
@@ -33,8 +34,18 @@ TEST(ranks_of_any_width_are_sorted_stably) {
                 ranks[i].origin = base + (random_bits(&seed) & masks[o]);
                 ranks[i].tick = base + (random_bits(&seed) & masks[t]);
             }
-            for (size_t s = 0; s < 6; s++) check_order(sizes[s]);
+            for (size_t s = 0; s < 6; s++) check_order(NULL, sizes[s]);
         }
+}
+
+TEST(a_team_sorts_ranks_that_fill_several_words) {
+    uint64_t seed = 2;
+    rill_run run;
+    rill_run_begin(&run, &(rill_settings){.parallel = true, .threads = 3});
+    for (size_t i = 0; i < MANY; i++)
+        ranks[i] = (rill_group_rank){random_bits(&seed) & 0xc000000000000001, random_bits(&seed)};
+    check_order(&run, MANY);
+    rill_run_finish(&run);
 }
 
 static rill_status order_two(int threads) {

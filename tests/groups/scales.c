@@ -87,3 +87,39 @@ TEST(infinity_fits_no_shared_scale) {
         check_and_clear();
     }
 }
+
+/* The widest terms fill a level within a few thousand, and alike ones bring the windows back. */
+TEST(terms_may_lie_any_distance_apart) {
+    static const int spans[] = {70, 100, 300, 2097};
+    uint64_t seed = 1;
+    FOR_ISAS(isa) for (size_t s = 0; s < RILL_LENGTH(spans); s++) {
+        const int lowest = -1074 + (int)random_below(&seed, (uint64_t)(2098 - spans[s]));
+        for (int round = 0; round < 20; round++) {
+            for (size_t i = 0; i < N; i++) {
+                const int away = round % 8 == 7 ? 0 : (int)random_below(&seed, (uint64_t)spans[s]);
+                ids[i] = (uint32_t)random_below(&seed, SUMS);
+                terms[i] = ldexp(2 * random_unit(&seed) - 1, lowest + away);
+            }
+            add(N);
+        }
+        for (int round = 0; round < 100; round++) {
+            add_many(N - 1, (s % 2 ? 1 : -1) * 0x1.fffffffffffffp115);
+            terms[0] = 0x1p-200;
+            add(N - 1);
+        }
+        CHECK_OK(rill_small_merge(sums, sums + 1));
+        rill_wide_merge(negated, negated + 1);
+        check_and_clear();
+    }
+}
+
+TEST(a_few_decades_need_no_wide_number) {
+    uint64_t seed = 2;
+    for (size_t i = 0; i < N; i++) {
+        ids[i] = 0;
+        terms[i] = ldexp(1 + random_unit(&seed), (int)random_below(&seed, 100));
+    }
+    add(N);
+    CHECK(sums[0].spilled && !sums[0].spilled->wide && sums[0].spilled->count <= 5);
+    check_and_clear();
+}
