@@ -49,6 +49,7 @@ endif
 EXTRA_PROGRAMS += %D%/bench
 benchmarks_bench_SOURCES = \
     %D%/bench.h \
+    %D%/harness/child.c \
     %D%/harness/java.c %D%/harness/java.h \
     %D%/harness/main.c \
     %D%/harness/report.c %D%/harness/report.h \

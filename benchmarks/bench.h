@@ -114,6 +114,38 @@ size_t bench_peak(void);
 /* The bytes that the system could give without swapping. */
 size_t bench_available(void);
 
+/* A second copy of this program, which reads requests from its standard input. */
+typedef struct bench_child {
+    int id;
+    int requests, answers;
+} bench_child;
+
+/* Its environment is `role`, `setting` unless that is null, a passive wait policy and the path to
+ * the libraries, so that nothing can shrink its team. Both are of the form "NAME=value". */
+bench_child bench_child_start(char *role, char *setting);
+void bench_child_ask(const bench_child *c, const void *request, size_t request_size, void *answer,
+                     size_t answer_size);
+void bench_child_stop(const bench_child *c);
+
+/* A case that compares the processor time of some work on a large team with that on two threads.
+ * The child, which has the variable `role`, calls bench_serve_teams before main. */
+#define BENCH_TEAM_CASE(id, case_name, count, role, threads)                            \
+    static void *start_##id(size_t n) {                                                 \
+        (void)n;                                                                        \
+        return bench_teams_start(role "=1", threads);                                   \
+    }                                                                                   \
+    BENCH_CASE(id, .name = (case_name), .elements = (count), .create = start_##id,      \
+               .destroy = bench_teams_stop, .memory_mib = 200, .peak = bench_team_peak, \
+               .variants = {{"rill's processor time", .run = bench_on_the_team},        \
+                            {"that on 2 threads", bench_on_two, .at_most = 2}})
+
+void bench_serve_teams(double (*work)(void *data, int threads), void *data)
+    __attribute__((noreturn));
+void *bench_teams_start(char *role, int threads);
+void bench_teams_stop(void *data);
+bench_fn bench_on_the_team, bench_on_two;
+size_t bench_team_peak(void *data);
+
 RILL_END_DECLS
 
 #endif

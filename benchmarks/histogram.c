@@ -164,4 +164,26 @@ BENCH_CASE(sum_each, .name = "moments/sum-each", LARGE, .tolerance = 1e-10,
 BENCH_CASE(loop, .name = "moments/loop", LARGE, .tolerance = 1e-10,
            .variants = {{"rill", .run = loop_sum}, {"plain", .run = plain_sum}})
 
+#define CHILD "RILL_BENCH_BINS"
+
+enum { PAIRS = 1 << 24, MANY_BINS = 1000000 };
+
+static double weigh_on(void *pairs, int threads) {
+    rill_histogram h;
+    rill_stream s = rill_of(pairs, PAIRS, RILL_TYPE(rill_pair));
+    rill_threads(&s, threads);
+    bench_ok(rill_to_weighted_histogram(&s, rill_uniform_bins(MANY_BINS, 0, 1), &h));
+    double digest = 0;
+    for (size_t i = 0; i < h.bins; i++) digest += h.weights[i] * (double)(h.counts[i] + i);
+    rill_histogram_free(&h);
+    return digest;
+}
+
+__attribute__((constructor)) static void serve_if_child(void) {
+    if (getenv(CHILD)) bench_serve_teams(weigh_on, bench_uniform(2 * (size_t)PAIRS, 1));
+}
+
+BENCH_TEAM_CASE(on_64, "histogram/weighted-on-64", PAIRS, CHILD, 64)
+BENCH_TEAM_CASE(on_256, "histogram/weighted-on-256", PAIRS, CHILD, 256)
+
 #endif

@@ -2,10 +2,7 @@
  * hwloc read their settings once, so the streams run in a second copy of this program. */
 #include "benchmarks/bench.h"
 
-#include <spawn.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -82,34 +79,15 @@ __attribute__((constructor)) static void serve_if_child(void) {
 }
 
 typedef struct child {
-    pid_t id;
-    int requests, answers;
+    bench_child process;
     request request;
     tally latest;
 } child;
 
-/* The child keeps only the path to the libraries, so that no setting can shrink its team. */
 static void *start_child(request r) {
-    char *command[] = {"/proc/self/exe", NULL};
-    char *settings[] = {(CHILD "=1"), "HWLOC_SYNTHETIC=numa:8 core:8 pu:1",
-                        "OMP_WAIT_POLICY=passive", NULL, NULL};
-    for (char **e = environ; *e; e++)
-        if (strstr(*e, "LD_LIBRARY_PATH=") == *e) settings[3] = *e;
     child *c = bench_alloc(sizeof *c);
-    int down[2], up[2];
-    posix_spawn_file_actions_t actions;
-    if (pipe(down) || pipe(up) || posix_spawn_file_actions_init(&actions) ||
-        posix_spawn_file_actions_adddup2(&actions, down[0], STDIN_FILENO) ||
-        posix_spawn_file_actions_adddup2(&actions, up[1], STDOUT_FILENO) ||
-        posix_spawn_file_actions_addclose(&actions, down[1]) ||
-        posix_spawn(&c->id, command[0], &actions, NULL, command, settings))
-        bench_die("cannot start the sleepers");
-    posix_spawn_file_actions_destroy(&actions);
-    (void)close(down[0]);
-    (void)close(up[1]);
+    c->process = bench_child_start(CHILD "=1", "HWLOC_SYNTHETIC=numa:8 core:8 pu:1");
     c->request = r;
-    c->requests = down[1];
-    c->answers = up[0];
     return c;
 }
 
@@ -126,18 +104,12 @@ static void *on_256_threads(size_t elements) {
 }
 
 static void stop_child(void *data) {
-    child *c = data;
-    int status;
-    (void)close(c->requests);
-    if (waitpid(c->id, &status, 0) != c->id || status != 0) bench_die("the sleepers failed");
-    (void)close(c->answers);
-    free(c);
+    bench_child_stop(&((child *)data)->process);
+    free(data);
 }
 
 static double ask(child *c, request r) {
-    if (write(c->requests, &r, sizeof r) != sizeof r ||
-        read(c->answers, &c->latest, sizeof c->latest) != sizeof c->latest)
-        bench_die("the sleepers did not answer");
+    bench_child_ask(&c->process, &r, sizeof r, &c->latest, sizeof c->latest);
     return (double)c->latest.sum;
 }
 
