@@ -36,7 +36,7 @@ TEST(a_domains_tasks_meet_before_they_cross_domains) {
         const uint32_t used = 1 + (uint32_t)random_below(&seed, 255);
         uint32_t enrolled[DOMAINS] = {0}, order[TASKS] = {0}, largest = 0;
         rill_ticket tickets[TASKS], late;
-        party parties[TASKS];
+        party parties[TASKS] = {0};
         rill_roster r;
         if (!CHECK(rill_roster_open(&r, TASKS, DOMAINS))) return;
         for (uint32_t t = 0; t < tasks; t++) {
