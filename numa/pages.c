@@ -7,9 +7,6 @@
 #include "numa/os.h"
 #include "numa/pool.h"
 
-/* Below this, malloc reuses memory from a heap of the calling thread's, with no shared lock. */
-enum { HEAP_BYTES = 128 << 10 };
-
 enum { CACHED_BYTES = 32 << 10 };
 
 /* Eight sizes to a doubling, so that requests that differ a little share mappings. */
@@ -43,7 +40,7 @@ rill_status rill_pages_take(rill_pages *out, size_t bytes, size_t align, int32_t
     *out = (rill_pages){0};
     align = rill_most(align, RILL_CACHE_LINE);
     if (!rill_may_allocate(rill_add_saturating(bytes, align))) return RILL_ERR_NO_MEMORY;
-    if (domain == RILL_NO_DOMAIN && bytes + align < HEAP_BYTES) {
+    if (domain == RILL_NO_DOMAIN && bytes + align < RILL_POOLED_BYTES) {
         void *const data = from_heap(bytes, align);
         if (!data) return rill_fail_no_memory();
         *out = (rill_pages){.data = data, .bytes = bytes, .domain = domain};

@@ -4,6 +4,10 @@
 
 #include <rill/numa.h>
 
+/* Less memory than this in no domain comes from a heap of the calling thread's, with no shared
+ * lock. */
+enum { RILL_POOLED_BYTES = 128 << 10 };
+
 typedef struct rill_pages {
     void *data;
     size_t bytes; /* as asked for */

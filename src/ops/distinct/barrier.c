@@ -1,7 +1,9 @@
 /* distinct as a barrier. Workers read the input in rounds, each through its screen. Between rounds,
  * once enough elements wait, they go through the sieve. So memory follows the keys, not the input.
  */
+#include "base/memory.h"
 #include "exec/drive.h"
+#include "exec/job.h"
 #include "ops/distinct/screen.h"
 #include "pipeline/array.h"
 
@@ -9,15 +11,15 @@
 enum { WORKER_QUOTA = 1 << 14, KEY_QUOTA = 8, LEAST_QUOTA = 1 << 20, MOST_QUOTA = 1 << 22 };
 
 enum {
-    USUAL_BYTES = 16, /* of an element and its key; a wider one counts as several */
-    GROWTH = 8,       /* a round is at most so many times as long as all before it */
-    LEAST_SHARE = 4   /* indexes a worker in a round */
+    USUAL_BYTES = 16,         /* of an element and its key; a wider one counts as several */
+    GROWTH = 8,               /* a round is at most so many times as long as all before it */
+    CLEARED_ALONE = 16 << 20, /* bytes */
+    LEAST_SHARE = 4           /* indexes a worker in a round */
 };
 
 typedef struct rounds {
     rill_intake intake;
     rill_screen **screens; /* by worker; null until that worker has work */
-    rill_lot *lots;        /* those that the screens have handed in */
     bool expands;          /* an index may yield many elements */
     uint64_t begin;        /* the latest round's first index */
     uint64_t waited;       /* the elements that waited as it began */
@@ -37,23 +39,47 @@ static rill_status accumulate(const rill_collector *c, void *state, const rill_b
     return *screen ? rill_screen_add(*screen, batch) : RILL_ERR_NO_MEMORY;
 }
 
-static void take_lots(rounds *r) {
+typedef struct backlog {
+    uint64_t elements;
+    size_t lists; /* of candidates */
+    size_t bytes; /* of copies */
+} backlog;
+
+static backlog backlog_of(const rounds *r) {
+    backlog b = {0};
     for (uint32_t i = 0; i < r->intake.sieve.run->team; i++) {
-        rill_lot *rest = r->screens[i] ? rill_screen_hand_in(r->screens[i]) : NULL;
-        while (rest) {
-            rill_lot *const lot = rest;
-            rest = lot->next;
-            lot->next = r->lots;
-            r->lots = lot;
-        }
+        const rill_screen *const s = r->screens[i];
+        if (s) b = (backlog){b.elements + s->held, b.lists + s->count, b.bytes + s->store.held};
     }
+    return b;
 }
 
-static rill_status sift(rounds *r, bool last) {
-    rill_lot *const lots = r->lots;
-    r->lots = NULL;
+static rill_status clear_screen(void *context, uint32_t worker, uint64_t i) {
+    (void)worker;
+    const rounds *const r = context;
+    if (r->screens[i]) rill_screen_clear(r->screens[i]);
+    return RILL_OK;
+}
+
+static void clear_screens(rounds *r) {
+    for (uint32_t i = 0; i < r->intake.sieve.run->team; i++) (void)clear_screen(r, 0, i);
+}
+
+static rill_status sift(rounds *r, backlog b, bool last) {
+    rill_run *const run = r->intake.sieve.run;
+    if (!b.lists) return RILL_OK;
+    rill_candidates *const all = rill_malloc(b.lists, sizeof *all);
+    if (!all) return RILL_ERR_NO_MEMORY;
+    for (size_t i = 0, at = 0; i < run->team; i++)
+        for (size_t k = 0; r->screens[i] && k < r->screens[i]->count; k++)
+            all[at++] = r->screens[i]->candidates[k];
+    const rill_status status = rill_sieve_sift(&r->intake.sieve, all, b.lists, last);
+    free(all);
     r->intake.waiting = 0;
-    return rill_sieve_sift(&r->intake.sieve, lots, last);
+    if (!status && b.bytes > CLEARED_ALONE)
+        return rill_parallel_for(run, run->team, clear_screen, r);
+    clear_screens(r);
+    return status;
 }
 
 static uint64_t quota_of(const rill_sieve *s) {
@@ -69,12 +95,13 @@ static rill_status start_round(const rill_collector *c, void *state, uint64_t do
     (void)state;
     rounds *const r = ((const reading *)c)->rounds;
     rill_intake *const in = &r->intake;
-    take_lots(r);
-    const double indexes_each = (double)(done - r->begin) / (double)(in->waiting - r->waited + 1);
-    const rill_status status = in->waiting >= in->quota / 2 ? sift(r, false) : RILL_OK;
+    const backlog b = backlog_of(r);
+    const double indexes_each = (double)(done - r->begin) / (double)(b.elements - r->waited + 1);
+    const bool due = b.elements >= in->quota / 2;
+    const rill_status status = due ? sift(r, b, false) : RILL_OK;
     in->quota = quota_of(&in->sieve);
     r->begin = done;
-    r->waited = in->waiting;
+    r->waited = due ? 0 : b.elements;
     const double filling = indexes_each * (double)(in->quota - r->waited);
     const double longest = (double)rill_least(rill_mul_saturating(done, GROWTH), RILL_MAX_EXTENT);
     const uint64_t shortest =
@@ -86,8 +113,7 @@ static rill_status start_round(const rill_collector *c, void *state, uint64_t do
 static rill_status finish(const rill_collector *c, void *state, void *result) {
     (void)state;
     rounds *const r = ((const reading *)c)->rounds;
-    take_lots(r);
-    const rill_status status = sift(r, true);
+    const rill_status status = sift(r, backlog_of(r), true);
     return status ? status : rill_sieve_finish(&r->intake.sieve, result);
 }
 
@@ -106,7 +132,7 @@ rill_status rill_distinct_barrier(const rill_stage *stage, rill_run *run,
     const rill_stage_label label = rill_stage_label_of(stage);
     rounds r = {.intake = {.sieve = {.stage = stage, .run = run},
                            .lends = rill_segment_elements(upstream) != NULL,
-                           .lot_limit = rill_lot_limit(stage)},
+                           .step = rill_lot_limit(stage)},
                 .expands = may_expand(upstream)};
     const reading c = {.base = {.ops = &ops,
                                 .name = label.text,
@@ -118,8 +144,7 @@ rill_status rill_distinct_barrier(const rill_stage *stage, rill_run *run,
     if (!r.screens) return RILL_ERR_NO_MEMORY;
     rill_array result;
     const rill_status status = rill_drive(run, upstream, &c.base, &result);
-    take_lots(&r);
-    rill_lots_free(r.lots);
+    clear_screens(&r);
     rill_sieve_free(&r.intake.sieve);
     if (status) return status;
     *out = rill_array_source(&result);

@@ -7,91 +7,60 @@ enum { MOST_ELEMENTS = 1 << 15, MOST_BYTES = 2 << 20, STEP = RILL_BATCH_MAX, FET
 
 _Static_assert(MOST_ELEMENTS <= RILL_SCATTER_BLOCK, "a place in a lot fits a pick");
 
-static size_t own_key_size(const rill_stage *stage) {
-    return stage->kernel.batch ? stage->kernel.output.size : 0;
-}
-
 size_t rill_lot_limit(const rill_stage *stage) {
-    const size_t size = rill_add_saturating(stage->input.size, own_key_size(stage));
+    const size_t size = rill_add_saturating(stage->input.size, stage->kernel.output.size);
     return rill_least(rill_most(MOST_BYTES / size, 1), MOST_ELEMENTS);
 }
 
-/* Returns where an array starts, and moves *end past it. A size past any memory stays so. */
-static size_t lay_out(size_t *end, size_t count, size_t size) {
-    const size_t start = *end;
-    const size_t bytes = rill_least(rill_mul_saturating(count, size), SIZE_MAX / 8);
-    *end += rill_round_up(bytes + RILL_ARENA_SLACK, RILL_CACHE_LINE);
-    return start;
+/* Moves *c on to the candidates that hold the lot's element i, and returns its index there. */
+static inline size_t seek(const rill_lot *lot, const rill_candidates **c, size_t i) {
+    while (lot->start + i >= (*c)->start + (*c)->count) ++*c;
+    return lot->start + i - (*c)->start;
 }
 
-rill_lot *rill_lot_new(const rill_stage *stage, size_t room, const void *lent, int32_t domain) {
-    size_t bytes = rill_round_up(sizeof(rill_lot), RILL_CACHE_LINE);
-    const size_t hashes = lay_out(&bytes, room, sizeof(uint64_t));
-    const size_t picks = lay_out(&bytes, room, sizeof(uint16_t));
-    const size_t fresh = lay_out(&bytes, room, sizeof(uint8_t));
-    const size_t elements = lay_out(&bytes, lent ? 0 : room, stage->input.size);
-    const size_t keys = lay_out(&bytes, room, own_key_size(stage));
-    rill_pages memory;
-    if (rill_pages_take_near(&memory, bytes, 0, domain)) return NULL;
-    char *const start = memory.data;
-    rill_lot *const lot = memory.data;
-    *lot = (rill_lot){.memory = memory,
-                      .room = room,
-                      .elements = lent ? lent : start + elements,
-                      .own_elements = lent ? NULL : start + elements,
-                      .own_keys = own_key_size(stage) ? start + keys : NULL,
-                      .hashes = (void *)(start + hashes),
-                      .picks = (void *)(start + picks),
-                      .fresh = (void *)(start + fresh)};
-    lot->keys = lot->own_keys ? lot->own_keys : lot->elements;
-    return lot;
-}
-
-void rill_lots_free(rill_lot *lots) {
-    while (lots) {
-        rill_pages memory = lots->memory;
-        lots = lots->next;
-        rill_pages_give(&memory);
-    }
-}
-
-static size_t append(char *to, const void *from, size_t size, size_t n, const uint8_t *mask,
-                     rill_worker *worker) {
-    if (mask) return rill_kernels()->compress(from, size, mask, n, to, &worker->ahead);
-    memcpy(to, from, n * size);
-    return n;
-}
-
-void rill_lot_add(rill_lot *lot, const rill_stage *stage, const void *elements, const void *keys,
-                  size_t n, const uint8_t *mask, rill_worker *worker) {
-    const size_t size = stage->input.size, key_size = own_key_size(stage);
-    if (lot->own_keys)
-        (void)append(lot->own_keys + lot->count * key_size, keys, key_size, n, mask, worker);
-    if (lot->own_elements)
-        n = append(lot->own_elements + lot->count * size, elements, size, n, mask, worker);
-    lot->count += n;
+/* Sets *copy to room for the keys, if an index needs them and they are not in one array. */
+static rill_status allocate(rill_lot *lot, rill_type key, int32_t domain, char **copy) {
+    const rill_candidates *const c = lot->first;
+    const bool copies = !rill_hash_is_exact(key) && lot->start + lot->count > c->start + c->count;
+    const size_t n = rill_round_up(lot->count, RILL_CACHE_LINE);
+    const size_t each = sizeof *lot->hashes + sizeof *lot->picks + sizeof *lot->fresh;
+    const size_t fixed = n * each + (RILL_MOST_PARTITIONS + 1) * sizeof *lot->starts;
+    const rill_status status =
+        rill_pages_take_near(&lot->memory, fixed + (copies ? lot->count * key.size : 0), 0, domain);
+    if (status) return status;
+    lot->hashes = lot->memory.data;
+    lot->picks = (void *)(lot->hashes + n);
+    lot->fresh = (void *)(lot->picks + n);
+    lot->starts = (void *)(lot->fresh + n);
+    *copy = copies ? (char *)lot->memory.data + fixed : NULL;
+    lot->keys = copies ? *copy : c->keys + (lot->start - c->start) * key.size;
+    return RILL_OK;
 }
 
 rill_status rill_lot_group(rill_lot *lot, rill_type key, uint32_t partitions, int32_t domain) {
-    const size_t n = lot->count;
+    const size_t n = lot->count, each = sizeof(uint64_t) + sizeof(uint16_t);
+    char *copy = NULL;
     rill_pages scratch;
-    const rill_status status =
-        rill_pages_take_near(&scratch, n * (sizeof(uint64_t) + sizeof(uint16_t)), 0, domain);
+    rill_status status = allocate(lot, key, domain, &copy);
+    if (!status) status = rill_pages_take_near(&scratch, n * each, 0, domain);
     if (status) return status;
     uint64_t *const hashes = scratch.data;
     uint16_t *const buckets = (void *)(hashes + n);
-    /* Hashing also fetches, in order, the lines that are to be written next. */
-    for (size_t at = 0; at < n; at += FETCH) {
-        const size_t count = rill_least(FETCH, n - at);
+    const rill_candidates *c = lot->first;
+    for (size_t at = 0, count; at < n; at += count) {
+        const size_t from = seek(lot, &c, at);
+        const char *const keys = c->keys + from * key.size;
+        count = rill_least(rill_least(FETCH, n - at), c->count - from);
+        /* These lines are about to be written at random. */
         for (size_t i = 0; i < count; i += RILL_CACHE_LINE / sizeof *lot->picks)
             __builtin_prefetch(lot->picks + at + i, 1, 2);
-        rill_hash_keys(key, lot->keys + at * key.size, count, hashes + at);
+        if (copy) memcpy(copy + at * key.size, keys, count * key.size);
+        rill_hash_keys(key, keys, count, hashes + at);
         rill_scatter_by_hash(hashes + at, count, partitions, buckets + at);
     }
     rill_scatter_order(buckets, n, partitions, lot->starts, lot->picks);
     rill_pick(lot->hashes, hashes, sizeof *hashes, lot->picks, n);
     rill_pages_give(&scratch);
-    lot->grouped = true;
     return RILL_OK;
 }
 
@@ -122,10 +91,11 @@ rill_status rill_lot_keep(const rill_lot *lot, rill_type type, rill_arena *arena
     char *to = rill_arena_alloc(arena, total, type.size, 1);
     if (!to) return RILL_ERR_NO_MEMORY;
     *out = (rill_batch){.data = to, .count = total};
-    for (size_t at = 0; at < lot->count; at += 64) {
-        const char *const from = lot->elements + at * type.size;
-        for (uint64_t left = bits[at / 64]; left; left &= left - 1, to += type.size)
-            rill_copy_element(to, from + (size_t)__builtin_ctzll(left) * type.size, type.size);
-    }
+    const rill_candidates *c = lot->first;
+    for (size_t at = 0; at < lot->count; at += 64)
+        for (uint64_t left = bits[at / 64]; left; left &= left - 1, to += type.size) {
+            const size_t from = seek(lot, &c, at + (size_t)__builtin_ctzll(left));
+            rill_copy_element(to, c->elements + from * type.size, type.size);
+        }
     return RILL_OK;
 }

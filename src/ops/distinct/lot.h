@@ -1,4 +1,5 @@
-/* A lot holds elements that may be the first with their keys, in order, from one run of indexes. */
+/* A lot is a block of the elements that wait for the sieve, with their hashes grouped by partition.
+ */
 #ifndef RILL_OPS_DISTINCT_LOT_H
 #define RILL_OPS_DISTINCT_LOT_H
 
@@ -7,40 +8,31 @@
 
 enum { RILL_MOST_PARTITIONS = 1 << RILL_HASH_SPARE_BITS };
 
-/* Each array has RILL_ARENA_SLACK bytes to spare. */
-typedef struct rill_lot {
-    rill_pages memory; /* which holds this and its arrays */
-    struct rill_lot *next;
-    uint64_t origin; /* of its run */
-    uint64_t serial; /* orders the lots of one run */
+/* Elements that may be the first with their keys, in order, from one run of indexes. */
+typedef struct rill_candidates {
+    uint64_t start; /* its place among all that wait; until that is known, the origin of its run */
     size_t count;
-    size_t room;
     const char *elements;
-    const char *keys;   /* the elements, unless a kernel makes them */
-    char *own_elements; /* each of these two is null unless the lot holds a copy */
-    char *own_keys;
-    /* The rest is set by grouping, and is in order of partition. */
-    bool grouped;
-    uint64_t *hashes;
-    uint16_t *picks; /* where each came from */
+    const char *keys; /* the elements, unless a kernel makes them */
+} rill_candidates;
+
+typedef struct rill_lot {
+    const rill_candidates *first; /* it goes on into those after these */
+    uint64_t start;
+    size_t count;
+    /* The rest is set by grouping. */
+    rill_pages memory;
+    const char *keys; /* in the elements' order; unset if hashes are exact */
+    uint64_t *hashes; /* these three are in order of partition */
+    uint16_t *picks;  /* where each came from */
     uint8_t *fresh;
-    uint32_t starts[RILL_MOST_PARTITIONS + 1];
+    uint32_t *starts; /* of each partition's */
 } rill_lot;
 
-/* How many elements a lot of the stage's can hold. */
+/* How many elements a lot of the stage's should hold. */
 size_t rill_lot_limit(const rill_stage *stage);
 
-/* An empty lot, or null. Unless `lent` is null, its elements will be those from there on. */
-rill_lot *rill_lot_new(const rill_stage *stage, size_t room, const void *lent, int32_t domain);
-
-/* Frees a list, which may be empty. */
-void rill_lots_free(rill_lot *lots);
-
-/* Appends what the mask keeps of n elements, or all if it is null. There must be room for all. */
-void rill_lot_add(rill_lot *lot, const rill_stage *stage, const void *elements, const void *keys,
-                  size_t n, const uint8_t *mask, rill_worker *worker);
-
-/* Hashes the keys, and groups the hashes by partition. */
+/* The lot's memory must be given back whether or not this succeeds. */
 rill_status rill_lot_group(rill_lot *lot, rill_type key, uint32_t partitions, int32_t domain);
 
 /* Copies the fresh elements of a grouped lot, in their order, into the arena. */

@@ -1,12 +1,15 @@
 #include "ops/distinct/screen.h"
 
+#include "base/memory.h"
 #include "kernels/kernels.h"
 #include "pipeline/scratch.h"
 
+#include <string.h>
+
 enum {
-    OVERFLOW = 2, /* quotas */
-    REST = 15,    /* batches */
-    LEAST_LOT = RILL_BATCH_MAX
+    OVERFLOW = 2,         /* quotas */
+    REST = 15,            /* batches */
+    COUNT_EVERY = 1 << 12 /* elements */
 };
 
 static void forget_seen(rill_screen *s) {
@@ -17,7 +20,7 @@ static void forget_seen(rill_screen *s) {
 rill_screen *rill_screen_new(rill_intake *intake, rill_worker *worker) {
     rill_screen *const s = rill_arena_alloc(&worker->arena, 1, sizeof *s, _Alignof(rill_screen));
     if (!s) return NULL;
-    *s = (rill_screen){.intake = intake, .worker = worker};
+    *s = (rill_screen){.intake = intake, .worker = worker, .store = rill_arena_on(RILL_NO_DOMAIN)};
     forget_seen(s);
     return rill_recent_open(&s->recent, s->seen.type, &worker->arena) ? NULL : s;
 }
@@ -29,38 +32,67 @@ static void start_run(rill_screen *s, uint64_t origin) {
         forget_seen(s);
     }
     s->origin = origin;
-    s->run_before = s->in_run;
-    s->in_run = 0;
 }
 
-/* Even a lot that is nearly empty takes memory. */
-static void count_latest(const rill_screen *s) {
-    if (s->lots) s->intake->waiting += rill_most(s->lots->count, s->lots->room / 4);
+/* Blocks double, in a few sizes so that their memory is reused. */
+static rill_status new_block(rill_screen *s) {
+    const rill_intake *const in = s->intake;
+    const rill_stage *const stage = in->sieve.stage;
+    const size_t wanted = (size_t)1 << rill_floor_log2(s->held | RILL_BATCH_MAX);
+    const size_t room = rill_least(wanted, rill_lot_limit(stage));
+    rill_arena_move(&s->store, s->worker->arena.domain);
+    s->next_element = rill_arena_alloc(&s->store, room, stage->input.size, 1);
+    s->next_key = rill_arena_alloc(&s->store, room, stage->kernel.output.size, 1);
+    s->room = s->next_element && s->next_key ? room : 0;
+    return s->room ? RILL_OK : RILL_ERR_NO_MEMORY;
 }
 
-static bool can_take(const rill_screen *s, size_t n, const void *lent) {
-    const rill_lot *const lot = s->lots;
-    if (!lot || lot->origin != s->origin || lot->count + n > lot->room) return false;
-    if (lot->own_elements) return !lent;
-    return lent == lot->elements + lot->count * s->intake->sieve.stage->input.size;
-}
-
-/* Lots are as large as runs have been needing, in a few sizes so that their memory is reused. */
-static rill_status start_lot(rill_screen *s, const void *lent) {
-    const rill_sieve *const sieve = &s->intake->sieve;
-    const rill_status status =
-        s->lots ? rill_sieve_prepare(sieve, s->lots, s->worker->number) : RILL_OK;
-    if (status) return status;
-    const size_t need = rill_most(rill_most(s->in_run, s->run_before), LEAST_LOT / 2);
-    const size_t room = rill_least((size_t)2 << rill_floor_log2(need), s->intake->lot_limit);
-    rill_lot *const lot = rill_lot_new(sieve->stage, room, lent, s->worker->arena.domain);
-    if (!lot) return RILL_ERR_NO_MEMORY;
-    count_latest(s);
-    lot->next = s->lots;
-    lot->origin = s->origin;
-    lot->serial = s->serial++;
-    s->lots = lot;
+/* Lists more candidates, as part of the last ones if they go on from those. */
+static rill_status list(rill_screen *s, rill_candidates more) {
+    const rill_stage *const stage = s->intake->sieve.stage;
+    rill_candidates *const last = s->count ? &s->candidates[s->count - 1] : NULL;
+    if (last && last->start == more.start &&
+        last->elements + last->count * stage->input.size == more.elements &&
+        last->keys + last->count * s->seen.type.size == more.keys)
+        last->count += more.count;
+    else if (rill_reserve(&s->candidates, &s->capacity, s->count + 1, sizeof more))
+        s->candidates[s->count++] = more;
+    else
+        return RILL_ERR_NO_MEMORY;
+    s->held += more.count;
+    s->uncounted += more.count;
+    if (s->uncounted < COUNT_EVERY) return RILL_OK;
+    s->intake->waiting += s->uncounted;
+    s->uncounted = 0;
     return RILL_OK;
+}
+
+/* Copies what the mask keeps, or all if it is null, to *next, and moves that on. */
+static const char *copy(rill_screen *s, char **next, const void *from, size_t size, size_t n,
+                        const uint8_t *mask) {
+    char *const to = *next;
+    if (mask)
+        n = rill_kernels()->compress(from, size, mask, n, to, &s->worker->ahead);
+    else
+        memcpy(to, from, n * size);
+    *next += n * size;
+    return to;
+}
+
+/* Holds the `left` elements that the mask keeps of n. It is not read if that is all of them. */
+static rill_status hold(rill_screen *s, const void *elements, const void *keys, size_t n,
+                        size_t left, const uint8_t *mask) {
+    const rill_stage *const stage = s->intake->sieve.stage;
+    const bool lent = s->intake->lends && left == n, made = stage->kernel.batch != NULL;
+    if (!lent || made) {
+        const rill_status status = s->room < n ? new_block(s) : RILL_OK;
+        if (status) return status;
+        s->room -= left;
+    }
+    if (left == n) mask = NULL;
+    if (!lent) elements = copy(s, &s->next_element, elements, stage->input.size, n, mask);
+    keys = made ? copy(s, &s->next_key, keys, s->seen.type.size, n, mask) : elements;
+    return list(s, (rill_candidates){s->origin, left, elements, keys});
 }
 
 /* A round cannot be cut short, and a few indexes may become any number of elements. Once far too
@@ -97,20 +129,14 @@ static rill_status add_keyed(rill_screen *s, const void *elements, const void *k
     else
         status = drop_repeats(s, keys, &left, unseen);
     if (status || !left) return status;
-    const void *const lent = s->intake->lends && (left == n || s->rest) ? elements : NULL;
-    if (lent) left = n;
-    status = can_take(s, n, lent) ? RILL_OK : start_lot(s, lent);
-    if (status) return status;
-    rill_lot_add(s->lots, s->intake->sieve.stage, elements, keys, n, left < n ? unseen : NULL,
-                 s->worker);
-    s->in_run += left;
-    return RILL_OK;
+    /* A copy would cost more than the few repeats. */
+    return hold(s, elements, keys, n, s->intake->lends && s->rest ? n : left, unseen);
 }
 
 rill_status rill_screen_add(rill_screen *s, const rill_batch *batch) {
     const rill_stage *const stage = s->intake->sieve.stage;
     const rill_kernel *const k = &stage->kernel;
-    const size_t step = rill_least(batch->count, s->intake->lot_limit);
+    const size_t step = rill_least(batch->count, s->intake->step);
     rill_scratch *const keys = k->batch ? rill_scratch_borrow(s->worker, step, k->output) : NULL;
     if (k->batch && !keys) return RILL_ERR_NO_MEMORY;
     if (s->worker->origin != s->origin) start_run(s, s->worker->origin);
@@ -125,10 +151,10 @@ rill_status rill_screen_add(rill_screen *s, const rill_batch *batch) {
     return status;
 }
 
-rill_lot *rill_screen_hand_in(rill_screen *s) {
-    rill_lot *const lots = s->lots;
-    count_latest(s);
+void rill_screen_clear(rill_screen *s) {
     forget_seen(s);
-    s->lots = NULL;
-    return lots;
+    rill_arena_release(&s->store);
+    free(s->candidates);
+    s->candidates = NULL;
+    s->count = s->capacity = s->room = s->held = s->uncounted = 0;
 }

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "exec/job.h"
+#include "ops/sort/ordering.h"
 #include "pipeline/array.h"
 
 #include <string.h>
@@ -14,27 +15,23 @@ enum {
     USUAL_PARTITIONS = 64 /* even for a small team, so that each table stays in cache for a round */
 };
 
-typedef struct rill_partition {
+typedef struct rill_sieve_partition {
     _Alignas(RILL_CACHE_LINE) rill_hash_index index;
 } partition;
 
 typedef struct sifting {
     rill_sieve *sieve;
-    rill_lot **lots;
+    rill_lot *lots;
     size_t count;
     uint64_t elements;
     bool last;
 } sifting;
 
-rill_status rill_sieve_prepare(const rill_sieve *s, rill_lot *lot, uint32_t worker) {
-    if (!s->partition_count || lot->grouped) return RILL_OK;
-    return rill_lot_group(lot, rill_distinct_key_type(s->stage), s->partition_count,
-                          rill_run_domain(s->run, worker));
-}
-
 static rill_status group(void *context, uint32_t worker, uint64_t i) {
     const sifting *const r = context;
-    return rill_sieve_prepare(r->sieve, r->lots[i], worker);
+    const rill_sieve *const s = r->sieve;
+    return rill_lot_group(&r->lots[i], rill_distinct_key_type(s->stage), s->partition_count,
+                          rill_run_domain(s->run, worker));
 }
 
 static rill_status mark(void *context, uint32_t worker, uint64_t p) {
@@ -43,13 +40,15 @@ static rill_status mark(void *context, uint32_t worker, uint64_t p) {
     rill_status status = RILL_OK;
     index->domain = rill_run_domain(r->sieve->run, worker);
     for (size_t i = 0; i < r->count && !status; i++) {
-        const rill_lot *const lot = r->lots[i];
-        const rill_lot *const next = r->lots[rill_least(i + 1, r->count - 1)];
+        const rill_lot *const lot = &r->lots[i];
+        const rill_lot *const next = &r->lots[rill_least(i + 1, r->count - 1)];
         const uint32_t start = lot->starts[p];
         const rill_hashed_keys share = {.hashes = lot->hashes + start,
                                         .count = lot->starts[p + 1] - start,
                                         .keys = lot->keys,
                                         .picks = lot->picks + start};
+        __builtin_prefetch(r->lots[rill_least(i + 2, r->count - 1)].starts + p);
+        __builtin_prefetch(next->fresh + next->starts[p], 1);
         for (uint32_t at = next->starts[p]; at < next->starts[p + 1]; at += 8)
             __builtin_prefetch(next->hashes + at);
         status = rill_hash_index_add(index, &share, lot->fresh + start, NULL);
@@ -62,10 +61,9 @@ static rill_status keep(void *context, uint32_t worker, uint64_t i) {
     const sifting *const r = context;
     rill_sieve *const s = r->sieve;
     rill_arena_move(&s->arenas[worker], rill_run_domain(s->run, worker));
-    const rill_status status =
-        rill_lot_keep(r->lots[i], s->stage->input, &s->arenas[worker], &s->kept[s->kept_count + i]);
-    rill_lots_free(r->lots[i]);
-    r->lots[i] = NULL;
+    const rill_status status = rill_lot_keep(&r->lots[i], s->stage->input, &s->arenas[worker],
+                                             &s->kept[s->kept_count + i]);
+    rill_pages_give(&r->lots[i].memory);
     return status;
 }
 
@@ -94,11 +92,34 @@ static rill_status open_sieve(rill_sieve *s, uint32_t partitions) {
     return RILL_OK;
 }
 
-static int by_run(const void *left, const void *right) {
-    const rill_lot *const a = *(rill_lot *const *)left;
-    const rill_lot *const b = *(rill_lot *const *)right;
-    if (a->origin != b->origin) return a->origin < b->origin ? -1 : 1;
-    return (a->serial > b->serial) - (a->serial < b->serial);
+/* Returns the candidates in order, with their places, and counts their elements. Or null. */
+static const rill_candidates *put_in_order(const rill_candidates *waiting, size_t count,
+                                           rill_arena *arena, uint64_t *elements) {
+    int64_t *const origins = rill_arena_alloc(arena, count, 2 * sizeof *origins, 1);
+    rill_candidates *const sorted = rill_arena_alloc(arena, count, sizeof *sorted, 1);
+    if (!origins || !sorted) return NULL;
+    int64_t *const order = origins + count;
+    for (size_t i = 0; i < count; i++) origins[i] = (int64_t)waiting[i].start;
+    rill_rank(origins, 1, count, order);
+    for (size_t i = 0; i < count; i++) {
+        sorted[i] = waiting[order[i]];
+        sorted[i].start = *elements;
+        *elements += sorted[i].count;
+    }
+    return sorted;
+}
+
+static rill_status cut_lots(sifting *r, const rill_candidates *c, rill_arena *arena) {
+    const size_t limit = rill_lot_limit(r->sieve->stage);
+    const size_t count = rill_divide_up(r->elements, limit);
+    r->lots = rill_arena_alloc(arena, count, sizeof *r->lots, 1);
+    if (!r->lots) return RILL_ERR_NO_MEMORY;
+    for (uint64_t start = 0; r->count < count; start += limit) {
+        while (start >= c->start + c->count) c++;
+        r->lots[r->count++] =
+            (rill_lot){.first = c, .start = start, .count = rill_least(limit, r->elements - start)};
+    }
+    return RILL_OK;
 }
 
 /* Gives places to what the round's lots have kept, and leaves out those that kept nothing. */
@@ -114,7 +135,6 @@ static void place_kept(rill_sieve *s, size_t lots) {
 
 static rill_status sift(sifting *r) {
     rill_sieve *const s = r->sieve;
-    qsort((void *)r->lots, r->count, sizeof(rill_lot *), by_run);
     if (!rill_reserve(&s->kept, &s->kept_capacity, s->kept_count + r->count, sizeof *s->kept))
         return RILL_ERR_NO_MEMORY;
     rill_status status =
@@ -126,23 +146,16 @@ static rill_status sift(sifting *r) {
     return status;
 }
 
-rill_status rill_sieve_sift(rill_sieve *s, rill_lot *lots, bool last) {
+rill_status rill_sieve_sift(rill_sieve *s, const rill_candidates *waiting, size_t count,
+                            bool last) {
+    if (!count) return RILL_OK;
     sifting r = {.sieve = s, .last = last};
-    if (!lots) return RILL_OK;
-    for (const rill_lot *lot = lots; lot; lot = lot->next, r.count++) r.elements += lot->count;
-    r.lots = (rill_lot **)rill_malloc(r.count, sizeof(rill_lot *));
-    if (!r.lots) {
-        rill_lots_free(lots);
-        return RILL_ERR_NO_MEMORY;
-    }
-    for (size_t i = 0; i < r.count; i++) {
-        r.lots[i] = lots;
-        lots = lots->next;
-        r.lots[i]->next = NULL;
-    }
-    const rill_status status = sift(&r);
-    for (size_t i = 0; i < r.count; i++) rill_lots_free(r.lots[i]);
-    free((void *)r.lots);
+    rill_arena arena = rill_arena_on(RILL_NO_DOMAIN);
+    const rill_candidates *const sorted = put_in_order(waiting, count, &arena, &r.elements);
+    rill_status status = sorted ? cut_lots(&r, sorted, &arena) : RILL_ERR_NO_MEMORY;
+    if (!status) status = sift(&r);
+    for (size_t i = 0; status && i < r.count; i++) rill_pages_give(&r.lots[i].memory);
+    rill_arena_release(&arena);
     return status;
 }
 

@@ -12,7 +12,7 @@ typedef struct rill_sieve {
     const rill_stage *stage;
     rill_run *run;
     uint32_t partition_count; /* a power of two, from the first round on */
-    struct rill_partition *partitions;
+    struct rill_sieve_partition *partitions;
     rill_arena *arenas; /* by worker; they hold what is kept */
     rill_batch *kept;   /* in order; a position is a place in the result */
     size_t kept_count;
@@ -20,12 +20,8 @@ typedef struct rill_sieve {
     uint64_t total; /* of the elements in them */
 } rill_sieve;
 
-/* Optional. Does what it can for a complete lot while that is in the worker's
- * cache. */
-rill_status rill_sieve_prepare(const rill_sieve *s, rill_lot *lot, uint32_t worker);
-
-/* Sifts and frees a list of lots, which follow all those of earlier calls and come in any order. */
-rill_status rill_sieve_sift(rill_sieve *s, rill_lot *lots, bool last);
+/* Sifts candidates that follow all those of earlier calls. Their runs may come in any order. */
+rill_status rill_sieve_sift(rill_sieve *s, const rill_candidates *waiting, size_t count, bool last);
 
 /* Copies what was kept into a new array. */
 rill_status rill_sieve_finish(rill_sieve *s, rill_array *out);

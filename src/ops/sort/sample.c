@@ -66,7 +66,9 @@ static rill_status count_chunk(void *context, uint32_t worker, uint64_t number) 
     const int32_t domain = rill_run_domain(s->run, worker);
     const size_t bytes =
         s->buckets * sizeof *c->places + chunk_length(s, number) * sizeof *c->bucket_of;
-    rill_status status = rill_pages_take_near(&c->memory, bytes + RILL_ARENA_SLACK, 0, domain);
+    /* The heap would return so many blocks to the system, and fault them in for the next sort. */
+    const size_t pooled = rill_most(bytes + RILL_ARENA_SLACK, RILL_POOLED_BYTES);
+    rill_status status = rill_pages_take(&c->memory, pooled, 0, domain);
     if (status) return status;
     c->places = c->memory.data;
     c->bucket_of = (uint16_t *)(c->places + s->buckets);
