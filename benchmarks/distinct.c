@@ -6,13 +6,46 @@
 
 #if BENCH_RILL
 
-enum { VALUES = 1 << 20 };
+enum { VALUES = 1 << 20, FEW_KEYS = 10 };
 
 static double stream_distinct(void *data) {
     repeats *r = data;
     rill_stream s = rill_of_i64(r->x, r->n);
     bench_ok(rill_to_array(rill_distinct(rill_parallel(&s)), &r->array));
     return 0;
+}
+
+static double stream_unordered(void *data) {
+    repeats *r = data;
+    rill_stream s = rill_of_i64(r->x, r->n);
+    bench_ok(rill_to_array(rill_distinct(rill_unordered(rill_parallel(&s))), &r->array));
+    return 0;
+}
+
+RILL_MAPPER(halve, int64_t, int64_t, x) {
+    return x / 2;
+}
+
+RILL_KEY(last_digit, int64_t, int64_t, x) {
+    return (int64_t)((uint64_t)x % FEW_KEYS);
+}
+
+static double few_keys(repeats *r, rill_stream *s) {
+    bench_ok(
+        rill_to_array(rill_distinct_by_key(rill_map(s, halve, NULL), last_digit, NULL), &r->array));
+    return 0;
+}
+
+static double stream_few(void *data) {
+    repeats *r = data;
+    rill_stream s = rill_of_i64(r->x, r->n);
+    return few_keys(r, rill_parallel(&s));
+}
+
+static double sequential_few(void *data) {
+    repeats *r = data;
+    rill_stream s = rill_of_i64(r->x, r->n);
+    return few_keys(r, &s);
 }
 
 /* Each element is drawn from a pool of random bit patterns. */
@@ -64,5 +97,15 @@ static double digest(void *data) {
 BENCH_CASE(distinct, .name = "distinct/i64", .elements = 1 << 24, .create = create,
            .destroy = destroy, .prepare = prepare, .digest = digest,
            .variants = {{"rill", .run = stream_distinct}, PEERS})
+
+BENCH_CASE(unordered, .name = "distinct/unordered", .elements = 1 << 24, .create = create,
+           .destroy = destroy, .prepare = prepare, .digest = digest, .memory_mib = 128,
+           .variants = {{"rill", .run = stream_unordered},
+                        {"ordered", stream_distinct, .at_most = 1.2}})
+
+BENCH_CASE(few, .name = "distinct/few-keys", .elements = 1 << 24, .create = create,
+           .destroy = destroy, .prepare = prepare, .digest = digest, .memory_mib = 48,
+           .variants = {{"rill", .run = stream_few},
+                        {"sequential", sequential_few, .faster_by = 1}})
 
 #endif

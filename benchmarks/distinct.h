@@ -1,4 +1,4 @@
-/* The data of the case for distinct, and its baseline. */
+/* The data of the cases for distinct, and their baseline. */
 #ifndef RILL_BENCHMARKS_DISTINCT_H
 #define RILL_BENCHMARKS_DISTINCT_H
 

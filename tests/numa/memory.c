@@ -75,7 +75,8 @@ static void *use_one_domain(void *number) {
     uint64_t seed = (uint64_t)domain;
     for (int round = 0; round < 300; round++) {
         rill_pages pages;
-        if (rill_pages_take(&pages, 4096 << random_below(&seed, 6), 0, domain)) return number;
+        if (rill_pages_take(&pages, (size_t)4096 << random_below(&seed, 6), 0, domain))
+            return number;
         memset(pages.data, domain, pages.bytes);
         if (round % 64 == domain) (void)rill_trim();
         const bool kept = !memchr(pages.data, domain ^ 1, pages.bytes);
