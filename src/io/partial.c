@@ -59,6 +59,7 @@ static rill_status run_into(rill_partial *partial, rill_pipeline *pipeline) {
     rill_encoder e = {0};
     saving.finish = save_instead;
     c->ops = &saving;
+    c->lists_only = false; /* the result is now its state's bytes */
     rill_status status = rill_evaluate(pipeline, c, &e);
     c->ops = own;
     if (!status) status = load(partial, &(rill_decoder){e.bytes, e.size, RILL_OK});

@@ -202,3 +202,16 @@ static rill_status two_shards(int threads) {
 TEST(states_survive_failed_allocations) {
     fail_each_allocation(two_shards);
 }
+
+TEST(a_bare_list_is_kept_as_a_state) {
+    FOR_THREADS(t) {
+        rill_partial *partial = NULL;
+        rill_array list = {0};
+        rill_stream s = rill_range(0, 1000);
+        if (CHECK_OK(rill_collect_partial(on_threads(&s, t), rill_to_list(), &partial)) &&
+            CHECK_OK(rill_partial_finish(partial, &list, sizeof list)))
+            CHECK(list.count == 1000 && ((const int64_t *)list.data)[999] == 999);
+        rill_array_free(&list);
+        rill_partial_free(partial);
+    }
+}
