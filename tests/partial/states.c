@@ -212,6 +212,5 @@ TEST(a_bare_list_is_kept_as_a_state) {
             CHECK_OK(rill_partial_finish(partial, &list, sizeof list)))
             CHECK(list.count == 1000 && ((const int64_t *)list.data)[999] == 999);
         rill_array_free(&list);
-        rill_partial_free(partial);
     }
 }
