@@ -35,7 +35,8 @@ RILL_API void *rill_groups_find(const rill_groups *groups, const void *key);
  * that is one of rill's own results, copy it out and zero it first. Harmless on null, and twice. */
 RILL_API void rill_groups_free(rill_groups *groups);
 
-/* Collects the elements of each key with `downstream`. Each worker keeps a table of its own. */
+/* Collects the elements of each key with `downstream`. Once there are many groups the workers share
+ * one table, unless `downstream` depends on the order of its elements. */
 RILL_API rill_collector *rill_grouping_by(const rill_key *key, const void *ctx,
                                           rill_collector *downstream);
 
@@ -45,8 +46,8 @@ RILL_API rill_collector *rill_grouping_by(const rill_key *key, const void *ctx,
 RILL_API rill_collector *rill_grouping_by_text(const rill_key *key, const void *ctx,
                                                rill_collector *downstream);
 
-/* As rill_grouping_by, with the groups in no stated order. Workers share one table, which saves
- * memory when there are many groups, unless `downstream` depends on the order of its elements. */
+/* As rill_grouping_by, with the groups in no stated order, so that the stream need keep none unless
+ * `downstream` depends on it. */
 RILL_API rill_collector *rill_grouping_by_concurrent(const rill_key *key, const void *ctx,
                                                      rill_collector *downstream);
 

@@ -7,8 +7,8 @@
 
 RILL_BEGIN_DECLS
 
-/* More bins or keys than this are RILL_ERR_LIMIT. Each worker has 8 bytes for each, and more if
- * there are weights. */
+/* More bins or keys than this are RILL_ERR_LIMIT. Each takes 8 bytes, or up to 48 with weights.
+ * Workers have their own while they are few, and otherwise share them. */
 #define RILL_MAX_BINS ((size_t)1 << 27)
 
 /* Where values go, as made by one of the two calls below. As in NumPy, bin i holds edges[i] <= x <

@@ -5,6 +5,8 @@
 /* More bytes of states than this are unlikely to be in cache. */
 enum { CACHED_BYTES = 1 << 19 };
 
+enum { FIRST_PAGES = 8 << 10, MAPPED_BYTES = 256 << 10 };
+
 /* The index's share of a group's memory, on average. */
 enum { INDEX_BYTES = 28 };
 
@@ -16,10 +18,19 @@ static size_t padded(size_t count, size_t size, size_t align) {
     return rill_round_up(rill_least(rill_mul_saturating(count, size), SIZE_MAX / 4), align);
 }
 
+/* A partition that is past its first few pages goes straight to a mapping of the pool's. Only the
+ * part that it uses is touched, and the heap would hand so many back to the system after each run.
+ */
+static size_t next_capacity(const rill_group_form *form, const rill_group_table *t) {
+    const size_t each = form->slots.stride + form->key.type.size + sizeof *t->ranks;
+    const bool leaps = form->scattered && t->block.bytes > FIRST_PAGES;
+    return rill_most(2 * t->capacity, leaps ? MAPPED_BYTES / each : 4);
+}
+
 /* One block holds the three arrays, so that a large table is on huge pages and is reused. */
 static rill_status make_room(const rill_group_form *form, rill_group_table *t) {
     if (t->count < t->capacity) return RILL_OK;
-    const size_t capacity = rill_most(2 * t->capacity, 4);
+    const size_t capacity = next_capacity(form, t);
     const rill_type key = form->key.type;
     const size_t align =
         rill_most(rill_most(key.align, form->slots.align), _Alignof(rill_group_rank));
@@ -113,17 +124,27 @@ static rill_status number(const rill_group_form *form, rill_group_table *t,
     return status;
 }
 
-/* Keys may come from a run before those that the table has had. */
-static void rank_earlier(rill_group_table *t, const rill_ranked_keys *in, const uint32_t *ids) {
+/* Keys may come from a run before those that the table has had. Not inlined, like look_up, so that
+ * its array is off the stack before a nested grouping runs. */
+static __attribute__((noinline)) void rank_earlier(rill_group_table *t, const rill_ranked_keys *in,
+                                                   const uint32_t *ids) {
+    uint16_t doubtful[RILL_BATCH_MAX];
     rill_group_rank *const ranks = t->ranks;
     size_t i = 0;
     for (const rill_ranked_stretch *stretch = in->stretches; i < in->count; i = stretch++->end) {
         const uint64_t origin = stretch->first.origin;
         if (in->ticks ? origin > t->latest : origin >= t->latest) continue;
+        const size_t earlier = origin > in->mark.latest ? in->mark.count : 0;
+        size_t n = 0;
         for (const size_t end = stretch->end; i < end; i++) {
-            if (origin > ranks[ids[i]].origin) continue;
-            const rill_group_rank rank = rank_of(in, stretch, i);
-            if (rill_rank_before(rank, ranks[ids[i]])) ranks[ids[i]] = rank;
+            doubtful[n] = (uint16_t)i;
+            n += ids[i] >= earlier;
+        }
+        for (size_t k = 0; k < n; k++) {
+            rill_group_rank *const known = ranks + ids[doubtful[k]];
+            if (origin > known->origin) continue;
+            const rill_group_rank rank = rank_of(in, stretch, doubtful[k]);
+            if (rill_rank_before(rank, *known)) *known = rank;
         }
     }
 }
@@ -158,7 +179,6 @@ bool rill_group_table_warm(const rill_group_form *form, const rill_group_table *
     const size_t state_bytes = t->count * form->slots.stride;
     if (state_bytes > CACHED_BYTES || keys < state_bytes / RILL_CACHE_LINE) return false;
     read_through(t->index.table.data, t->index.table.bytes);
-    read_through(t->ranks, t->ranks ? t->count * sizeof *t->ranks : 0);
     read_through(t->states, state_bytes);
     return true;
 }

@@ -46,10 +46,6 @@ static inline void rill_packet_empty(rill_packet *p) {
     p->records.count = p->stretch_count = 0;
 }
 
-static inline rill_ranked_keys rill_packet_keys(const rill_packet *p) {
-    return (rill_ranked_keys){p->records.columns, p->records.count, p->stretches, p->ticks};
-}
-
 /* Zeroed, it is empty. One thread uses it at a time. */
 typedef struct rill_inbox {
     /* Where the next record and stretch should go. Anyone may read these, but only to prefetch. */

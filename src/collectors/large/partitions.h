@@ -13,6 +13,8 @@ typedef struct rill_partition {
     size_t patience; /* under that lock too: how many more full packets than one may wait */
     _Alignas(2 * RILL_CACHE_LINE) pthread_mutex_t table_lock;
     bool broken;
+    rill_group_mark
+        mark; /* from before the inbox was last emptied, so most records come after it */
 } rill_partition;
 
 typedef struct rill_partitions {
