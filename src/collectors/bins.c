@@ -65,7 +65,7 @@ static void fit_ruler(rill_edges *e) {
     for (size_t i = 0; i <= e->bins; i++) {
         const double error = fabs((e->edges[i] - low) * scale + 0.5 - ((double)i + 0.5));
         if (!(error < 0.25)) return;
-        worst = fmax(worst, error);
+        worst = error > worst ? error : worst;
     }
     e->even = true;
     e->ruler = (rill_ruler){low, scale, (double)e->bins + 1, 0.5 - worst - 0x1p-40};

@@ -11,6 +11,7 @@ libcore_la_SOURCES += \
     %D%/scatter.h \
     %D%/levels.c \
     %D%/levels.h \
+    %D%/small_scatter.c \
     %D%/small_sum.c \
     %D%/small_sum.h \
     %D%/strided_copy.c \

@@ -22,6 +22,19 @@ typedef struct rill_small_sum {
     uint16_t moves;   /* of the window, since it was last given up */
 } rill_small_sum;
 
+enum { RILL_SMALL_BIAS = 4096 };
+
+/* Whether its terms now go to its levels. */
+static inline bool rill_small_has_given_up(const rill_small_sum *s) {
+    return s->spilled && !s->scale;
+}
+
+/* Adds mantissa * 2^exponent, slowly. */
+rill_status rill_small_add(rill_small_sum *s, int64_t mantissa, int32_t exponent);
+
+/* Gives the window another scale, if it can keep all its bits. */
+bool rill_small_rescale(rill_small_sum *s, uint32_t scale);
+
 /* An array of sums, each `stride` bytes after the last, and the one that each term is for. */
 typedef struct rill_small_targets {
     void *first;

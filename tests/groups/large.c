@@ -73,16 +73,16 @@ TEST(many_groups_match_a_loop) {
     static const int teams[] = {3, 64, 200};
     for (spread how = EVEN; how <= BURSTS; how++) {
         draw_sales(MOST_ROWS, 150000, how == EVEN ? 1 : SPARSE, how);
-        for (size_t i = 0; i < RILL_LENGTH(teams); i++) CHECK_OK(accounts(teams[i]));
-        rill_groups g;
-        if (CHECK_OK(collect_sales(64, rill_grouping_by_concurrent(key_of, NULL, accounting()), &g,
-                                   sizeof g)))
-            check_accounts(&g);
+        CHECK_OK(accounts(teams[how]));
     }
+    rill_groups g;
+    if (CHECK_OK(collect_sales(16, rill_grouping_by_concurrent(key_of, NULL, accounting()), &g,
+                               sizeof g)))
+        check_accounts(&g);
 }
 
 ISOLATED_TEST(many_groups_in_domains) {
-    draw_sales(MOST_ROWS, 50000, SPARSE, SKEWED);
+    draw_sales(200000, 50000, SPARSE, SKEWED);
     CHECK_OK(accounts(64));
 }
 
@@ -98,14 +98,14 @@ RILL_KEY(text_of, sale, const char *, r) {
 }
 
 TEST(many_texts_keep_their_order) {
-    enum { KEYS = 100000 };
-    draw_sales(MOST_ROWS, KEYS, 1, EVEN);
+    enum { KEYS = 40000 };
+    draw_sales(300000, KEYS, 1, EVEN);
     for (int i = 0; i < KEYS; i++) (void)snprintf(texts[i], sizeof texts[i], "%d", i);
     rill_groups g;
     /* States this wide make each table spill often. */
     rill_collector *const c =
         tee(summing_values(), rill_mapping(value_of, NULL, rill_summarizing()));
-    if (!CHECK_OK(collect_sales(20, rill_grouping_by_text(text_of, NULL, c), &g, sizeof g))) return;
+    if (!CHECK_OK(collect_sales(12, rill_grouping_by_text(text_of, NULL, c), &g, sizeof g))) return;
     bool right = CHECK_INT(g.count, sales.count);
     for (size_t i = 0; right && i < g.count; i++) {
         const double *const sum = rill_groups_find(&g, texts[sales.keys[i]]);

@@ -68,11 +68,11 @@ static rill_status finish_span(void *context, size_t begin, size_t end) {
         if (places && i + LOOKAHEAD < end) {
             const rill_group_place later = rill_roll_place(&m->roll, i + LOOKAHEAD);
             __builtin_prefetch(later.table->states + later.id * form->slots.stride);
-            __builtin_prefetch(later.table->keys + later.id * form->key.type.size);
+            __builtin_prefetch(rill_group_key_at(form, later.table, later.id));
             __builtin_prefetch(places + m->roll.order[i + LOOKAHEAD], 1);
         }
         const rill_group_place at = rill_roll_place(&m->roll, i);
-        char *const key = at.table->keys + at.id * form->key.type.size;
+        char *const key = rill_group_key_at(form, at.table, at.id);
         status = down->ops->finish(down, rill_slot_state(&form->slots, at.table->states, at.id),
                                    value_at(&m->groups, i));
         if (status) {

@@ -16,7 +16,7 @@ void rill_groups_save(const rill_group_form *form, rill_group_tables tables, ril
     rill_put_u64(out, roll.count);
     for (size_t i = 0; i < roll.count && !out->status; i++) {
         const rill_group_place at = rill_roll_place(&roll, i);
-        const void *const key = at.table->keys + at.id * form->key.type.size;
+        const void *const key = rill_group_key_at(form, at.table, at.id);
         if (form->key.text)
             rill_put_text(out, *(const char *const *)key);
         else

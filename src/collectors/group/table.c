@@ -10,9 +10,6 @@ enum { FIRST_PAGES = 8 << 10, MAPPED_BYTES = 256 << 10 };
 /* The index's share of a group's memory, on average. */
 enum { INDEX_BYTES = 28 };
 
-/* The tick of a group that has gone to another table. */
-#define GONE UINT64_MAX
-
 /* A size past any memory stays so, and three can be added. */
 static size_t padded(size_t count, size_t size, size_t align) {
     return rill_round_up(rill_least(rill_mul_saturating(count, size), SIZE_MAX / 4), align);
@@ -28,7 +25,7 @@ static size_t next_capacity(const rill_group_form *form, const rill_group_table 
 }
 
 /* One block holds the three arrays, so that a large table is on huge pages and is reused. */
-static rill_status make_room(const rill_group_form *form, rill_group_table *t) {
+rill_status rill_group_table_make_room(const rill_group_form *form, rill_group_table *t) {
     if (t->count < t->capacity) return RILL_OK;
     const size_t capacity = next_capacity(form, t);
     const rill_type key = form->key.type;
@@ -57,31 +54,24 @@ static rill_status make_room(const rill_group_form *form, rill_group_table *t) {
     return RILL_OK;
 }
 
-static char *key_at(const rill_group_form *form, const rill_group_table *t, size_t id) {
-    return t->keys + id * form->key.type.size;
-}
-
-static void settle_in(const rill_group_form *form, rill_group_table *t, int32_t domain) {
+/* Texts go one at a time, as the index holds only their hashes: one whose hash is another's moves
+ * on to the next number. */
+__attribute__((noinline)) rill_status rill_group_table_look_up(const rill_group_form *form,
+                                                               rill_group_table *t,
+                                                               const void *keys, size_t *n,
+                                                               int32_t domain, uint32_t *ids) {
+    uint64_t hashes[RILL_BATCH_MAX];
+    uint8_t fresh[RILL_BATCH_MAX];
     if (!t->index.numbered)
         t->index = rill_hash_index_of(form->key.text ? RILL_TYPE(uint64_t) : form->key.type, true);
     t->index.domain = domain;
-}
-
-/* Looks up some of the keys, and sets *n to how many. Those that are new have the next ids, in
- * turn, and the caller must append them. Texts go one at a time, as the index holds only their
- * hashes: one whose hash is another's moves on to the next number. */
-static __attribute__((noinline)) rill_status look_up(const rill_group_form *form,
-                                                     rill_group_table *t, const void *keys,
-                                                     size_t *n, uint32_t *ids) {
-    uint64_t hashes[RILL_BATCH_MAX];
-    uint8_t fresh[RILL_BATCH_MAX];
     if (form->key.text) *n = 1;
     rill_keys_hash(form->key, keys, *n, hashes);
     for (;; hashes[0]++) {
         const rill_hashed_keys hashed = {.hashes = hashes, .count = *n, .keys = keys};
         const rill_status status = rill_hash_index_add(&t->index, &hashed, fresh, ids);
         if (status || !form->key.text || fresh[0]) return status;
-        if (rill_keys_equal(form->key, keys, key_at(form, t, ids[0]))) return RILL_OK;
+        if (rill_keys_equal(form->key, keys, rill_group_key_at(form, t, ids[0]))) return RILL_OK;
     }
 }
 
@@ -93,10 +83,10 @@ static rill_group_rank rank_of(const rill_ranked_keys *in, const rill_ranked_str
 
 static rill_status append(const rill_group_form *form, rill_group_table *t, const void *key,
                           rill_group_rank rank) {
-    rill_status status = make_room(form, t);
+    rill_status status = rill_group_table_make_room(form, t);
     if (!status) status = rill_slot_supply(&form->slots, t->states, t->count);
     if (status) return status;
-    status = rill_key_keep(form->key, key_at(form, t, t->count), key);
+    status = rill_key_keep(form->key, rill_group_key_at(form, t, t->count), key);
     if (status) {
         rill_slot_destroy(&form->slots, t->states, t->count);
         return status;
@@ -107,14 +97,14 @@ static rill_status append(const rill_group_form *form, rill_group_table *t, cons
 }
 
 static rill_status number(const rill_group_form *form, rill_group_table *t,
-                          const rill_ranked_keys *in, uint32_t *ids) {
+                          const rill_ranked_keys *in, int32_t domain, uint32_t *ids) {
     const size_t size = form->key.type.size;
     const char *const keys = in->keys;
     const rill_ranked_stretch *stretch = in->stretches;
     rill_status status = RILL_OK;
     for (size_t at = 0, n; at < in->count && !status; at += n) {
         n = in->count - at;
-        status = look_up(form, t, keys + at * size, &n, ids + at);
+        status = rill_group_table_look_up(form, t, keys + at * size, &n, domain, ids + at);
         for (size_t i = at; !status && i < at + n && t->count < t->index.count; i++) {
             if (ids[i] != t->count) continue;
             while (stretch->end <= i) stretch++;
@@ -124,7 +114,7 @@ static rill_status number(const rill_group_form *form, rill_group_table *t,
     return status;
 }
 
-/* Keys may come from a run before those that the table has had. Not inlined, like look_up, so that
+/* Keys may come from a run before those that the table has had. Not inlined, so that
  * its array is off the stack before a nested grouping runs. */
 static __attribute__((noinline)) void rank_earlier(rill_group_table *t, const rill_ranked_keys *in,
                                                    const uint32_t *ids) {
@@ -154,8 +144,7 @@ rill_status rill_group_table_number(const rill_group_form *form, rill_group_tabl
     const rill_type type = form->key.type;
     rill_status status = RILL_OK;
     if (!rill_direct_find(&t->direct, type, in->keys, in->count, ids)) {
-        settle_in(form, t, domain);
-        status = number(form, t, in, ids);
+        status = number(form, t, in, domain, ids);
         if (!status && !form->scattered)
             status = rill_direct_learn(&t->direct, type, t->keys, t->count);
     }
@@ -165,8 +154,8 @@ rill_status rill_group_table_number(const rill_group_form *form, rill_group_tabl
 
 rill_status rill_group_table_find_or_append(const rill_group_form *form, rill_group_table *t,
                                             const void *key, uint32_t *id) {
-    settle_in(form, t, RILL_NO_DOMAIN);
-    const rill_status status = look_up(form, t, key, &(size_t){1}, id);
+    const rill_status status =
+        rill_group_table_look_up(form, t, key, &(size_t){1}, RILL_NO_DOMAIN, id);
     return status || *id < t->count ? status : append(form, t, key, (rill_group_rank){0, t->count});
 }
 
@@ -206,80 +195,11 @@ size_t rill_group_table_bytes(const rill_group_form *form, const rill_group_tabl
     return t->count * (form->slots.stride + form->slots.down->state_owns + listing);
 }
 
-static size_t id_of(const rill_spoils *spoils, size_t i) {
-    return spoils->first + (spoils->picks ? spoils->picks[i] : i);
-}
-
-rill_status rill_spoils_combine(const rill_slots *slots, const rill_spoils *spoils, size_t i,
-                                void *state) {
-    const size_t id = id_of(spoils, i);
-    char *const states = spoils->table->states;
-    const rill_status status =
-        slots->down->ops->combine(slots->down, state, rill_slot_state(slots, states, id));
-    rill_slot_destroy(slots, states, id);
-    spoils->table->ranks[id].tick = GONE;
-    return status;
-}
-
-/* Makes group i of the spoils the new group `id`, or adds it to the old one. */
-static rill_status take_group(const rill_group_form *form, rill_group_table *t, uint32_t id,
-                              const rill_spoils *spoils, size_t i) {
-    const rill_slots *const slots = &form->slots;
-    const rill_group_table *const right = spoils->table;
-    const size_t from = id_of(spoils, i);
-    const rill_group_rank rank = right->ranks[from];
-    if (id < t->count) {
-        if (rill_rank_before(rank, t->ranks[id])) t->ranks[id] = rank;
-        return rill_spoils_combine(slots, spoils, i, rill_slot_state(slots, t->states, id));
-    }
-    const rill_status status = make_room(form, t);
-    if (status) return status;
-    rill_key_move(form->key, key_at(form, t, id), key_at(form, right, from));
-    rill_copy_element(t->states + id * slots->stride, right->states + from * slots->stride,
-                      slots->stride);
-    t->ranks[t->count++] = rank;
-    right->ranks[from].tick = GONE;
-    return RILL_OK;
-}
-
-rill_status rill_group_table_take(const rill_group_form *form, rill_group_table *t,
-                                  const rill_spoils *spoils, int32_t domain) {
-    uint32_t ids[RILL_BATCH_MAX];
-    const char *const keys = spoils->keys;
-    settle_in(form, t, domain);
-    t->latest = rill_most(t->latest, spoils->table->latest);
-    for (size_t at = 0, n; at < spoils->count; at += n) {
-        n = spoils->count - at;
-        rill_status status = look_up(form, t, keys + at * form->key.type.size, &n, ids);
-        if (status) return status;
-        for (size_t i = 0; i < n; i++) {
-            if (ids[i] >= t->count) continue;
-            __builtin_prefetch(t->states + ids[i] * form->slots.stride, 1, 2);
-            __builtin_prefetch(t->ranks + ids[i], 1, 2);
-        }
-        for (size_t i = 0; i < n; i++)
-            if ((status = take_group(form, t, ids[i], spoils, at + i))) return status;
-    }
-    return RILL_OK;
-}
-
-rill_status rill_group_table_merge(const rill_group_form *form, rill_group_table *t,
-                                   rill_group_table *right) {
-    const int32_t domain = t->index.numbered ? t->index.domain : RILL_NO_DOMAIN;
-    rill_status status = RILL_OK;
-    right->raided = true;
-    for (size_t at = 0; at < right->count && !status; at += RILL_BATCH_MAX) {
-        const rill_spoils spoils = {right, at, NULL, rill_least(right->count - at, RILL_BATCH_MAX),
-                                    key_at(form, right, at)};
-        status = rill_group_table_take(form, t, &spoils, domain);
-    }
-    return status;
-}
-
 void rill_group_table_free(const rill_group_form *form, rill_group_table *t) {
     const bool owners = form->slots.boxed || form->slots.down->ops->destroy;
     for (size_t id = 0; owners && id < t->count; id++)
-        if (!t->raided || t->ranks[id].tick != GONE) rill_slot_destroy(&form->slots, t->states, id);
+        if (!t->raided || t->ranks[id].tick != RILL_GONE)
+            rill_slot_destroy(&form->slots, t->states, id);
     rill_keys_free(form->key, t->keys, t->count);
     rill_pages_give(&t->block);
     free(t->direct.ids);

@@ -35,6 +35,14 @@ typedef struct rill_group_table {
     rill_direct direct;
 } rill_group_table;
 
+/* The tick of a group that has gone to another table. */
+#define RILL_GONE UINT64_MAX
+
+static inline char *rill_group_key_at(const rill_group_form *form, const rill_group_table *t,
+                                      size_t id) {
+    return t->keys + id * form->key.type.size;
+}
+
 /* Keys, and when they came. */
 typedef struct rill_ranked_keys {
     const void *keys;
@@ -65,27 +73,11 @@ void rill_group_table_prefetch(const rill_group_form *form, const rill_group_tab
 /* About how much memory its groups take. */
 size_t rill_group_table_bytes(const rill_group_form *form, const rill_group_table *t);
 
-/* Up to RILL_BATCH_MAX groups of a table that is marked as raided, and so is fit only to be freed
- * afterwards. Threads may take different groups at once. */
-typedef struct rill_spoils {
-    const rill_group_table *table;
-    size_t first;
-    const uint16_t *picks; /* group i has the id first + picks[i], or first + i if this is null */
-    size_t count;
-    const void *keys; /* theirs, side by side */
-} rill_spoils;
-
-/* Adds those groups to `t`, which grows in `domain`. */
-rill_status rill_group_table_take(const rill_group_form *form, rill_group_table *t,
-                                  const rill_spoils *spoils, int32_t domain);
-
-/* Adds group i of the spoils to a state. */
-rill_status rill_spoils_combine(const rill_slots *slots, const rill_spoils *spoils, size_t i,
-                                void *state);
-
-/* Adds all the groups of `right`, which is then fit only to be freed. */
-rill_status rill_group_table_merge(const rill_group_form *form, rill_group_table *t,
-                                   rill_group_table *right);
+/* Looks up some of the keys, and sets *n to how many. Those that are new have the next ids, in
+ * turn, and the caller must append them, making room for each. */
+rill_status rill_group_table_look_up(const rill_group_form *form, rill_group_table *t,
+                                     const void *keys, size_t *n, int32_t domain, uint32_t *ids);
+rill_status rill_group_table_make_room(const rill_group_form *form, rill_group_table *t);
 
 /* The id of one key. A new group ranks after all that this has added before. */
 rill_status rill_group_table_find_or_append(const rill_group_form *form, rill_group_table *t,

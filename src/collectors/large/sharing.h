@@ -2,6 +2,7 @@
 #ifndef RILL_COLLECTORS_LARGE_SHARING_H
 #define RILL_COLLECTORS_LARGE_SHARING_H
 
+#include "collectors/group/merge.h"
 #include "collectors/large/deferral.h"
 
 enum { RILL_PARTITIONS = 1 << RILL_HASH_SPARE_BITS };
