@@ -1,4 +1,6 @@
 /* What makes two keys equal. */
+#include "collectors/group/table.h"
+#include "exec/join.h"
 #include "tests/support/scenario.h"
 
 #include <math.h>
@@ -68,4 +70,27 @@ TEST(texts_are_compared_and_copied) {
     rill_groups g;
     CHECK_FAILS(rill_collect(&s, rill_grouping_by_text(NULL, NULL, rill_counting()), &g, sizeof g),
                 RILL_ERR_ARGUMENT, "text is null");
+}
+
+/* A text that is changed in its table leaves its hash to collide with the original's. */
+TEST(texts_with_one_hash_stay_apart) {
+    static const char *const texts[] = {"a", "b", "c", "d", "e", "f", "g", "h", "i", "a", "a"};
+    rill_collector *const c = rill_grouping_by_text(NULL, NULL, rill_counting());
+    rill_worker worker = {.arena = rill_arena_on(RILL_NO_DOMAIN)};
+    void *state = NULL;
+    rill_groups g = {0};
+    if (!CHECK_OK(rill_collector_bind(c, RILL_TYPE(const char *))) ||
+        !CHECK_OK(rill_state_new(c, &state)) ||
+        !CHECK_OK(c->ops->accumulate(c, state, &(rill_batch){.data = texts, .count = 1}, &worker)))
+        return;
+    **(char **)(void *)((rill_group_table *)state)->keys = 'z';
+    for (int round = 0; round < 2; round++)
+        CHECK_OK(c->ops->accumulate(c, state, &(rill_batch){.data = texts, .count = 11}, &worker));
+    CHECK_OK(c->ops->finish(c, state, &g));
+    const uint64_t *const count = rill_groups_find(&g, "a");
+    CHECK(g.count == 10 && count && *count == 6 && *(const uint64_t *)g.values == 1);
+    rill_groups_free(&g);
+    rill_state_free(c, state);
+    rill_collector_free(c);
+    rill_arena_release(&worker.arena);
 }

@@ -39,22 +39,16 @@ static rill_status take_group(const rill_group_form *form, rill_group_table *t, 
 rill_status rill_group_table_take(const rill_group_form *form, rill_group_table *t,
                                   const rill_spoils *spoils, int32_t domain) {
     uint32_t ids[RILL_BATCH_MAX];
-    const char *const keys = spoils->keys;
+    const size_t n = spoils->count;
     t->latest = rill_most(t->latest, spoils->table->latest);
-    for (size_t at = 0, n; at < spoils->count; at += n) {
-        n = spoils->count - at;
-        rill_status status =
-            rill_group_table_look_up(form, t, keys + at * form->key.type.size, &n, domain, ids);
-        if (status) return status;
-        for (size_t i = 0; i < n; i++) {
-            if (ids[i] >= t->count) continue;
-            __builtin_prefetch(t->states + ids[i] * form->slots.stride, 1, 2);
-            __builtin_prefetch(t->ranks + ids[i], 1, 2);
-        }
-        for (size_t i = 0; i < n; i++)
-            if ((status = take_group(form, t, ids[i], spoils, at + i))) return status;
+    rill_status status = rill_group_table_look_up(form, t, spoils->keys, n, domain, ids);
+    for (size_t i = 0; i < n && !status; i++) {
+        if (ids[i] >= t->count) continue;
+        __builtin_prefetch(t->states + ids[i] * form->slots.stride, 1, 2);
+        __builtin_prefetch(t->ranks + ids[i], 1, 2);
     }
-    return RILL_OK;
+    for (size_t i = 0; i < n && !status; i++) status = take_group(form, t, ids[i], spoils, i);
+    return status;
 }
 
 rill_status rill_group_table_merge(const rill_group_form *form, rill_group_table *t,

@@ -54,25 +54,50 @@ rill_status rill_group_table_make_room(const rill_group_form *form, rill_group_t
     return RILL_OK;
 }
 
-/* Texts go one at a time, as the index holds only their hashes: one whose hash is another's moves
- * on to the next number. */
+/* The index holds only the hashes of texts. One whose hash is another's moves on to the next
+ * number. Each pass fetches what the next will read. */
+static __attribute__((noinline)) rill_status look_up_texts(rill_group_table *t,
+                                                           const char *const *texts, size_t n,
+                                                           const uint64_t *hashes, uint32_t *ids) {
+    const char *const *const old = (const void *)t->keys;
+    uint16_t firsts[RILL_BATCH_MAX]; /* of the new texts, by id */
+    for (size_t i = 0; i < n; i++) {
+        if (rill_hash_index_find(&t->index, hashes[i], NULL, ids + i))
+            __builtin_prefetch(old + ids[i]);
+        else
+            ids[i] = UINT32_MAX;
+    }
+    for (size_t i = 0; i < n; i++)
+        if (ids[i] < t->count) __builtin_prefetch(old[ids[i]]);
+    for (size_t i = 0; i < n; i++) {
+        if (ids[i] < t->count && !strcmp(texts[i], old[ids[i]])) continue;
+        for (uint64_t hash = hashes[i];; hash++) {
+            uint8_t fresh;
+            const rill_status status = rill_hash_index_add(
+                &t->index, &(rill_hashed_keys){.hashes = &hash, .count = 1}, &fresh, ids + i);
+            if (status) return status;
+            const size_t id = ids[i];
+            if (fresh) firsts[id - t->count] = (uint16_t)i;
+            if (fresh || !strcmp(texts[i], id < t->count ? old[id] : texts[firsts[id - t->count]]))
+                break;
+        }
+    }
+    return RILL_OK;
+}
+
 __attribute__((noinline)) rill_status rill_group_table_look_up(const rill_group_form *form,
                                                                rill_group_table *t,
-                                                               const void *keys, size_t *n,
+                                                               const void *keys, size_t n,
                                                                int32_t domain, uint32_t *ids) {
     uint64_t hashes[RILL_BATCH_MAX];
     uint8_t fresh[RILL_BATCH_MAX];
     if (!t->index.numbered)
         t->index = rill_hash_index_of(form->key.text ? RILL_TYPE(uint64_t) : form->key.type, true);
     t->index.domain = domain;
-    if (form->key.text) *n = 1;
-    rill_keys_hash(form->key, keys, *n, hashes);
-    for (;; hashes[0]++) {
-        const rill_hashed_keys hashed = {.hashes = hashes, .count = *n, .keys = keys};
-        const rill_status status = rill_hash_index_add(&t->index, &hashed, fresh, ids);
-        if (status || !form->key.text || fresh[0]) return status;
-        if (rill_keys_equal(form->key, keys, rill_group_key_at(form, t, ids[0]))) return RILL_OK;
-    }
+    rill_keys_hash(form->key, keys, n, hashes);
+    if (form->key.text) return look_up_texts(t, keys, n, hashes, ids);
+    const rill_hashed_keys hashed = {.hashes = hashes, .count = n, .keys = keys};
+    return rill_hash_index_add(&t->index, &hashed, fresh, ids);
 }
 
 static rill_group_rank rank_of(const rill_ranked_keys *in, const rill_ranked_stretch *stretch,
@@ -101,15 +126,11 @@ static rill_status number(const rill_group_form *form, rill_group_table *t,
     const size_t size = form->key.type.size;
     const char *const keys = in->keys;
     const rill_ranked_stretch *stretch = in->stretches;
-    rill_status status = RILL_OK;
-    for (size_t at = 0, n; at < in->count && !status; at += n) {
-        n = in->count - at;
-        status = rill_group_table_look_up(form, t, keys + at * size, &n, domain, ids + at);
-        for (size_t i = at; !status && i < at + n && t->count < t->index.count; i++) {
-            if (ids[i] != t->count) continue;
-            while (stretch->end <= i) stretch++;
-            status = append(form, t, keys + i * size, rank_of(in, stretch, i));
-        }
+    rill_status status = rill_group_table_look_up(form, t, keys, in->count, domain, ids);
+    for (size_t i = 0; i < in->count && !status && t->count < t->index.count; i++) {
+        if (ids[i] != t->count) continue;
+        while (stretch->end <= i) stretch++;
+        status = append(form, t, keys + i * size, rank_of(in, stretch, i));
     }
     return status;
 }
@@ -154,8 +175,7 @@ rill_status rill_group_table_number(const rill_group_form *form, rill_group_tabl
 
 rill_status rill_group_table_find_or_append(const rill_group_form *form, rill_group_table *t,
                                             const void *key, uint32_t *id) {
-    const rill_status status =
-        rill_group_table_look_up(form, t, key, &(size_t){1}, RILL_NO_DOMAIN, id);
+    const rill_status status = rill_group_table_look_up(form, t, key, 1, RILL_NO_DOMAIN, id);
     return status || *id < t->count ? status : append(form, t, key, (rill_group_rank){0, t->count});
 }
 

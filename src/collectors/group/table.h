@@ -73,10 +73,10 @@ void rill_group_table_prefetch(const rill_group_form *form, const rill_group_tab
 /* About how much memory its groups take. */
 size_t rill_group_table_bytes(const rill_group_form *form, const rill_group_table *t);
 
-/* Looks up some of the keys, and sets *n to how many. Those that are new have the next ids, in
- * turn, and the caller must append them, making room for each. */
+/* Looks up a batch of keys. Those that are new have the next ids, in turn, and the caller must
+ * append them, making room for each. */
 rill_status rill_group_table_look_up(const rill_group_form *form, rill_group_table *t,
-                                     const void *keys, size_t *n, int32_t domain, uint32_t *ids);
+                                     const void *keys, size_t n, int32_t domain, uint32_t *ids);
 rill_status rill_group_table_make_room(const rill_group_form *form, rill_group_table *t);
 
 /* The id of one key. A new group ranks after all that this has added before. */

@@ -27,6 +27,7 @@ static bool is_within(const rill_sharing *s, rill_group_table *t, size_t limit) 
 
 bool rill_table_may_grow(const rill_sharing *s, rill_group_table *t, uint32_t team, size_t shared) {
     const bool posts = s->deferral.record_size;
+    if (!posts && team <= TIMES_SHARED_UNPOSTED) return true;
     const size_t together = rill_most(TEAM_BYTES, posts ? 0 : TIMES_SHARED_UNPOSTED * shared);
     return is_within(s, t, rill_most(together / team, posts ? OWN_BYTES : OWN_BYTES_UNPOSTED));
 }

@@ -35,7 +35,7 @@ void rill_partitions_open(rill_partitions *ps, const rill_sharing *s, uint32_t t
  * reaches, so it has only as many as the team needs. */
 static inline size_t rill_partitions_used(const rill_partitions *ps) {
     if (ps->sharing->form.slots.down->merging != RILL_MERGE_SHARED) return RILL_PARTITIONS;
-    return rill_least((size_t)8 << rill_floor_log2(ps->team), RILL_PARTITIONS);
+    return rill_least((size_t)2 << rill_floor_log2(rill_most(ps->team - 1, 8)), RILL_PARTITIONS);
 }
 
 /* Notes where the worker is. Partitions are dealt to workers, and are at home in their domains. */
