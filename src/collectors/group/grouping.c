@@ -68,7 +68,7 @@ static rill_status accumulate(const rill_collector *c, void *state, const rill_b
                               rill_worker *worker) {
     const grouping *const g = (const grouping *)c;
     const rill_ranked_stretch all = {rill_rank_next(worker, batch->count), batch->count};
-    rill_ranked_keys in = {batch->data, batch->count, .stretches = &all};
+    rill_ranked_keys in = {batch->data, batch->count, &all, NULL};
     rill_scratch *const scratch =
         g->key.batch ? rill_scratch_borrow(worker, batch->count, g->key.output) : NULL;
     rill_status status = make_keys(g, batch, scratch, &in);

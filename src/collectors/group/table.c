@@ -135,27 +135,17 @@ static rill_status number(const rill_group_form *form, rill_group_table *t,
     return status;
 }
 
-/* Keys may come from a run before those that the table has had. Not inlined, so that
- * its array is off the stack before a nested grouping runs. */
-static __attribute__((noinline)) void rank_earlier(rill_group_table *t, const rill_ranked_keys *in,
-                                                   const uint32_t *ids) {
-    uint16_t doubtful[RILL_BATCH_MAX];
+/* Keys may come from a run before those that the table has had. */
+static void rank_earlier(rill_group_table *t, const rill_ranked_keys *in, const uint32_t *ids) {
     rill_group_rank *const ranks = t->ranks;
     size_t i = 0;
     for (const rill_ranked_stretch *stretch = in->stretches; i < in->count; i = stretch++->end) {
         const uint64_t origin = stretch->first.origin;
         if (in->ticks ? origin > t->latest : origin >= t->latest) continue;
-        const size_t earlier = origin > in->mark.latest ? in->mark.count : 0;
-        size_t n = 0;
         for (const size_t end = stretch->end; i < end; i++) {
-            doubtful[n] = (uint16_t)i;
-            n += ids[i] >= earlier;
-        }
-        for (size_t k = 0; k < n; k++) {
-            rill_group_rank *const known = ranks + ids[doubtful[k]];
-            if (origin > known->origin) continue;
-            const rill_group_rank rank = rank_of(in, stretch, doubtful[k]);
-            if (rill_rank_before(rank, *known)) *known = rank;
+            if (origin > ranks[ids[i]].origin) continue;
+            const rill_group_rank rank = rank_of(in, stretch, i);
+            if (rill_rank_before(rank, ranks[ids[i]])) ranks[ids[i]] = rank;
         }
     }
 }
@@ -188,6 +178,7 @@ bool rill_group_table_warm(const rill_group_form *form, const rill_group_table *
     const size_t state_bytes = t->count * form->slots.stride;
     if (state_bytes > CACHED_BYTES || keys < state_bytes / RILL_CACHE_LINE) return false;
     read_through(t->index.table.data, t->index.table.bytes);
+    read_through(t->ranks, t->ranks ? t->count * sizeof *t->ranks : 0);
     read_through(t->states, state_bytes);
     return true;
 }

@@ -15,12 +15,6 @@ typedef struct rill_group_form {
     bool scattered; /* a table has only some hashes' keys, so they never lie close together */
 } rill_group_form;
 
-/* None of a table's first `count` groups has a later origin than this. */
-typedef struct rill_group_mark {
-    size_t count;
-    uint64_t latest;
-} rill_group_mark;
-
 /* Zeroed, it is empty. It may be moved by copying its bytes. */
 typedef struct rill_group_table {
     size_t count;
@@ -49,7 +43,6 @@ typedef struct rill_ranked_keys {
     size_t count;
     const rill_ranked_stretch *stretches;
     const uint16_t *ticks; /* key i came ticks[i] after its stretch's first, or i if this is null */
-    rill_group_mark mark;  /* of the table, or zeroed. It spares a look at those groups' ranks */
 } rill_ranked_keys;
 
 /* Sets each key's id, and makes the groups that are new, in `domain`. Without `ticks`, the keys of

@@ -72,8 +72,8 @@ rill_status rill_cells_add(const rill_cells *cells, rill_exchange *_Atomic *x,
     const rill_ranked_stretch all = {.end = batch->count};
     const rill_status status = rill_exchange_join(&cells->sharing, x, NULL, worker);
     if (status) return status;
-    return rill_exchange_add(*x, &(rill_ranked_keys){numbers, batch->count, .stretches = &all},
-                             batch, worker);
+    return rill_exchange_add(*x, &(rill_ranked_keys){numbers, batch->count, &all, NULL}, batch,
+                             worker);
 }
 
 void *rill_cells_at(const rill_cells *cells, const rill_group_tables *tables, size_t cell) {

@@ -66,7 +66,7 @@ static rill_status keep(rill_partitions *ps, rill_lane *lane, rill_piece piece,
         (void)rill_packet_fill(s, lane->kept, &piece);
         const rill_records *const records = &lane->kept->records;
         const rill_ranked_stretch all = {piece.first, records->count};
-        const rill_ranked_keys keys = {records->columns, records->count, &all, .ticks = ticks};
+        const rill_ranked_keys keys = {records->columns, records->count, &all, ticks};
         status = rill_group_table_number(&s->form, &lane->own, &keys, worker->arena.domain, ids);
         if (!status)
             status = rill_play_back(&s->deferral, &s->form.slots, lane->own.states, ids, records,

@@ -45,12 +45,10 @@ static rill_status add_packets(rill_partitions *ps, size_t k, const rill_packet 
     rill_group_table *const t = ps->tables + k;
     uint32_t ids[RILL_PACKET];
     rill_status status = RILL_OK;
-    const rill_group_mark mark = ps->each[k].mark;
-    if (list) ps->each[k].mark = (rill_group_mark){t->count, t->latest};
     const bool cached = rill_group_table_warm(&s->shared_form, t, packets * RILL_PACKET);
     for (const rill_packet *p = list; p && !status; p = p->next) {
-        const rill_ranked_keys keys = {p->records.columns, p->records.count, p->stretches, p->ticks,
-                                       mark};
+        const rill_ranked_keys keys = {p->records.columns, p->records.count, p->stretches,
+                                       p->ticks};
         status = s->addressing->number(s, t, &keys, home_of(ps, k, worker), ids);
         if (status) break;
         if (!cached) rill_group_table_prefetch(&s->shared_form, t, ids, keys.count);
@@ -237,7 +235,7 @@ static rill_status add_part(void *context, uint32_t k, const rill_batch *part,
     rill_pick(a->keys, a->whole->keys, form->key.type.size, picks, part->count);
     return rill_add_concurrently(
         form, (rill_guarded){a->ps->tables + k, &p->table_lock, &p->broken},
-        &(rill_ranked_keys){a->keys, part->count, &all, .ticks = picks}, part, a->worker);
+        &(rill_ranked_keys){a->keys, part->count, &all, picks}, part, a->worker);
 }
 
 rill_status rill_partitions_add(rill_partitions *ps, const rill_ranked_keys *in,

@@ -13,18 +13,16 @@ typedef struct rill_partition {
     size_t patience; /* under that lock too: how many more full packets than one may wait */
     _Alignas(2 * RILL_CACHE_LINE) pthread_mutex_t table_lock;
     bool broken;
-    rill_group_mark
-        mark; /* from before the inbox was last emptied, so most records come after it */
 } rill_partition;
 
 typedef struct rill_partitions {
     rill_partition each[RILL_PARTITIONS];
-    rill_group_table tables[RILL_PARTITIONS];
     const rill_sharing *sharing;
-    uint32_t team;
     _Atomic int32_t *domains; /* by worker: where it last was, or RILL_NO_DOMAIN */
-    _Atomic bool posting;     /* some worker has begun to, so the others do too */
-    _Alignas(2 * RILL_CACHE_LINE) _Atomic size_t spilled; /* bytes of the groups that spills made */
+    uint32_t team;
+    _Atomic bool posting; /* some worker has begun to, so the others do too */
+    rill_group_table tables[RILL_PARTITIONS];
+    _Atomic size_t spilled; /* bytes of the groups that spills have made */
 } rill_partitions;
 
 /* `domains` has room for the team. */
