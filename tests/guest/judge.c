@@ -89,6 +89,13 @@ int *nodes_of(const void *start, size_t pages) {
     return nodes;
 }
 
+bool is_bound(const void *address) {
+    int policy = MPOL_DEFAULT;
+    if (syscall(SYS_get_mempolicy, &policy, NULL, 0UL, address, (unsigned long)MPOL_F_ADDR) != 0)
+        give_up("a page's policy", "cannot be read");
+    return policy != MPOL_DEFAULT;
+}
+
 void *map_aligned(size_t bytes) {
     char *const start =
         mmap(NULL, bytes + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

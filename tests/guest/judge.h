@@ -27,6 +27,10 @@ int node_at(const void *address);
 /* The same for each of the pages from `start` on. The result is for free(). */
 int *nodes_of(const void *start, size_t pages);
 
+/* Whether an address's page has a policy of its own, and so is not where it is merely by first
+ * touch. */
+bool is_bound(const void *address);
+
 /* Untouched memory on a huge-page boundary, for munmap(). */
 void *map_aligned(size_t bytes);
 

@@ -13,8 +13,7 @@ enum {
     PAGES = BYTES / PAGE,
     PER_PAGE = PAGE / sizeof(double),
     ELEMENTS = PAGES * PER_PAGE,
-    HOME_PERCENT = 90,
-    SHARED_PERCENT = 75 /* for memory that one task fills and a later one uses */
+    HOME_PERCENT = 90
 };
 
 /* Who read a stream's elements. */

@@ -6,14 +6,21 @@
 #include "tests/guest/proof.h"
 
 /* Later rounds get memory that earlier ones gave back, which first touch would leave misplaced. */
-enum { ROUNDS = 2, N = 1 << 20, KEYS = N / 2, PLACED_BYTES = 32 << 10, SLOWNESS = 4 };
+enum { ROUNDS = 2 };
+
+/* Just enough for tables of PLACED_BYTES, as emulation is slow. A grouping has more partitions. */
+enum { N = 1 << 18, GROUPED = 4 * N, KEYS = 2 * N, PLACED_BYTES = 32 << 10, SLOWNESS = 4 };
+
+/* One task fills such memory and a later one uses it. Any worker may also spill into a grouping's.
+ */
+enum { SHARED_PERCENT = 80, GROUPING_PERCENT = 65 };
 
 static readers *_Atomic of_tables, *_Atomic of_chunks, *_Atomic of_buckets;
 
 static void note_use(readers *r, const void *memory, size_t elements) {
     if (!r) return;
     r->elements += elements;
-    if (node_at(memory) == home_of(current_cpu())) r->at_home += elements;
+    if (is_bound(memory) && node_at(memory) == home_of(current_cpu())) r->at_home += elements;
     keep_pace(SLOWNESS * elements);
 }
 
@@ -71,6 +78,20 @@ static void check_distinct(void) {
     judge("hash tables of distinct", &r, SHARED_PERCENT);
 }
 
+static void check_grouping(void) {
+    readers r = {0};
+    of_tables = &r;
+    for (int round = 0; round < ROUNDS; round++) {
+        rill_groups groups;
+        rill_stream s = rill_range(0, GROUPED);
+        require_ok(rill_collect(rill_parallel(&s), rill_grouping_by(&key, NULL, rill_counting()),
+                                &groups, sizeof groups));
+        rill_groups_free(&groups);
+    }
+    of_tables = NULL;
+    judge("hash tables of a grouping", &r, GROUPING_PERCENT);
+}
+
 static void check_sort(void) {
     readers chunks = {0}, buckets = {0};
     of_chunks = &chunks;
@@ -88,5 +109,6 @@ static void check_sort(void) {
 
 void prove_tables(void) {
     check_distinct();
+    check_grouping();
     check_sort();
 }
