@@ -15,6 +15,11 @@ static inline uint64_t rill_now(void) {
     return rill_read_clock(CLOCK_MONOTONIC);
 }
 
+/* A number that changes every few milliseconds, and is far cheaper to read. */
+static inline uint64_t rill_tick(void) {
+    return rill_read_clock(CLOCK_MONOTONIC_COARSE);
+}
+
 /* The nanoseconds for which the calling thread has had a processor. It is a system call. */
 static inline uint64_t rill_cpu_now(void) {
     return rill_read_clock(CLOCK_THREAD_CPUTIME_ID);

@@ -123,6 +123,7 @@ static rill_status run_jobs(rill_run *run, driver *d, rill_feed *feed) {
         if (status || (!feed->windowed && end == feed->end) || job.bound != UINT64_MAX)
             return status;
         report_due = job.report_due;
+        end = rill_least(end, feed->end);
     }
 }
 

@@ -10,9 +10,20 @@ enum {
     SLOW_WINDOW = 1000000 /* nanoseconds */
 };
 
+bool rill_feed_cut_short(rill_feed *feed, rill_reader *reader) {
+    const uint64_t next = reader->next - feed->segment.first;
+    if (next == feed->begin || feed->whole_leaves || rill_tick() == feed->turns.tick) return false;
+    /* A job that reports its progress reads a turn in several runs. */
+    if (reader->end - feed->segment.first != feed->end) return false;
+    feed->end = next;
+    reader->end = reader->next;
+    return true;
+}
+
 static rill_status pass_on(rill_feed *feed, rill_reader *reader, size_t most, rill_batch *batch) {
     rill_chain *const puller = &feed->puller;
     rill_status status = RILL_OK;
+    if (rill_feed_cut_short(feed, reader)) return RILL_OK;
     rill_watch_stop(&feed->turns);
     puller->most = rill_least(puller->most, most);
     if (!rill_chain_idle(puller)) status = rill_chain_step(puller, batch);
@@ -41,10 +52,10 @@ rill_status rill_feed_open(rill_feed *feed, rill_run *run, const rill_segment *s
     feed->segment = *segment;
     feed->begin = feed->end = 0;
     feed->run = run;
+    feed->whole_leaves = whole_leaves;
     feed->windowed = run->team > 1 && !segment->in_order && !(source->flags & RILL_FLAG_INDEXED);
     if (!feed->windowed) return RILL_OK;
 
-    feed->whole_leaves = whole_leaves;
     feed->failure = (rill_failure){0};
     feed->window = (rill_window){{.ops = &window_ops, .type = source->type}, feed};
     feed->opening = 0;
@@ -107,6 +118,8 @@ static rill_status open_passage(rill_feed *feed, uint64_t length) {
     if (feed->failure.status || rill_chain_over(&feed->puller))
         return rill_failure_report(&feed->failure);
     feed->segment.in_order = true;
+    /* Such a turn cannot be cut short, so it has one leaf unless they are small. */
+    if (feed->whole_leaves) length = rill_least(length, RILL_BATCH_MAX);
     feed->end = turn_end(feed, length);
     rill_chain_seek(&feed->puller, feed->begin, feed->end);
     rill_chain_hold_back(&feed->puller, feed->begin);

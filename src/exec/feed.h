@@ -20,10 +20,10 @@ typedef struct rill_feed {
     uint64_t end;
     const rill_run *run;
     rill_turns turns; /* unset until the first turn */
+    bool whole_leaves;
 
     bool windowed; /* if not, all that follows is unset */
     rill_window window;
-    bool whole_leaves;
     uint64_t opening; /* when the present window was filled, if it is one of the opening ones */
     rill_chain puller;
     rill_spool spool;
@@ -35,12 +35,17 @@ typedef struct rill_feed {
 rill_status rill_feed_open(rill_feed *feed, rill_run *run, const rill_segment *segment,
                            bool whole_leaves);
 
-/* Moves on to the next indexes, once nobody reads the present ones. At the end there are none. */
+/* Moves on to the next indexes, once nobody reads the present ones. At the end there are none.
+ * A turn alone may lower `end` while it is read. */
 rill_status rill_feed_next(rill_feed *feed);
 
 /* The same for an owner that works the watch itself, and takes even an indexed source in turns. A
  * shared one has at most `most` indexes, and may have `few` however early it comes. */
 rill_status rill_feed_next_turn(rill_feed *feed, uint64_t few, uint64_t most);
+
+/* Between reads in a turn alone. If the turn has taken long, its elements may have become worth
+ * sharing. So then this ends it and the reader's range where the reader is, and returns true. */
+bool rill_feed_cut_short(rill_feed *feed, rill_reader *reader);
 
 void rill_feed_close(rill_feed *feed);
 

@@ -202,6 +202,7 @@ static rill_status fetch(relay_reader *r, rill_batch *batch) {
         rill_watch_start(&r->feed.turns);
         step(l, false, batch);
         rill_watch_stop(&r->feed.turns);
+        if (l == &r->own && r->lane_count) (void)rill_feed_cut_short(&r->feed, l->chain.reader);
     } else if (rill_chain_over(&l->chain)) {
         r->base.exhausted = true;
     } else {

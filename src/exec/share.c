@@ -78,8 +78,10 @@ static rill_status pour_in_order(const rill_venture *v, rill_share *s, uint64_t 
         s->part.first = s->part.end = first;
     }
     if (!status && !by_leaf) {
-        s->part.end = end;
-        return pour(s, &s->part.state, begin, end);
+        status = pour(s, &s->part.state, begin, end);
+        /* A feed may have cut the range short. */
+        s->part.end = s->chain.reader->end - s->chain.first;
+        return status;
     }
     while (!status && begin < end && goes_on(s)) {
         const uint64_t cut = rill_least(begin + rill_leaf_length(grain, begin), end);

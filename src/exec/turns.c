@@ -8,7 +8,8 @@ enum {
     TURN_TIME = 16000, /* alone */
     LONGEST_TURN = 1 << 16,
     GROWTH = 8,
-    MEMORY = 100000, /* a timed turn this long halves the weight of those before */
+    SURPRISE = 1000000, /* for a turn that was not timed */
+    MEMORY = 100000,    /* a timed turn this long halves the weight of those before */
     /* The watch may be read once in this time on average, and can save up for so long. */
     LAP_EVERY = 4000,
     MOST_SAVED = 1000000,
@@ -30,6 +31,7 @@ void rill_turns_open(rill_turns *t, const rill_run *run) {
     *t = (rill_turns){.team = run->team,
                       .always = run->settings.grain != 0,
                       .started = now,
+                      .began = now,
                       .span = 1,
                       .time_due = now};
 }
@@ -79,16 +81,31 @@ static bool worth_sharing(const rill_turns *t, uint64_t indexes, uint64_t now) {
     return gain > LEAST_GAIN * workers && (now >= setback.until || gain > setback.gain);
 }
 
+/* What has been timed may say nothing of the elements that come now. */
+static void start_afresh(rill_turns *t) {
+    t->alone.indexes = t->alone.time = t->alone.bytes = 0;
+    t->stale_in = 0;
+    t->span = 1;
+}
+
+/* The elements may turn costly anywhere, and a batch cannot be cut short. */
+static uint64_t longest_alone(uint64_t done) {
+    return done < RILL_BATCH_MAX ? rill_most(done, 1) : LONGEST_TURN;
+}
+
 uint64_t rill_turns_begin(rill_turns *t, uint64_t done, uint64_t wide) {
     t->bytes = t->spent = t->laps = 0;
     t->shared = t->always;
     if (t->always) return wide;
     const uint64_t now = rill_now();
+    if (!t->timed && now - t->began > SURPRISE) start_afresh(t);
+    t->began = now;
+    t->tick = rill_tick();
     if (now > t->time_due + MOST_SAVED) t->time_due = now - MOST_SAVED;
     t->shared = worth_sharing(t, wide, now);
     t->timed = t->shared || !t->stale_in || now >= t->time_due;
     if (t->shared) return wide;
-    const uint64_t length = rill_least(t->span, rill_most(rill_mul_saturating(done, GROWTH), 1));
+    const uint64_t length = rill_least(t->span, longest_alone(done));
     /* The first turns are mostly the cost of starting. */
     if (!t->timed) t->span = rill_least(t->span * GROWTH, LONGEST_TURN);
     /* Whole batches, on the boundaries that one long range would give them. */

@@ -17,6 +17,8 @@ typedef struct rill_turns {
     uint64_t bytes; /* the owner adds up what it copies, or would if the turn were shared */
     uint64_t spent; /* by the watch */
     uint64_t laps;
+    uint64_t began;
+    uint64_t tick; /* in which it began */
 
     uint32_t team;
     bool always; /* rill_grain asks for every turn to be shared */

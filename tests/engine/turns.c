@@ -3,6 +3,9 @@
 
 #include "tests/support/scenario.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 enum { WIDE = 1 << 16 };
 
 /* Takes a turn as if each double in it cost so many nanoseconds, alone or shared, and says which it
@@ -127,4 +130,56 @@ ISOLATED_TEST(naps) {
 
 TEST(costly_stages_on_both_sides_of_a_limit_are_shared) {
     CHECK(run_isolated("naps", NULL));
+}
+
+typedef struct tail {
+    int64_t first;
+    visits *visits;
+} tail;
+
+RILL_MAPPER_WITH(costly_tail, int64_t, int64_t, x, tail, t) {
+    if (x >= t->first) {
+        visit(t->visits);
+        sleep_microseconds(20);
+    }
+    return x;
+}
+RILL_MAPPER(same, int64_t, int64_t, x) {
+    return x;
+}
+
+/* The tail is before the stage that runs in order if `relayed`, and after it otherwise. */
+static void check_tail(bool pulled, bool relayed, int64_t cheap, int64_t costly) {
+    const int64_t end = cheap + costly;
+    visits seen = {0};
+    const tail t = {cheap, &seen};
+    rill_stream s = pulled ? rill_iterate(&(int64_t){0}, successor, NULL) : rill_range(0, end);
+    rill_threads(pulled ? rill_limit(&s, (uint64_t)end) : &s, 8);
+    if (relayed) rill_map(&s, costly_tail, &t);
+    rill_drop_while(&s, under, &nowhere);
+    if (!relayed) rill_map(&s, costly_tail, &t);
+    rill_array list = {0};
+    CHECK_OK(rill_collect(&s, rill_mapping(same, NULL, rill_to_list()), &list, sizeof list));
+    int64_t right = 0;
+    for (size_t i = 0; i < list.count; i++) right += ((int64_t *)list.data)[i] == (int64_t)i;
+    CHECK(right == end && list.count == (size_t)end && total_visits(&seen) == costly);
+    CHECK(visiting_threads(&seen) > 1);
+    rill_array_free(&list);
+}
+
+ISOLATED_TEST(tails) {
+    const char *const given = getenv("WAY");
+    const char *const way = given ? given : "";
+    const bool early = strstr(way, "early");
+    check_tail(strstr(way, "pulled"), strstr(way, "relayed"), early ? 100 : 100000,
+               early ? 600 : 4000);
+}
+
+/* Each in a process of its own, since a thread remembers its losses. */
+TEST(elements_that_turn_costly_are_shared_at_once) {
+    static const char *const ways[] = {"WAY=late",         "WAY=late pulled",
+                                       "WAY=late relayed", "WAY=late pulled relayed",
+                                       "WAY=early",        "WAY=early relayed"};
+    for (size_t i = 0; i < sizeof ways / sizeof *ways; i++)
+        CHECK(run_isolated("tails", "OMP_WAIT_POLICY=passive", ways[i], NULL));
 }
