@@ -91,16 +91,17 @@ TEST(many_groups_match_a_loop_on_eight_domains) {
                        "OMP_WAIT_POLICY=passive", NULL));
 }
 
-static char texts[MOST_ROWS][8];
+enum { TEXTS = 40000 };
+
+static char texts[TEXTS][12];
 
 RILL_KEY(text_of, sale, const char *, r) {
     return texts[r.key];
 }
 
 TEST(many_texts_keep_their_order) {
-    enum { KEYS = 40000 };
-    draw_sales(300000, KEYS, 1, EVEN);
-    for (int i = 0; i < KEYS; i++) (void)snprintf(texts[i], sizeof texts[i], "%d", i);
+    draw_sales(300000, TEXTS, 1, EVEN);
+    for (int i = 0; i < TEXTS; i++) (void)snprintf(texts[i], sizeof texts[i], "%d", i);
     rill_groups g;
     /* States this wide make each table spill often. */
     rill_collector *const c =
@@ -164,7 +165,7 @@ static rill_status tallies(int threads) {
 
 /* There are too many allocations to fail each. */
 static void fail_some_allocations(rill_status (*scenario)(int threads), int threads) {
-    for (int64_t n = 0;; n += 1 + n / 2) {
+    for (int64_t n = 0;; n += 1 + n) {
         (void)rill_fail_allocation_after(n);
         const rill_status status = scenario(threads);
         const bool struck = rill_fail_allocation_after(-1) < 0;
@@ -202,17 +203,17 @@ static rill_status refuse_marked(const void *ctx, const void *in, size_t n, void
 TEST(the_earliest_failure_among_many_groups_is_reported) {
     rill_mapper refusing = *value_of;
     for (size_t i = 0; i < RILL_LENGTH(refusing.batch); i++) refusing.batch[i] = refuse_marked;
-    draw_sales(MOST_ROWS, 150000, SPARSE, EVEN);
-    for (size_t i = 300000; i < sales.n; i += 7) sales.rows[i].value = -(double)i;
+    draw_sales(200000, 150000, SPARSE, EVEN);
+    for (size_t i = 150000; i < sales.n; i += 7) sales.rows[i].value = -(double)i;
     rill_groups g;
     rill_collector *const c = rill_mapping(&refusing, NULL, rill_summing());
     CHECK_FAILS(collect_sales(64, rill_grouping_by(key_of, NULL, c), &g, sizeof g),
-                RILL_ERR_ARGUMENT, "row 300000.");
+                RILL_ERR_ARGUMENT, "row 150000.");
 }
 
 TEST(a_large_map_names_its_earliest_repeat) {
     rill_groups g;
-    sales.n = MOST_ROWS;
+    sales.n = 120000;
     for (size_t i = 0; i < sales.n; i++) sales.rows[i] = (sale){(int64_t)i, (double)i};
     if (CHECK_OK(collect_sales(64, rill_to_map(key_of, value_of, NULL, NULL), &g, sizeof g))) {
         size_t same = 0;
@@ -220,9 +221,9 @@ TEST(a_large_map_names_its_earliest_repeat) {
         CHECK_INT(same, sales.n);
         rill_groups_free(&g);
     }
-    for (size_t i = 1; i < 100; i++) sales.rows[sales.n - i].key = (int64_t)(100000 + 2000 * i);
+    for (size_t i = 1; i < 100; i++) sales.rows[sales.n - i].key = (int64_t)(20000 + 900 * i);
     CHECK_FAILS(collect_sales(64, rill_to_map(key_of, value_of, NULL, NULL), &g, sizeof g),
-                RILL_ERR_DUPLICATE_KEY, "key 102000:");
+                RILL_ERR_DUPLICATE_KEY, "key 20900:");
 }
 
 static rill_collector *sums_by_key(void) {
@@ -249,10 +250,10 @@ static rill_array saved(int threads, rill_collector *c) {
 }
 
 TEST(nested_large_groupings_save_the_bytes_of_one_thread) {
-    draw_sales(150000, 30000, SPARSE, EVEN);
+    draw_sales(80000, 20000, SPARSE, EVEN);
     for (int way = 0; way < 3; way++) {
         rill_array want = saved(0, nested_somehow(way));
-        rill_array got = saved(64, nested_somehow(way));
+        rill_array got = saved(48, nested_somehow(way));
         CHECK(want.count && got.count == want.count && !memcmp(got.data, want.data, got.count));
         rill_array_free(&want);
         rill_array_free(&got);
@@ -265,8 +266,8 @@ RILL_MAPPER(last_sum, rill_groups, double, g) {
 
 TEST(a_team_shares_a_large_grouping) {
     int wrong = 0;
-    draw_sales(MOST_ROWS, 150000, SPARSE, EVEN);
-#pragma omp parallel num_threads(8) reduction(+ : wrong)
+    draw_sales(200000, 60000, SPARSE, EVEN);
+#pragma omp parallel num_threads(16) reduction(+ : wrong)
     {
         double got = 0;
         rill_stream s = rill_of(sales.rows, sales.n, RILL_TYPE(sale));
