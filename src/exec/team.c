@@ -42,8 +42,8 @@ uint32_t rill_team_limit(uint32_t wanted) {
     rill_meet_openmp();
     const uint32_t asked = wanted ? wanted : RILL_MAX_THREADS;
     if (omp_in_parallel()) return (uint32_t)rill_least(asked, (uint32_t)omp_get_num_threads());
-    const uint32_t most = (uint32_t)(wanted ? omp_get_thread_limit() : omp_get_max_threads());
-    return (uint32_t)rill_least(asked, most);
+    const uint64_t most = rill_least(asked, (uint32_t)omp_get_thread_limit());
+    return (uint32_t)(wanted ? most : rill_least(most, (uint32_t)omp_get_max_threads()));
 }
 
 uint32_t rill_kernels_begin(bool parallel) {
