@@ -118,6 +118,7 @@ static rill_status run_jobs(rill_run *run, driver *d, rill_feed *feed) {
         if (status) return status;
         rill_job job;
         describe_job(&job, run, d, begin, end);
+        job.pays = feed->windowed && feed->turns.shared;
         job.report_due = report_due;
         status = rill_job_run(&job);
         if (status || (!feed->windowed && end == feed->end) || job.bound != UINT64_MAX)

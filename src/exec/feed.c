@@ -130,6 +130,8 @@ static void end_turn(rill_feed *feed) {
     const uint64_t indexes = feed->end - feed->begin;
     if (!feed->end) rill_turns_open(&feed->turns, feed->run);
     if (feed->windowed) feed->turns.bytes += indexes * feed->spool.type.size;
+    if (feed->whole_leaves)
+        feed->turns.shortest = rill_leaf_length(feed->run->settings.grain, feed->end);
     rill_turns_end(&feed->turns, indexes);
     feed->begin = feed->end;
 }

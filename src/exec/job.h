@@ -38,6 +38,7 @@ struct rill_job {
     uint64_t signature; /* the same for jobs whose indexes should cost the same */
 
     bool alone;     /* it must run on the calling thread */
+    bool pays;      /* its owner has timed such work, and knows that it is worth a fork */
     bool searching; /* it may stop early, so its length says nothing of its cost */
     bool any_cut;   /* its runs need not be whole leaves */
     bool in_order;  /* claims come in the order of the indexes, wherever their data lives */

@@ -55,7 +55,7 @@ static bool is_surely_long(const rill_job *job, const outlook *o) {
 static bool forks_at_once(const rill_job *job, const outlook *o, rill_cost cost) {
     const uint64_t extent = job->end - job->begin;
     if (job->alone) return false;
-    if (job->grain || (is_surely_long(job, o) && !job->searching)) return true;
+    if (job->grain || job->pays || (is_surely_long(job, o) && !job->searching)) return true;
     if (o->known && (o->expected < o->threshold || in_doubt(job, o, cost.forks))) return false;
     /* Timing one of very few costly elements would give up much of the speed-up. */
     const bool few = cost.key && job->run->signature && extent <= 2 * (uint64_t)job->run->team;

@@ -49,13 +49,16 @@ static void end_timed(rill_turns *t, uint64_t indexes) {
         rill_least(rill_mul_saturating(indexes, TURN_TIME) / (t->spent + 1) + 1, LONGEST_TURN);
     t->time_due += t->laps * LAP_EVERY;
     t->stale_in = PATIENCE * t->spent + 1;
+    t->sampled = indexes;
 }
 
 /* What the last few turns have won pays for one that loses. */
 static void end_shared(rill_turns *t, uint64_t indexes) {
     const double expected = time_alone(t, indexes);
     const double took = (double)t->spent + (double)t->bytes / BYTES_A_NANOSECOND;
-    t->stale_in -= rill_least(t->stale_in, t->spent);
+    /* If the next timing must be longer than the last, it is put off in proportion. */
+    const uint64_t aged = t->spent / rill_most(t->shortest / rill_most(t->sampled, 1), 1);
+    t->stale_in -= rill_least(t->stale_in, aged);
     t->winnings = t->winnings * 7 / 8 + expected - took;
     if (t->winnings >= 0) return;
     setback.gain = took > 3 * expected ? took - expected : 2 * expected;

@@ -20,12 +20,14 @@ typedef struct rill_turns {
     uint64_t began;
     uint64_t tick; /* in which it began */
 
+    uint64_t shortest; /* optional: the owner would round a turn alone up to so many indexes */
     uint32_t team;
     bool always; /* rill_grain asks for every turn to be shared */
     uint64_t started;
     uint64_t span;     /* of a turn alone */
     uint64_t time_due; /* the clock is not worth reading at every batch before then */
     uint64_t stale_in; /* time in shared turns until one alone is timed again */
+    uint64_t sampled;  /* indexes in the last of those */
     double winnings;   /* of the latest shared turns in a row */
     struct {
         double indexes;

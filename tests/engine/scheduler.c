@@ -1,5 +1,7 @@
 /* Who runs the leaves, and in what surroundings. */
+#include "exec/job.h"
 #include "exec/leaves.h"
+#include "exec/team.h"
 #include "tests/support/scenario.h"
 
 #include <fenv.h>
@@ -105,6 +107,27 @@ TEST(a_forked_child_runs) {
 
 ISOLATED_TEST(eight_threads) {
     CHECK(sums_right(8));
+}
+
+ISOLATED_TEST(limited_to_three) {
+    CHECK(rill_team_limit(0) == 3 && rill_team_limit(8) == 3 && rill_team_limit(2) == 2);
+}
+
+TEST(no_team_is_planned_past_the_thread_limit) {
+    CHECK(run_isolated("limited_to_three", "OMP_THREAD_LIMIT=3", "OMP_NUM_THREADS=64", NULL));
+}
+
+static rill_status do_nothing(rill_job *job, uint32_t worker, uint64_t begin, uint64_t end) {
+    (void)job, (void)worker, (void)begin, (void)end;
+    return RILL_OK;
+}
+
+TEST(a_job_that_is_known_to_pay_forks_without_timing) {
+    rill_run run;
+    rill_run_begin(&run, &(rill_settings){.parallel = true, .threads = 2});
+    CHECK_OK(rill_job_run(&(rill_job){.run = &run, .work = do_nothing, .end = 2, .pays = true}));
+    CHECK(run.tallies.tasks > 0);
+    rill_run_finish(&run);
 }
 
 TEST(the_team_and_the_domains_may_be_anything) {

@@ -38,6 +38,11 @@ ISOLATED_TEST(verdicts) {
     rill_turns_open(&t, &run);
     CHECK_INT(shared_of_100(&t, 100, 30), 0);
     CHECK(shared_of_100(&t, 100000, 30000) > 40);
+
+    /* The longer a timing must be, the rarer it is. */
+    CHECK(shared_of_100(&t, 100000, 30000) < 60);
+    t.shortest = 1 << 14;
+    CHECK(shared_of_100(&t, 100000, 30000) > 90);
 }
 
 TEST(turns_are_shared_only_while_that_pays) {
