@@ -37,6 +37,12 @@ static void name_the_seed(int number) {
     (void)raise(number);
 }
 
+/* Or the alarm would end a later test, and blame this one's last seed. */
+static void stand_down(void) {
+    (void)alarm(0);
+    (void)signal(SIGABRT, SIG_DFL);
+}
+
 static int64_t size_for(uint64_t seed) {
     return seed % 32 == 0 ? 9000 : seed % 2 ? 20 : 300;
 }
@@ -155,6 +161,7 @@ static void search(uint64_t first, uint64_t count) {
         const uint64_t grain = 1 + seed / 2 % 7 + (uint64_t)size_for(seed) / 40;
         if (holds_with_grain(0, count == 1)) (void)holds_with_grain(grain, count == 1);
     }
+    stand_down();
     CHECK(chosen || ran > count * 3 / 4);
 }
 
@@ -213,6 +220,7 @@ TEST(any_allocation_may_fail) {
         if (seed % 8 == first % 8 && !team_refuses(&now.recipe))
             fail_each_allocation(team_short_of_memory);
     }
+    stand_down();
 }
 
 TEST(the_search_reaches_every_operation) {
@@ -225,6 +233,7 @@ TEST(the_search_reaches_every_operation) {
             for (size_t i = 0; i < f->step_count; i++) stage[f->steps[i].kind] = true;
         }
     }
+    stand_down();
     for (int i = 0; i < SOURCE_KINDS; i++) CHECK_THAT(source[i], "no %s", sources[i].name);
     for (int i = 0; i < STAGE_KINDS; i++) CHECK_THAT(stage[i], "no %s", stages[i].name);
     for (int i = 0; i < TERMINAL_KINDS; i++) CHECK_THAT(terminal[i], "no %s", terminals[i].name);
