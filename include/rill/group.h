@@ -47,7 +47,8 @@ RILL_API rill_collector *rill_grouping_by_text(const rill_key *key, const void *
                                                rill_collector *downstream);
 
 /* As rill_grouping_by, with the groups in no stated order, so that the stream need keep none unless
- * `downstream` depends on it. */
+ * `downstream` depends on it. If it does not, workers also share each state that is large or may
+ * grow, however few the groups are. That saves memory, but they take turns at it. */
 RILL_API rill_collector *rill_grouping_by_concurrent(const rill_key *key, const void *ctx,
                                                      rill_collector *downstream);
 

@@ -36,6 +36,7 @@ static rill_status bind(rill_collector *c) {
                                            : RILL_MERGE_BY_LEAF;
     if (!u->def.saved_size || !u->def.save || !u->def.load)
         c->unsavable = "a collector without saved_size, save and load";
+    c->state_grows = u->def.destroy != NULL;
     c->pinned = traits & RILL_CONCURRENT;
     c->plain_result = !(u->def.finish ? u->def.release : u->def.destroy);
     c->parameters = rill_kernel_signature(&u->combiner);

@@ -91,6 +91,7 @@ rill_status rill_collector_bind_child(rill_collector *parent, rill_collector *ch
     parent->holds_owner |= child->holds_owner || rill_result_owns_memory(child);
     parent->parameters = rill_mix(parent->parameters, rill_collector_digest(child));
     parent->state_owns += child->state_owns;
+    parent->state_grows |= child->state_grows;
     parent->pinned |= child->pinned;
     parent->cannot_combine |= child->cannot_combine;
     parent->positions |= child->positions;

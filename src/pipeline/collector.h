@@ -83,6 +83,7 @@ struct rill_collector {
     const char *unsavable; /* once bound: the name of a collector in it that has no `save` */
     rill_type state;       /* only its size and alignment count */
     size_t state_owns;     /* bytes that each state is known to have elsewhere */
+    bool state_grows;      /* and it may have any number more */
     rill_type result;
     rill_merging merging;
     rill_stopping stopping;

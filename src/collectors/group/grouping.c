@@ -133,6 +133,14 @@ static rill_status bind_key(grouping *g) {
     return g->key.batch ? rill_type_expect(c->name, g->key.input, c->input) : RILL_OK;
 }
 
+/* Whether a worker's own copies of a few states could take far more memory than they save time. */
+static bool needs_single_states(const rill_sharing *s) {
+    const rill_slots *const slots = &s->form.slots;
+    return slots->down->merging == RILL_MERGE_SHARED || slots->down->state_grows ||
+           rill_slot_bytes(slots) >
+               (s->deferral.record_size ? RILL_BULKY_STATE : RILL_SLIGHT_STATE);
+}
+
 /* A concurrent downstream makes the table shared too, as its states may have no combiner. */
 static rill_status bind(rill_collector *c) {
     grouping *const g = (grouping *)c;
@@ -152,6 +160,8 @@ static rill_status bind(rill_collector *c) {
             c->merging == RILL_MERGE_SHARED ? offsetof(groups, exchange) : offsetof(groups, lock);
     else
         rill_sharing_bind(&g->sharing, &rill_by_hash);
+    g->sharing.guarded = c->merging == RILL_MERGE_SHARED && needs_single_states(&g->sharing);
+    c->state_grows = true;
     c->result = RILL_TYPE(rill_groups);
     return RILL_OK;
 }

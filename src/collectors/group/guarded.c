@@ -14,11 +14,24 @@ static rill_status deliver(void *context, uint32_t id, const rill_batch *part,
     return d->down->ops->accumulate(d->down, d->states[picks[0]], part, d->worker);
 }
 
+static rill_status add_under_lock(const rill_group_form *form, rill_guarded to,
+                                  const rill_ranked_keys *in, const rill_batch *batch,
+                                  rill_worker *worker) {
+    (void)pthread_mutex_lock(to.lock);
+    const rill_status status =
+        *to.broken ? RILL_OK : rill_group_table_add(form, to.table, in, batch, worker);
+    *to.broken |= status != RILL_OK;
+    (void)pthread_mutex_unlock(to.lock);
+    return status;
+}
+
 /* The worker that broke the table fails the run, but a failure that comes earlier in the stream is
  * the one reported, so the others must not make one up. */
 rill_status rill_add_concurrently(const rill_group_form *form, rill_guarded to,
                                   const rill_ranked_keys *in, const rill_batch *batch,
                                   rill_worker *worker) {
+    if (form->slots.down->merging != RILL_MERGE_SHARED)
+        return add_under_lock(form, to, in, batch, worker);
     rill_scratch *const scratch = rill_scratch_borrow(worker, 1, RILL_TYPE(delivery));
     if (!scratch) return RILL_ERR_NO_MEMORY;
     delivery *const d = scratch->data;

@@ -1,4 +1,4 @@
-/* A table that workers use at once, because its downstream is concurrent. */
+/* A table that workers use at once. */
 #ifndef RILL_COLLECTORS_GROUP_GUARDED_H
 #define RILL_COLLECTORS_GROUP_GUARDED_H
 
@@ -12,7 +12,8 @@ typedef struct rill_guarded {
     bool *broken; /* under the lock: a failure has left the table fit only to be freed */
 } rill_guarded;
 
-/* As rill_group_table_add. It holds the lock only while it finds the states, which never move. */
+/* As rill_group_table_add. For a concurrent downstream, whose states never move, it holds the
+ * lock only while it finds them. */
 rill_status rill_add_concurrently(const rill_group_form *form, rill_guarded to,
                                   const rill_ranked_keys *in, const rill_batch *batch,
                                   rill_worker *worker);

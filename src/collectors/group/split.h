@@ -33,6 +33,11 @@ static inline void *rill_slot_state(const rill_slots *slots, void *array, size_t
     return slots->boxed ? *(void **)slot : slot;
 }
 
+/* What each state is known to take. */
+static inline size_t rill_slot_bytes(const rill_slots *slots) {
+    return slots->stride + slots->down->state_owns;
+}
+
 rill_status rill_slot_supply(const rill_slots *slots, void *array, size_t i);
 void rill_slot_destroy(const rill_slots *slots, void *array, size_t i);
 

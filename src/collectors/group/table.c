@@ -203,7 +203,7 @@ rill_status rill_group_table_add(const rill_group_form *form, rill_group_table *
 
 size_t rill_group_table_bytes(const rill_group_form *form, const rill_group_table *t) {
     const size_t listing = t->ranks ? form->key.type.size + sizeof *t->ranks + INDEX_BYTES : 0;
-    return t->count * (form->slots.stride + form->slots.down->state_owns + listing);
+    return t->count * (rill_slot_bytes(&form->slots) + listing);
 }
 
 void rill_group_table_free(const rill_group_form *form, rill_group_table *t) {

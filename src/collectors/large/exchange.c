@@ -25,8 +25,9 @@ static void free_exchange(rill_exchange *x) {
     const rill_sharing *const s = x->sharing;
     for (uint32_t i = 0; i < x->partitions.team; i++)
         rill_group_table_free(&s->form, &x->lanes[i].own);
-    for (size_t k = 0; k < RILL_PARTITIONS; k++)
-        rill_group_table_free(&s->shared_form, x->partitions.tables + k);
+    for (rill_group_table *t = x->partitions.tables; t < x->partitions.tables + RILL_PARTITIONS;
+         t++)
+        if (t->capacity || t->index.room) rill_group_table_free(&s->shared_form, t);
     rill_pages pages = x->pages;
     rill_pages_give(&pages);
 }
@@ -89,8 +90,7 @@ rill_status rill_exchange_join(const rill_sharing *s, rill_exchange *_Atomic *x,
 
 rill_status rill_exchange_add(rill_exchange *x, const rill_ranked_keys *in, const rill_batch *batch,
                               rill_worker *worker) {
-    if (x->sharing->form.slots.down->merging == RILL_MERGE_SHARED)
-        return rill_partitions_add(&x->partitions, in, batch, worker);
+    if (x->sharing->guarded) return rill_partitions_add(&x->partitions, in, batch, worker);
     return rill_lane_add(&x->partitions, x->lanes + worker->number, in, batch, worker);
 }
 
@@ -161,6 +161,6 @@ void rill_exchange_close(rill_exchange *_Atomic *pointer) {
         before->next = x->next;
     }
     /* If the fork fails, they are freed below. */
-    (void)for_each(x, RILL_PARTITIONS, free_table, x);
+    if (x->large) (void)rill_parallel_for(x->run, RILL_PARTITIONS, free_table, x);
     free_exchange(x);
 }

@@ -7,9 +7,9 @@ enum {
     OWN_BYTES = 512 << 10,
     OWN_BYTES_UNPOSTED = 2 << 20,
     TIMES_SHARED_UNPOSTED = 4, /* or together, so many times the shared groups */
+    LEAST_SAVING = 4,          /* times the memory, for which wider states are spilled */
     HEAVY_BYTES = 128 << 10,   /* for a table that is meant only for heavy keys */
     FEWEST_TO_SPILL = 256,     /* groups: more than can be heavy */
-    SPILLED_BYTES = 256,       /* the most for each element that the table has had */
     REPAYING = 16,             /* elements a group, with which a spill is cheaper than posting */
     BLOCK_BYTES = 128 << 10,
     MOST_RECORDS = 8 << 10,
@@ -19,15 +19,24 @@ enum {
 };
 
 static bool is_within(const rill_sharing *s, rill_group_table *t, size_t limit) {
-    const size_t bytes = rill_group_table_bytes(&s->form, t);
     t->direct.most_bytes = 2 * limit;
-    return bytes <= limit || t->count < FEWEST_TO_SPILL ||
-           bytes / SPILLED_BYTES > t->direct.lookups;
+    return rill_group_table_bytes(&s->form, t) <= limit || t->count < FEWEST_TO_SPILL;
+}
+
+static bool is_dear_to_spill(const rill_sharing *s, const rill_group_table *t) {
+    return rill_group_table_bytes(&s->form, t) / RILL_SLIGHT_STATE > t->direct.lookups;
+}
+
+/* Spills save memory at the price of making each state many times. */
+static bool spills_alone_pay(const rill_sharing *s, uint32_t team) {
+    const size_t bytes = rill_slot_bytes(&s->form.slots);
+    if (bytes <= RILL_SLIGHT_STATE) return team > TIMES_SHARED_UNPOSTED;
+    return bytes <= RILL_BULKY_STATE && team > LEAST_SAVING * TIMES_SHARED_UNPOSTED;
 }
 
 bool rill_table_may_grow(const rill_sharing *s, rill_group_table *t, uint32_t team, size_t shared) {
     const bool posts = s->deferral.record_size;
-    if (!posts && team <= TIMES_SHARED_UNPOSTED) return true;
+    if (!posts && !spills_alone_pay(s, team)) return true;
     const size_t together = rill_most(TEAM_BYTES, posts ? 0 : TIMES_SHARED_UNPOSTED * shared);
     return is_within(s, t, rill_most(together / team, posts ? OWN_BYTES : OWN_BYTES_UNPOSTED));
 }
@@ -41,14 +50,17 @@ static rill_status spill(rill_partitions *ps, rill_group_table *t, rill_worker *
 
 rill_status rill_lane_spill(rill_partitions *ps, rill_lane *lane, rill_group_table *t,
                             rill_worker *worker) {
-    lane->posting = ps->sharing->deferral.record_size && t->direct.lookups < REPAYING * t->count;
+    const rill_sharing *const s = ps->sharing;
+    lane->posting = s->deferral.record_size &&
+                    (t->direct.lookups < REPAYING * t->count || is_dear_to_spill(s, t));
     if (lane->posting && !ps->posting) ps->posting = true;
     return spill(ps, t, worker);
 }
 
 static bool own_may_grow(const rill_partitions *ps, rill_lane *lane) {
     if (lane->block.columns || !ps->sharing->addressing->ranked)
-        return is_within(ps->sharing, &lane->own, HEAVY_BYTES);
+        return is_within(ps->sharing, &lane->own, HEAVY_BYTES) ||
+               (lane->posting && is_dear_to_spill(ps->sharing, &lane->own));
     /* Relaxed: any recent value will do. */
     const size_t shared = atomic_load_explicit(&ps->spilled, memory_order_relaxed);
     return rill_table_may_grow(ps->sharing, &lane->own, ps->team, shared);

@@ -29,10 +29,10 @@ typedef struct rill_partitions {
 void rill_partitions_open(rill_partitions *ps, const rill_sharing *s, uint32_t team,
                           _Atomic int32_t *domains);
 
-/* How many of them may have groups. A concurrent downstream takes a lock for each that a batch
- * reaches, so it has only as many as the team needs. */
+/* How many of them may have groups. If they are guarded, a batch takes a lock for each that it
+ * reaches, so there are only as many as the team needs. */
 static inline size_t rill_partitions_used(const rill_partitions *ps) {
-    if (ps->sharing->form.slots.down->merging != RILL_MERGE_SHARED) return RILL_PARTITIONS;
+    if (!ps->sharing->guarded) return RILL_PARTITIONS;
     return rill_least((size_t)2 << rill_floor_log2(rill_most(ps->team - 1, 8)), RILL_PARTITIONS);
 }
 
@@ -57,7 +57,7 @@ rill_status rill_partitions_post(rill_partitions *ps, const rill_records *block,
 rill_status rill_partitions_spill(rill_partitions *ps, const rill_group_table *from, size_t begin,
                                   size_t end, rill_worker *worker);
 
-/* Adds elements at once, for a concurrent downstream. */
+/* Adds elements at once, if they are guarded. */
 rill_status rill_partitions_add(rill_partitions *ps, const rill_ranked_keys *in,
                                 const rill_batch *batch, rill_worker *worker);
 

@@ -7,6 +7,10 @@
 
 enum { RILL_PARTITIONS = 1 << RILL_HASH_SPARE_BITS };
 
+/* In bytes. To make and merge a slight state costs about as much as to add an element, and a bulky
+ * one far more. */
+enum { RILL_SLIGHT_STATE = 256, RILL_BULKY_STATE = 2 << 10 };
+
 typedef struct rill_sharing rill_sharing;
 
 /* Where a key's state is kept. Each call gets at most RILL_BATCH_MAX keys. */
@@ -30,6 +34,7 @@ struct rill_sharing {
     rill_group_form shared_form; /* of a partition's */
     const rill_addressing *addressing;
     rill_deferral deferral;
+    bool guarded; /* workers keep no tables, and add to the partitions' at once */
     struct rill_exchange *_Atomic exchanges; /* a list, with one for each `side` of a worker */
 };
 
