@@ -3,6 +3,9 @@
 #include "base/memory.h"
 #include "tests/groups/rows.h"
 
+#include <omp.h>
+#include <sched.h>
+
 RILL_KEY(key_of, sale, int64_t, r) {
     return r.key;
 }
@@ -138,4 +141,38 @@ TEST(wide_states_are_spilled_on_a_large_team) {
     expect_sizes(32, rill_grouping_by(key_of, NULL, counted(true, true)));
     CHECK(most_alive <= 5 * 20000 + 32 * 1024);
     CHECK_INT(alive, 0);
+}
+
+static atomic_bool later_row_failed;
+
+static rill_status refuse_marked(const void *ctx, const void *in, size_t n, void *out) {
+    (void)ctx;
+    for (size_t i = 0; i < n; i++) {
+        const double value = ((double *)out)[i] = ((const sale *)in)[i].value;
+        if (value < -1) later_row_failed = true;
+        if (value < 0) return rill_fail(RILL_ERR_ARGUMENT, "mark %.0f.", -value);
+    }
+    return RILL_OK;
+}
+
+/* The first marked row waits for the other to fail, unless no second worker comes. */
+RILL_KEY(late_key, sale, int64_t, r) {
+    const double start = r.value == -1 ? omp_get_wtime() : 0;
+    while (r.value == -1 && !later_row_failed && omp_get_wtime() < start + 1) sched_yield();
+    return r.key;
+}
+
+TEST(a_failure_in_a_shared_state_does_not_hide_an_earlier_one) {
+    rill_mapper refusing = *value_of;
+    for (size_t i = 0; i < RILL_LENGTH(refusing.batch); i++) refusing.batch[i] = refuse_marked;
+    draw_sales(20000, 1, 1, EVEN);
+    sales.rows[0].value = -1;
+    sales.rows[sales.n - 1].value = -2;
+    rill_collector *const bins = rill_binning(rill_uniform_bins(1000, 0, 1000));
+    rill_collector *const c =
+        rill_grouping_by_concurrent(late_key, NULL, rill_mapping(&refusing, NULL, bins));
+    rill_groups g;
+    rill_stream s = rill_of(sales.rows, sales.n, RILL_TYPE(sale));
+    CHECK_FAILS(rill_collect(rill_grain(on_threads(&s, 3), 1024), c, &g, sizeof g),
+                RILL_ERR_ARGUMENT, "mark 1.");
 }

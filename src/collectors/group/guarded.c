@@ -14,13 +14,13 @@ static rill_status deliver(void *context, uint32_t id, const rill_batch *part,
     return d->down->ops->accumulate(d->down, d->states[picks[0]], part, d->worker);
 }
 
+/* After a failure the table starts afresh, so that earlier elements can still fail. */
 static rill_status add_under_lock(const rill_group_form *form, rill_guarded to,
                                   const rill_ranked_keys *in, const rill_batch *batch,
                                   rill_worker *worker) {
     (void)pthread_mutex_lock(to.lock);
-    const rill_status status =
-        *to.broken ? RILL_OK : rill_group_table_add(form, to.table, in, batch, worker);
-    *to.broken |= status != RILL_OK;
+    const rill_status status = rill_group_table_add(form, to.table, in, batch, worker);
+    if (status) rill_group_table_free(form, to.table);
     (void)pthread_mutex_unlock(to.lock);
     return status;
 }
