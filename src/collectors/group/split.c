@@ -19,6 +19,7 @@ static __attribute__((noinline)) void sort_by_id(uint16_t *picks, const uint32_t
     uint32_t starts[(1 << MOST_DIGIT) + 1];
     uint16_t digits[RILL_BATCH_MAX], order[RILL_BATCH_MAX], before[RILL_BATCH_MAX];
     uint32_t differing = 1;
+    if (!n) return;
 #pragma omp simd reduction(| : differing)
     for (size_t i = 0; i < n; i++) differing |= ids[i] ^ ids[0];
     const uint32_t width = rill_floor_log2(differing) + 1;
