@@ -2,6 +2,7 @@
 #include "benchmarks/bench.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,7 +16,6 @@ enum { HEADER_BYTES = 128, PIECE = 1 << 15 };
 typedef struct field_file {
     FILE *file;
     size_t n;
-    size_t peak; /* of the tool's latest run */
 } field_file;
 
 bench_fn tuned_file_sum;
@@ -72,22 +72,22 @@ static void close_field(void *data) {
     free(f);
 }
 
-/* Runs the tool with the field as its standard input and `output` as its standard output. */
-static void run_stats(field_file *f, FILE *output) {
+/* Runs the tool with these as its standard input and output, and returns its peak memory. */
+static size_t run_stats(int field, int output) {
     char *command[] = {getenv("RILL_TOOL"), "stats", "/dev/stdin", "--json", NULL};
     if (!command[0]) bench_die("RILL_TOOL must name the rill program");
     posix_spawn_file_actions_t actions;
     pid_t child;
     if (posix_spawn_file_actions_init(&actions) ||
-        posix_spawn_file_actions_adddup2(&actions, fileno(f->file), STDIN_FILENO) ||
-        posix_spawn_file_actions_adddup2(&actions, fileno(output), STDOUT_FILENO) ||
+        posix_spawn_file_actions_adddup2(&actions, field, STDIN_FILENO) ||
+        posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO) ||
         posix_spawn(&child, command[0], &actions, NULL, command, environ))
         bench_die("cannot run %s", command[0]);
     posix_spawn_file_actions_destroy(&actions);
     int status;
     struct rusage usage;
     if (wait4(child, &status, 0, &usage) != child || status != 0) bench_die("rill stats failed");
-    f->peak = (size_t)usage.ru_maxrss * 1024;
+    return (size_t)usage.ru_maxrss * 1024;
 }
 
 static double stats_sum(void *data) {
@@ -95,7 +95,7 @@ static double stats_sum(void *data) {
     char text[2048] = "";
     FILE *output = tmpfile();
     if (!output) bench_die("cannot make a temporary file: %s", strerror(errno));
-    run_stats(data, output);
+    (void)run_stats(fileno(((field_file *)data)->file), fileno(output));
     const bool ok = pread(fileno(output), text, sizeof text - 1, 0) > 0;
     (void)fclose(output);
     const char *sum = strstr(text, key);
@@ -103,8 +103,29 @@ static double stats_sum(void *data) {
     return strtod(sum + strlen(key), NULL);
 }
 
+#define CHILD "RILL_BENCH_TOOL_PEAK"
+
+/* A process's peak starts from its parent's size, so the tool is weighed from a new, small one. */
+__attribute__((constructor)) static void serve_if_child(void) {
+    if (!getenv(CHILD)) return;
+    for (int field; read(STDIN_FILENO, &field, sizeof field) == sizeof field;) {
+        const size_t peak = run_stats(field, open("/dev/null", O_WRONLY));
+        if (write(STDOUT_FILENO, &peak, sizeof peak) != sizeof peak)
+            bench_die("cannot send a peak");
+    }
+    exit(0);
+}
+
 static size_t tool_peak(void *data) {
-    return ((const field_file *)data)->peak;
+    const int field = fileno(((field_file *)data)->file);
+    char *tool;
+    size_t peak;
+    if (asprintf(&tool, "RILL_TOOL=%s", getenv("RILL_TOOL")) < 0) bench_die("out of memory");
+    const bench_child child = bench_child_start(CHILD "=1", tool);
+    bench_child_ask(&child, &field, sizeof field, &peak, sizeof peak);
+    bench_child_stop(&child);
+    free(tool);
+    return peak;
 }
 
 BENCH_CASE(stats, .name = "tool/stats", .elements = 1 << 27, .create = write_field,
