@@ -24,9 +24,8 @@ typedef struct rill_reader_def {
      * It may write fewer, but at least one, and then lowers *count. */
     rill_status (*read)(void *ctx, void *state, uint64_t first, size_t *count, void *out,
                         uint64_t *positions);
-    /* Optional. It may be called on any thread, and before the terminal has made its result. */
-    void (*close)(void *ctx, void *state);
-    void (*destroy)(void *ctx); /* optional; called once, also if the stream fails */
+    void (*close)(void *ctx, void *state); /* optional */
+    void (*destroy)(void *ctx);            /* optional; called once, also if the stream fails */
 } rill_reader_def;
 
 /* Copies `def`, and hands `ctx` to its `destroy` in the end, unless `def` is null or has a wrong

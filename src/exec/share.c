@@ -115,9 +115,7 @@ rill_status rill_share_pour(rill_venture *v, rill_share *s, rill_job *job, uint6
 }
 
 void rill_share_retire(const rill_venture *v, rill_share *s) {
-    if (!s->chain.reader) return;
-    rill_chain_close(&s->chain);
-    if (v->collector->merging < RILL_MERGE_IN_ORDER) return;
+    if (v->collector->merging < RILL_MERGE_IN_ORDER || s->failure.status) return;
     const rill_status status = rill_share_hand_in(v, s);
     if (status) rill_failure_keep(&s->failure, status);
 }
@@ -130,16 +128,25 @@ static rill_status take_states(rill_share *s, rill_share *other) {
                : rill_join_take(&s->kept, &other->kept);
 }
 
-void rill_share_absorb(rill_share *s, rill_share *other) {
-    const rill_status status = s->failure.status ? RILL_OK : take_states(s, other);
-    if (status) rill_failure_keep(&s->failure, status);
-    rill_share_close(other);
-}
-
-void rill_share_close(rill_share *s) {
-    rill_chain_close(&s->chain);
+static void free_states(rill_share *s) {
     rill_state_free(s->kept.collector, s->part.state);
     rill_join_free(&s->done);
     rill_join_free(&s->kept);
     if (s->failure.status) rill_failure_clear(&s->failure);
+}
+
+void rill_share_absorb(rill_share *s, rill_share *other) {
+    const rill_status status = s->failure.status ? RILL_OK : take_states(s, other);
+    if (status) rill_failure_keep(&s->failure, status);
+    free_states(other);
+    rill_share **end = &s->absorbed;
+    while (*end) end = &(*end)->absorbed;
+    *end = rill_chain_must_close(&other->chain) ? other : other->absorbed;
+}
+
+void rill_share_close(rill_share *s) {
+    rill_chain_close(&s->chain);
+    for (rill_share *open = s->absorbed; open; open = open->absorbed)
+        rill_chain_close(&open->chain);
+    free_states(s);
 }

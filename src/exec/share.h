@@ -24,6 +24,9 @@ typedef struct rill_share {
     rill_join done;       /* under RILL_MERGE_BY_LEAF, the leaves just before that */
     rill_join kept;       /* earlier parts, and those of the shares that it has absorbed */
     rill_failure failure; /* of combining, after its last run */
+    /* Absorbed shares whose chains are still open. Elements may point into what a reader or a sink
+     * holds, so none is closed until the result is finished. */
+    struct rill_share *absorbed;
 } rill_share;
 
 rill_status rill_share_open(const rill_venture *v, rill_worker *worker, rill_share **out);
@@ -35,10 +38,10 @@ rill_status rill_share_pour(rill_venture *v, rill_share *s, rill_job *job, uint6
 /* Passes on the ordered parts that it is filling, to the junction or to `kept`. */
 rill_status rill_share_hand_in(const rill_venture *v, rill_share *s);
 
-/* Closes the chain and hands in, after the last run. A second call does nothing more. */
+/* Hands in, after the last run, and keeps any failure. A second call does nothing more. */
 void rill_share_retire(const rill_venture *v, rill_share *s);
 
-/* Adds the states or the failure of one retired share to another, and closes the former. */
+/* Adds the states or the failure of one retired share to another, which will close the former. */
 void rill_share_absorb(rill_share *s, rill_share *other);
 
 void rill_share_close(rill_share *s);

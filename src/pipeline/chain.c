@@ -140,6 +140,12 @@ rill_status rill_chain_open(rill_chain *chain, const rill_segment *segment, rill
     return status;
 }
 
+bool rill_chain_must_close(const rill_chain *chain) {
+    for (size_t i = 0; i < chain->sink_count; i++)
+        if (chain->sinks[i]->ops->close) return true;
+    return chain->gauge || chain->reader->source->ops->close;
+}
+
 void rill_chain_close(rill_chain *chain) {
     for (size_t i = chain->sink_count; i--;)
         if (chain->sinks[i]->ops->close) chain->sinks[i]->ops->close(chain->sinks[i]);

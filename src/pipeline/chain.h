@@ -63,6 +63,9 @@ rill_status rill_chain_open(rill_chain *chain, const rill_segment *segment, rill
                             rill_outlet_fn *outlet, void *outlet_context);
 void rill_chain_close(rill_chain *chain);
 
+/* False if closing an open chain would do nothing. */
+bool rill_chain_must_close(const rill_chain *chain);
+
 /* Gives a chain a range of the segment's indexes to read, and drops what was left of the last. */
 static inline void rill_chain_seek(rill_chain *chain, uint64_t begin, uint64_t end) {
     chain->reader->next = chain->first + begin;

@@ -190,3 +190,64 @@ TEST(ordered_joins_keep_their_order_and_their_tree_on_any_team) {
     CHECK(run_isolated("ordered_joins", "OMP_WAIT_POLICY=passive", "HWLOC_SYNTHETIC=node:8 pu:8",
                        NULL));
 }
+
+typedef struct readers {
+    atomic_int opened, closed;
+} readers;
+
+static rill_status open_reader(void *context, bool any_order, void **state) {
+    (void)any_order, (void)state;
+    ((readers *)context)->opened++;
+    return RILL_OK;
+}
+
+static rill_status read_ones(void *context, void *state, uint64_t first, size_t *count, void *out,
+                             uint64_t *positions) {
+    (void)context, (void)state, (void)first, (void)positions;
+    sleep_microseconds(100);
+    for (size_t i = 0; i < *count; i++) ((int64_t *)out)[i] = 1;
+    return RILL_OK;
+}
+
+static void close_reader(void *context, void *state) {
+    (void)state;
+    ((readers *)context)->closed++;
+}
+
+RILL_ACCUMULATOR(count_in, int64_t, n, int64_t, x) {
+    *n += x;
+}
+
+RILL_COMBINER(add_counts, int64_t, left, right) {
+    *left += *right;
+}
+
+static rill_status finish_while_open(const void *context, void *state, void *result) {
+    *(int64_t *)result = ((const readers *)context)->closed ? -1 : *(int64_t *)state;
+    return RILL_OK;
+}
+
+/* Its elements may point into what a worker's reader holds. */
+TEST(no_reader_is_closed_before_the_result_is_finished) {
+    for (uint32_t traits = 0; traits <= RILL_UNORDERED; traits++) FOR_THREADS(t) {
+            readers r = {0};
+            int64_t n = 0;
+            const rill_reader_def reader = {.struct_size = sizeof reader,
+                                            .type = RILL_TYPE(int64_t),
+                                            .count = 400,
+                                            .open = open_reader,
+                                            .read = read_ones,
+                                            .close = close_reader};
+            const rill_collector_def def = {.struct_size = sizeof def,
+                                            .characteristics = traits,
+                                            .accumulator = count_in,
+                                            .combiner = add_counts,
+                                            .finish = finish_while_open,
+                                            .result = RILL_TYPE(int64_t)};
+            rill_stream s = rill_of_reader(&reader, &r);
+            CHECK_OK(rill_collect(rill_grain(on_threads(&s, t), 10), rill_collector_of(&def, &r),
+                                  &n, sizeof n));
+            CHECK_INT(n, 400);
+            CHECK(r.opened > 0 && r.closed == r.opened);
+        }
+}
