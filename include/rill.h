@@ -49,6 +49,7 @@
 #ifndef RILL_H
 #define RILL_H
 
+#include <rill/arrays.h>
 #include <rill/collector.h>
 #include <rill/collectors.h>
 #include <rill/convert.h>

@@ -65,7 +65,7 @@ typedef enum rill_op {
     RILL_OP_ARGMIN = 5,       /* the position from rill_argmin; past 2^53, RILL_ERR_OVERFLOW */
     RILL_OP_ARGMAX = 6,       /* likewise from rill_argmax */
     RILL_OP_COUNT = 7,        /* rill_count */
-    RILL_OP_DOT = 8,          /* rill_dot; no call takes these two ops of pairs yet */
+    RILL_OP_DOT = 8,          /* rill_dot; these two take pairs, in <rill/arrays.h> */
     RILL_OP_WEIGHTED_MEAN = 9 /* rill_weighted_mean */
 } rill_op;
 
