@@ -59,6 +59,7 @@ static rill_status collect(rill_run *run, const rill_segment *segment, void *con
 rill_goal rill_goal_of(const rill_collector *c) {
     return (rill_goal){.name = c->name,
                        .demand = {.positions = c->positions,
+                                  .places = c->places,
                                   .any_order = c->merging <= RILL_MERGE_ANY_ORDER && !c->sees_order,
                                   .short_circuit = c->stopping != RILL_STOP_NEVER,
                                   .may_be_endless = c->may_be_endless,

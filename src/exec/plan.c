@@ -26,6 +26,7 @@ static bool needs_renumbering(const rill_stage *stage) {
 static rill_demand demand_of(const rill_stage *stage) {
     rill_demand d = stage->demand;
     if (needs_renumbering(stage)) d.positions = d.any_order = d.any_cut = false;
+    if (has(stage, RILL_STAGE_RENUMBERS)) d.places = false;
     if (stage->fate == RILL_FATE_DROPPED) return d;
     if (has(stage, RILL_STAGE_READS_POSITIONS)) d.positions = true;
     if (has(stage, RILL_STAGE_SEES_ORDER)) d.any_order = false;
@@ -243,10 +244,18 @@ static rill_status prepare(const rill_plan *plan, rill_source *source, rill_dema
     return status;
 }
 
+rill_status rill_refuse_misplaced(void) {
+    return rill_fail(RILL_ERR_ARGUMENT,
+                     "a zip numbers its pairs afresh, and its inputs have other positions; "
+                     "use rill_tabulate_box, or skip, shard and filter the pairs");
+}
+
 static rill_status begin(rill_plan *plan, rill_pipeline *p, rill_goal goal, rill_demand demand) {
     if ((p->flags & RILL_FLAG_ENDLESS) && !goal.demand.short_circuit && !goal.demand.may_be_endless)
         return rill_fail(RILL_ERR_ENDLESS,
                          "%s would never end, as the stream is endless; add a limit", goal.name);
+    if (demand.places && p->source->misplaces)
+        return rill_fail_within(rill_refuse_misplaced(), "%s", goal.name);
     /* Each stage may bring a renumbering with it. */
     plan->free_slot = rill_arena_alloc(&rill_run_worker(plan->run, 0)->arena, 2 * p->stage_count,
                                        sizeof(rill_stage *), 1);

@@ -40,6 +40,9 @@ rill_status rill_plan_build(rill_plan *plan, rill_run *run, rill_pipeline *pipel
 /* Makes the last segment a bare relay (relay.h) of itself. */
 rill_status rill_plan_relay(rill_plan *plan, rill_demand demand);
 
+/* The failure of a demand for places that a zip cannot meet. */
+rill_status rill_refuse_misplaced(void);
+
 void rill_plan_free(rill_plan *plan);
 
 #endif

@@ -94,6 +94,7 @@ struct rill_collector {
     bool holds_owner;    /* a collector in it has a result that owns memory */
     bool may_be_endless; /* it is of use without an end */
     bool positions;      /* it reads positions from its batches */
+    bool places;         /* it takes them as places in the caller's array */
     bool sees_order;     /* whatever its merging, each run must come in encounter order */
     bool counts_only;    /* it takes a batch of any count, with no data */
     bool lists_only;     /* its result is a rill_array of the elements */

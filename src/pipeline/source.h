@@ -29,6 +29,7 @@ typedef struct rill_settings {
 /* What the rest of the pipeline asks of a source or a stage. */
 typedef struct rill_demand {
     bool positions;      /* batches must carry true positions */
+    bool places;         /* which are taken as places in the caller's array */
     bool any_order;      /* every index will be read and order cannot matter: read as is cheapest */
     bool any_cut;        /* no result depends on which index an element has */
     bool short_circuit;  /* it may stop early, so little should be made ahead */
@@ -89,6 +90,8 @@ struct rill_source {
     rill_demand demand;     /* set by the planner */
     uint32_t nesting;       /* how deep the pipelines that it owns go */
     bool lends_columns;     /* on demand, and then it needs no buffer */
+    bool leaves_gaps;       /* among its positions, even if `position_span` does not show them */
+    bool misplaces;         /* it is, or holds, a zip whose positions are not those of its sides */
     uint32_t followed_count;
     rill_followed followed[RILL_AHEAD_ARRAYS]; /* all are prefetched; the first places the work */
 };

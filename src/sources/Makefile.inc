@@ -4,7 +4,7 @@ libcore_la_SOURCES += \
     %D%/range.c \
     %D%/tabulate.c
 libcore_la_SOURCES += %D%/builder.c %D%/empty.c %D%/generate.c %D%/iterate.c
-libcore_la_SOURCES += %D%/pull.c %D%/pull.h %D%/spliterator.c
+libcore_la_SOURCES += %D%/places.c %D%/places.h %D%/pull.c %D%/pull.h %D%/spliterator.c
 libcore_la_SOURCES += %D%/concat.c %D%/concat.h %D%/concat_indexed.c %D%/concat_pulled.c
 libcore_la_SOURCES += %D%/box.c %D%/box.h %D%/box_cells.c %D%/box_values.c
 libcore_la_SOURCES += %D%/index_list.c %D%/strided.c

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/spare.h"
 #include "base/type.h"
+#include "sources/places.h"
 
 #include <rill/source.h>
 
@@ -98,6 +99,11 @@ static rill_status check(const rill_pipeline *a, const rill_pipeline *b, uint64_
     return RILL_OK;
 }
 
+/* Whether it is known to stop short of the positions that it takes up. */
+static bool ends_early(const rill_pipeline *part) {
+    return (part->flags & RILL_FLAG_SIZED) && part->size < rill_concat_part_span(part);
+}
+
 /* An empty concatenation that describes a followed by b. */
 static rill_status describe(const rill_pipeline *a, const rill_pipeline *b,
                             rill_concat_source **out) {
@@ -115,6 +121,8 @@ static rill_status describe(const rill_pipeline *a, const rill_pipeline *b,
                         a->type, flags, extent);
     if (!*out) return RILL_ERR_NO_MEMORY;
     if (indexed) (*out)->base.position_span = rill_concat_part_span(a) + rill_concat_part_span(b);
+    (*out)->base.leaves_gaps = rill_leaves_gaps(a) || rill_leaves_gaps(b) || ends_early(a);
+    (*out)->base.misplaces = rill_misplaces(a) || rill_misplaces(b);
     return RILL_OK;
 }
 

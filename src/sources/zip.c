@@ -5,6 +5,7 @@
 #include "kernels/strided_copy.h"
 #include "pipeline/array.h"
 #include "pipeline/pair.h"
+#include "sources/places.h"
 
 #include <rill/view.h>
 
@@ -34,6 +35,16 @@ void rill_zip_place(rill_reader *reader, size_t side, size_t first, const rill_b
     char *const pairs = ((rill_buffered_reader *)reader)->buffer;
     rill_copy_strided(pairs + first * stride + offset, stride, batch->data, (ptrdiff_t)own.size,
                       own.size, batch->count);
+}
+
+rill_status rill_zip_check_places(const rill_reader *reader, size_t first,
+                                  const rill_batch *batch) {
+    if (!reader->source->demand.places || !batch->count) return RILL_OK;
+    const uint64_t shift = batch->position - (reader->next + first);
+    uint64_t wrong = batch->offsets ? 0 : shift;
+    for (size_t i = 0; batch->offsets && i < batch->count; i++)
+        wrong |= shift + batch->offsets[i] - i;
+    return wrong ? rill_refuse_misplaced() : RILL_OK;
 }
 
 /* Whether the planner will leave one stateless element for each index. It turns a skip or a limit
@@ -98,6 +109,8 @@ static rill_source *describe(const rill_pipeline *a, const rill_pipeline *b,
     if (!z) return NULL;
     z->base.signature = signature_of(a) + signature_of(b);
     z->base.nesting = 1 + (uint32_t)rill_most(a->source->nesting, b->source->nesting);
+    z->base.misplaces =
+        rill_leaves_gaps(a) || rill_leaves_gaps(b) || rill_misplaces(a) || rill_misplaces(b);
     *sides = z->sides;
     return &z->base;
 }

@@ -28,6 +28,11 @@ void rill_zip_destroy(rill_source *source);
 /* Gives a rill_buffered_reader its buffer, whose padding is zeroed here and never written. */
 rill_status rill_zip_open_buffer(rill_reader *reader);
 
+/* Under a demand for places, fails unless a side's batch has the positions of the pairs from
+ * `first` on. Only this can tell of a reversed slice, or of a caller's reader with an order of its
+ * own. */
+rill_status rill_zip_check_places(const rill_reader *reader, size_t first, const rill_batch *batch);
+
 /* Copies a batch of one side into the buffer's pairs, from pair `first` on. */
 void rill_zip_place(rill_reader *reader, size_t side, size_t first, const rill_batch *batch);
 

@@ -15,8 +15,11 @@ static rill_status prepare(rill_source *source, rill_demand demand) {
     if (!z->run) return RILL_ERR_NO_MEMORY;
     rill_run_begin(z->run, &(rill_settings){0});
     /* Whatever the terminal allows, each element must keep its index to meet its partner. */
-    const rill_goal goal = {
-        .name = "zip", .demand.short_circuit = demand.short_circuit, .by_leaf = true};
+    const rill_goal goal = {.name = "zip",
+                            .demand = {.positions = demand.places,
+                                       .places = demand.places,
+                                       .short_circuit = demand.short_circuit},
+                            .by_leaf = true};
     rill_status status = RILL_OK;
     for (size_t side = 0; side < RILL_ZIP_SIDES && !status; side++)
         status = rill_plan_build(&z->plans[side], z->run, z->sides[side], goal);
@@ -48,7 +51,8 @@ static rill_status read_side(rill_reader *reader, size_t side, size_t count, con
     for (size_t done = 0; done < count;) {
         rill_batch batch;
         chain->most = count - done;
-        const rill_status status = rill_chain_step(chain, &batch);
+        rill_status status = rill_chain_step(chain, &batch);
+        if (!status) status = rill_zip_check_places(reader, done, &batch);
         if (status) return status;
         const bool lent = side && batch.count == count;
         if (column) *column = lent ? batch.data : half;

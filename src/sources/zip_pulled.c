@@ -14,7 +14,9 @@ static rill_status open_next_side(pulled_reader *r) {
     const size_t side = r->opened++;
     rill_pipeline *const p = z->sides[side];
     const bool read_whole = (z->base.flags & RILL_FLAG_SIZED) && p->size == z->base.extent;
-    const rill_demand demand = {.short_circuit = z->base.demand.short_circuit || !read_whole};
+    const rill_demand demand = {.positions = z->base.demand.places,
+                                .places = z->base.demand.places,
+                                .short_circuit = z->base.demand.short_circuit || !read_whole};
     rill_settings settings = *z->base.demand.settings;
     settings.progress = NULL;
     return rill_cursor_open(&r->cursors[side], p, &settings, demand, "zip");
@@ -23,7 +25,8 @@ static rill_status open_next_side(pulled_reader *r) {
 /* Places one step's output from pair *count on, up to pair `most`, and adds it to *count. */
 static rill_status pull(pulled_reader *r, size_t side, size_t most, size_t *count) {
     rill_batch batch;
-    const rill_status status = rill_cursor_next(&r->cursors[side], most - *count, &batch);
+    rill_status status = rill_cursor_next(&r->cursors[side], most - *count, &batch);
+    if (!status) status = rill_zip_check_places(&r->base.base, *count, &batch);
     if (status) return status;
     rill_zip_place(&r->base.base, side, *count, &batch);
     *count += batch.count;
