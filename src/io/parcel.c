@@ -5,9 +5,10 @@
 
 #include <string.h>
 
-/* A collector that takes memory to load or finish a state also has a result to release. */
+/* A collector that takes memory to load or finish a state owns some, or has a result to release. */
 static bool can_be_carried(const rill_collector *c) {
-    return c->merging == RILL_MERGE_ANY_ORDER && !c->signature && !c->ops->release;
+    return c->merging == RILL_MERGE_ANY_ORDER && !c->signature && !c->ops->release &&
+           !c->state_owns && !c->state_grows;
 }
 
 static uint32_t shape_of(const rill_collector *c) {
@@ -21,7 +22,7 @@ static void save(const rill_collector *c, void *state, rill_parcel *parcel) {
 }
 
 static rill_status load(const rill_collector *c, void *state, const rill_parcel *parcel) {
-    rill_decoder d = {parcel->state, parcel->size, RILL_OK};
+    rill_decoder d = {.next = parcel->state, .left = parcel->size};
     rill_state_load(c, state, &d);
     (void)rill_decoder_require(&d, !d.left, "was made by another collector");
     return d.status;

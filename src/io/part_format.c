@@ -50,7 +50,7 @@ rill_status rill_part_check_prefix(const uint8_t *bytes, size_t available, uint6
                          size ? "is not a saved part" : "is empty, not a saved part");
     if (size < RILL_PART_PREFIX + CHECKSUM_BYTES || available < RILL_PART_PREFIX)
         return rill_fail(RILL_ERR_FORMAT, "is damaged: it ends inside its header");
-    rill_decoder d = {bytes + sizeof magic, available - sizeof magic, RILL_OK};
+    rill_decoder d = {.next = bytes + sizeof magic, .left = available - sizeof magic};
     const uint64_t version = rill_get_u64(&d);
     const uint64_t length = rill_get_u64(&d);
     if (version != FORMAT_VERSION)
@@ -73,8 +73,8 @@ rill_status rill_part_open(const uint8_t *bytes, size_t size, rill_part_head *he
         return rill_fail(RILL_ERR_FORMAT, "is damaged: its checksum does not match");
 
     uint64_t w[6];
-    *state =
-        (rill_decoder){bytes + RILL_PART_PREFIX, size - RILL_PART_PREFIX - CHECKSUM_BYTES, RILL_OK};
+    *state = (rill_decoder){.next = bytes + RILL_PART_PREFIX,
+                            .left = size - RILL_PART_PREFIX - CHECKSUM_BYTES};
     rill_get_elements(state, w, RILL_LENGTH(w), RILL_TYPE(uint64_t));
     rill_get_elements(state, head->counters, RILL_PARTIAL_COUNTERS, RILL_TYPE(uint64_t));
     head->label = rill_get_text(state, &head->label_length);

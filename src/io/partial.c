@@ -62,7 +62,7 @@ static rill_status run_into(rill_partial *partial, rill_pipeline *pipeline) {
     c->lists_only = false; /* the result is now its state's bytes */
     rill_status status = rill_evaluate(pipeline, c, &e);
     c->ops = own;
-    if (!status) status = load(partial, &(rill_decoder){e.bytes, e.size, RILL_OK});
+    if (!status) status = load(partial, &(rill_decoder){.next = e.bytes, .left = e.size});
     if (pipeline->shard.count) partial->shard = pipeline->shard;
     free(e.bytes);
     return status;

@@ -19,6 +19,17 @@ uint8_t *rill_put_room(rill_encoder *e, size_t n) {
     return e->bytes + e->size - n;
 }
 
+void rill_put_pause(rill_encoder *e) {
+    if (!e->outlet || e->status || e->size < e->outlet->piece) return;
+    e->status = e->outlet->take(e->outlet, e->bytes, e->size);
+    e->size = 0;
+}
+
+void rill_get_pause(rill_decoder *d) {
+    if (d->inlet && !d->status && !d->left)
+        d->status = d->inlet->give(d->inlet, &d->next, &d->left);
+}
+
 /* Between this machine's byte order and little-endian, either way. */
 static void copy_ordered(uint8_t *to, const uint8_t *from, size_t n, rill_type type) {
     if (!n) return;

@@ -6,6 +6,17 @@
 #include "kernels/small_sum.h"
 #include "kernels/wide.h"
 
+/* Takes an encoder's bytes at each pause where it has `piece` or more, which is at least 1. */
+typedef struct rill_outlet {
+    rill_status (*take)(struct rill_outlet *self, const uint8_t *bytes, size_t size);
+    size_t piece;
+} rill_outlet;
+
+/* Gives a decoder, one a call, the stretches that an outlet took, and then empty ones. */
+typedef struct rill_inlet {
+    rill_status (*give)(struct rill_inlet *self, const uint8_t **bytes, size_t *size);
+} rill_inlet;
+
 /* It starts zeroed. Free `bytes` afterwards, unless it was given them. */
 typedef struct rill_encoder {
     uint8_t *bytes;
@@ -13,13 +24,21 @@ typedef struct rill_encoder {
     size_t capacity;
     rill_status status;
     bool fixed; /* it cannot grow, and past its capacity is RILL_ERR_CAPACITY, with no message */
+    rill_outlet *outlet; /* optional */
 } rill_encoder;
 
 typedef struct rill_decoder {
     const uint8_t *next;
     size_t left;
     rill_status status;
+    rill_inlet *inlet; /* optional */
 } rill_decoder;
+
+/* A large state pauses between blocks, at the same places in `save` and `load`, so that it can pass
+ * through little memory. Pauses add no bytes, and end the life of pointers into the bytes. One of
+ * `many` states must not pause, since rill_get_count sees only as far as the next pause. */
+void rill_put_pause(rill_encoder *e);
+void rill_get_pause(rill_decoder *d);
 
 /* Room for n more bytes, or null. */
 uint8_t *rill_put_room(rill_encoder *e, size_t n);

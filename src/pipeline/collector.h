@@ -65,6 +65,9 @@ typedef struct rill_collector_ops {
      * elements. Its bytes come from users' files. Both leave any failure in their last argument. */
     void (*save)(const rill_collector *c, void *state, struct rill_encoder *out);
     void (*load)(const rill_collector *c, void *state, struct rill_decoder *in);
+    /* Optional. Moves a run's last state into one that is only supplied and will outlast the run,
+     * which it may fork as `finish` may. Both are destroyed later. Others leave a run as bytes. */
+    rill_status (*move)(const rill_collector *c, void *to, void *from);
     /* Optional. Frees what a finished result owns. */
     void (*release)(const rill_collector *c, void *result);
     /* Optional. Frees what the collector itself owns, whether or not it was bound. */

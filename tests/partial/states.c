@@ -166,7 +166,7 @@ static rill_status load_and_finish(const uint8_t *bytes, size_t size) {
     rill_status status = rill_partial_new(all_kinds(6, 7), RILL_TYPE(rill_pair), &partial);
     if (!status)
         status = rill_partial_add(partial, &(rill_part_head){.type = RILL_TYPE(rill_pair)},
-                                  &(rill_decoder){bytes, size, RILL_OK});
+                                  &(rill_decoder){.next = bytes, .left = size});
     if (status)
         rill_partial_free(partial);
     else if (!(status = rill_partial_finish(partial, &r, sizeof r)))
