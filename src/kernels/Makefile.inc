@@ -2,6 +2,13 @@ libcore_la_SOURCES += \
     %D%/ahead.h \
     %D%/avx2.c \
     %D%/avx512.c \
+    %D%/compact.c \
+    %D%/compact.h \
+    %D%/compact_digits.c \
+    %D%/compact_digits.h \
+    %D%/compact_round.c \
+    %D%/compact_scatter.c \
+    %D%/compact_scatter.h \
     %D%/exact.c \
     %D%/exact.h \
     %D%/kernels.h \
@@ -14,8 +21,11 @@ libcore_la_SOURCES += \
     %D%/small_scatter.c \
     %D%/small_sum.c \
     %D%/small_sum.h \
+    %D%/spill.h \
     %D%/strided_copy.c \
     %D%/strided_copy.h \
+    %D%/terms.c \
+    %D%/terms.h \
     %D%/total.c \
     %D%/total.h \
     %D%/wide.c \
@@ -30,6 +40,7 @@ libcore_la_SOURCES += \
     %D%/forms/hashing.h \
     %D%/forms/integer_sums.h \
     %D%/forms/key_masks.h \
+    %D%/forms/levels.h \
     %D%/forms/masks.h \
     %D%/forms/parts.h \
     %D%/forms/products.h \

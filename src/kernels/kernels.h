@@ -15,6 +15,9 @@
 /* An output of this size would not stay in a cache, so it is written past them. */
 #define RILL_FAR_BYTES ((size_t)32 << 20)
 
+/* The error of a smaller product may underflow. */
+#define RILL_LEAST_SPLIT_PRODUCT 0x1p-960
+
 /* Terms that are doubles, or become doubles without rounding. */
 typedef enum rill_terms { RILL_TERMS_F64, RILL_TERMS_F32, RILL_TERMS_F32_SQUARED } rill_terms;
 
@@ -30,6 +33,16 @@ typedef struct rill_bounds {
     int64_t least;
     int64_t greatest;
 } rill_bounds;
+
+/* One level of many compact sums. That of element i is ids[i] * stride bytes after the first. */
+typedef struct rill_levels_at {
+    char *first;
+    size_t stride; /* if 0, `ids` is not read */
+    const uint32_t *ids;
+} rill_levels_at;
+
+/* What the errors of some additions are: all 0, all finite, or neither. */
+typedef enum rill_left { RILL_LEFT_NOTHING, RILL_LEFT_ERRORS, RILL_LEFT_NAN } rill_left;
 
 typedef struct rill_sifted {
     size_t below;
@@ -108,6 +121,10 @@ typedef struct rill_kernel_table {
      * its last place at most 63 bits above a unit from -1074 to 908. The portable form never does.
      */
     bool (*to_fixed)(const double *in, size_t n, int32_t unit, rill_int128 *out, rill_ahead *ahead);
+    /* Adds each x[i] to its level, and writes what that level was before and what the addition
+     * rounded away. `errors` has room for a whole number of cache lines. */
+    rill_left (*add_to_levels)(rill_levels_at to, const double *x, size_t n, double *before,
+                               double *errors, rill_ahead *ahead);
     /* Returns the sum of integers, and adds their squares to `squares` unless that is null. */
     rill_int128 (*sum_integers)(const void *in, rill_kind kind, size_t n, rill_wide *squares,
                                 rill_ahead *ahead);

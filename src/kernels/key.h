@@ -3,6 +3,7 @@
 #ifndef RILL_KERNELS_KEY_H
 #define RILL_KERNELS_KEY_H
 
+#include "base/arith.h"
 #include "base/type.h"
 
 #include <string.h>
@@ -34,6 +35,12 @@ static inline int64_t rill_key_at(const void *in, rill_kind kind, size_t i) {
     case 4: memcpy(&bits, at, 4); return rill_key_flip(bits.i32, kind);
     default: memcpy(&bits, at, 8); return rill_key_flip(bits.i64, kind);
     }
+}
+
+/* The value of in[i], for an integer kind. */
+static inline rill_int128 rill_integer_at(const void *in, rill_kind kind, size_t i) {
+    const rill_int128 bias = (rill_int128)!rill_is_signed(kind) << (8 * rill_number_size(kind) - 1);
+    return rill_key_at(in, kind, i) + bias;
 }
 
 /* An integer in 64 bits, sign-extended if it is signed. */

@@ -7,12 +7,6 @@
 #include "kernels/key.h"
 #include "kernels/levels.h"
 
-/* The value of in[i], for an integer kind. */
-static inline rill_int128 rill_integer_at(const void *in, rill_kind kind, size_t i) {
-    const rill_int128 bias = (rill_int128)!rill_is_signed(kind) << (8 * rill_number_size(kind) - 1);
-    return rill_key_at(in, kind, i) + bias;
-}
-
 /* Zeroed, it is 0. All of its terms must be of one kind. A sum of integers is just its window. */
 typedef struct rill_small_sum {
     rill_int128 window;

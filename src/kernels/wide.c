@@ -1,7 +1,5 @@
 #include "kernels/wide.h"
 
-#include <string.h>
-
 /* Low enough that two accumulators can be merged before carrying. */
 #define MAX_PENDING (1U << 29)
 #define DIGIT_MASK 0xffffffff
@@ -51,36 +49,15 @@ void rill_wide_add_limbs(rill_wide *w, const int64_t *limbs, uint32_t n, int32_t
     account(w, first, first + n + 1, 2);
 }
 
-/* mantissa * 2^exponent, unless `special` is set. Infinities have a mantissa of their sign. */
-typedef struct parts {
-    int64_t mantissa;
-    int32_t exponent;
-    uint32_t special;
-} parts;
-
-static inline parts take_apart(double x) {
-    uint64_t bits;
-    memcpy(&bits, &x, sizeof bits);
-    const int32_t biased = (int32_t)(bits >> 52 & 0x7ff);
-    const int64_t fraction = (int64_t)(bits & 0xfffffffffffff);
-    const int64_t magnitude = fraction | (int64_t)(biased != 0) << 52;
-    const int64_t sign = (int64_t)bits >> 63;
-    parts p = {(magnitude ^ sign) - sign, biased + (biased == 0) - 1075, 0};
-    if (biased != 0x7ff) return p;
-    p.special = sign ? RILL_WIDE_MINUS_INF : RILL_WIDE_PLUS_INF;
-    if (fraction) p.special = RILL_WIDE_NAN;
-    return p;
-}
-
 void rill_wide_add_double(rill_wide *w, double x) {
-    const parts p = take_apart(x);
+    const rill_scaled p = rill_take_apart(x);
     w->special |= p.special;
     if (!p.special) rill_wide_add_scaled(w, p.mantissa, p.exponent);
 }
 
 void rill_wide_add_product(rill_wide *w, double x, double y) {
-    const parts a = take_apart(x);
-    const parts b = take_apart(y);
+    const rill_scaled a = rill_take_apart(x);
+    const rill_scaled b = rill_take_apart(y);
     const rill_int128 product = (rill_int128)a.mantissa * b.mantissa;
     const uint32_t special = a.special | b.special;
     if (!special)

@@ -5,6 +5,8 @@
 
 #include "base/arith.h"
 
+#include <string.h>
+
 enum {
     RILL_WIDE_DIGIT = 32,     /* bits from one limb to the next */
     RILL_WIDE_LOWEST = -2176, /* the exponent of limb 0 */
@@ -21,6 +23,27 @@ typedef struct rill_wide {
     uint32_t end;
     int64_t limb[RILL_WIDE_LIMBS];
 } rill_wide;
+
+/* mantissa * 2^exponent, unless `special` is set. Infinities have a mantissa of their sign. */
+typedef struct rill_scaled {
+    int64_t mantissa;
+    int32_t exponent;
+    uint32_t special;
+} rill_scaled;
+
+static inline rill_scaled rill_take_apart(double x) {
+    uint64_t bits;
+    memcpy(&bits, &x, sizeof bits);
+    const int32_t biased = (int32_t)(bits >> 52 & 0x7ff);
+    const int64_t fraction = (int64_t)(bits & 0xfffffffffffff);
+    const int64_t magnitude = fraction | (int64_t)(biased != 0) << 52;
+    const int64_t sign = (int64_t)bits >> 63;
+    rill_scaled p = {(magnitude ^ sign) - sign, biased + (biased == 0) - 1075, 0};
+    if (biased != 0x7ff) return p;
+    p.special = sign ? RILL_WIDE_MINUS_INF : RILL_WIDE_PLUS_INF;
+    if (fraction) p.special = RILL_WIDE_NAN;
+    return p;
+}
 
 /* Adds value * 2^exponent, for an exponent from RILL_WIDE_LOWEST to 2000. */
 void rill_wide_add_scaled(rill_wide *w, rill_int128 value, int32_t exponent);

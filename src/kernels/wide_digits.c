@@ -12,6 +12,7 @@ static bool carry_into(rill_digits *out, const rill_wide *w, int64_t sign) {
 }
 
 void rill_wide_digits(const rill_wide *w, rill_digits *out) {
+    out->special = w->special;
     out->first = RILL_WIDE_LIMBS - w->depth;
     out->end = w->special ? 0 : (uint32_t)rill_least(w->end + 1, RILL_WIDE_LIMBS);
     out->negative = !carry_into(out, w, 1);

@@ -11,6 +11,7 @@ enum { RILL_MOST_DIGITS = RILL_WIDE_LIMBS - 2 };
 /* digit[i] has the place of limb i. Only those from `first` up to `end` are set, and the outermost
  * of them are not 0. With none, both bounds are 0 and it is not negative. */
 typedef struct rill_digits {
+    uint32_t special; /* as in rill_wide */
     bool negative;
     uint32_t first;
     uint32_t end;

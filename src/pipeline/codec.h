@@ -3,6 +3,7 @@
 #ifndef RILL_PIPELINE_CODEC_H
 #define RILL_PIPELINE_CODEC_H
 
+#include "kernels/compact.h"
 #include "kernels/small_sum.h"
 #include "kernels/wide.h"
 
@@ -49,6 +50,7 @@ void rill_put_text(rill_encoder *e, const char *text);
 void rill_put_elements(rill_encoder *e, const void *elements, size_t n, rill_type type);
 void rill_put_wide(rill_encoder *e, const rill_wide *sum);
 void rill_put_small(rill_encoder *e, const rill_small_sum *sum); /* as the same wide sum */
+void rill_put_compact(rill_encoder *e, const rill_compact *sum, size_t parts); /* as a wide sum */
 
 /* The next n bytes, or null. */
 const uint8_t *rill_get_bytes(rill_decoder *d, uint64_t n);
@@ -69,6 +71,8 @@ void rill_get_add_count(rill_decoder *d, uint64_t *count);
 void rill_get_add_i128(rill_decoder *d, rill_int128 *sum);
 void rill_get_add_wide(rill_decoder *d, rill_wide *sum);
 void rill_get_add_small(rill_decoder *d, rill_small_sum *sum); /* not for a sum of integers */
+void rill_get_add_compact(rill_decoder *d, rill_compact *sum);
+void rill_get_add_products(rill_decoder *d, rill_compact sum[RILL_PRODUCT_PARTS]);
 
 /* Unless `ok`, fails with RILL_ERR_FORMAT and the cause. Returns whether the decoder is sound. */
 bool rill_decoder_require(rill_decoder *d, bool ok, const char *cause);

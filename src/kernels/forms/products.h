@@ -22,8 +22,7 @@ INLINE f64v product_error(f64v x, f64v y, f64v product) {
 
 /* Returns lanes whose sign is set where the two parts may not be exact. */
 INLINE u64v split(u64v x, u64v y, double *high, double *low) {
-    const uint64_t smallest = (uint64_t)(1023 - 960)
-                              << 52; /* with an error that cannot underflow */
+    const u64v smallest = (u64v)((f64v){0} + RILL_LEAST_SPLIT_PRODUCT);
     const f64v product = (f64v)x * (f64v)y;
     const f64v error = product_error((f64v)x, (f64v)y, product);
     store(high, (u64v)product);

@@ -6,6 +6,7 @@
 #include "kernels/forms/hashing.h"
 #include "kernels/forms/integer_sums.h"
 #include "kernels/forms/key_masks.h"
+#include "kernels/forms/levels.h"
 #include "kernels/forms/masks.h"
 #include "kernels/forms/parts.h"
 #include "kernels/forms/products.h"
@@ -33,6 +34,7 @@ const rill_kernel_table FORM_TABLE = {
     .split_products = split_products,
     .take_apart = take_apart,
     .to_fixed = to_fixed,
+    .add_to_levels = add_to_levels,
     .sum_integers = sum_integers,
     .running_sums = running_sums,
     .copy_far = copy_far,

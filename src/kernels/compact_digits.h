@@ -1,0 +1,14 @@
+/* Compact sums to and from the digits that depend on a value alone. */
+#ifndef RILL_KERNELS_COMPACT_DIGITS_H
+#define RILL_KERNELS_COMPACT_DIGITS_H
+
+#include "kernels/compact.h"
+#include "kernels/wide_digits.h"
+
+/* As rill_wide_digits for the same value. */
+void rill_compact_digits(const rill_compact *s, size_t parts, rill_digits *out);
+
+/* The outermost digits may be 0, and none lies past RILL_MOST_DIGITS. */
+rill_status rill_compact_add_digits(rill_compact *s, size_t parts, const rill_digits *d);
+
+#endif

@@ -1,0 +1,21 @@
+/* Adding a batch to many compact sums. */
+#ifndef RILL_KERNELS_COMPACT_SCATTER_H
+#define RILL_KERNELS_COMPACT_SCATTER_H
+
+#include "kernels/ahead.h"
+#include "kernels/terms.h"
+
+/* An adder for an array of sums, each `stride` bytes after the last. Element i goes to ids[i].
+ * With a stride of 0 there is one sum, and `ids` is not read. */
+typedef struct rill_scatterer {
+    rill_adder base;
+    void *first;
+    size_t stride;
+    const uint32_t *ids;
+    rill_ahead *ahead;
+} rill_scatterer;
+
+rill_scatterer rill_scatterer_for(rill_compact *first, size_t stride, const uint32_t *ids,
+                                  rill_ahead *ahead);
+
+#endif
