@@ -15,5 +15,5 @@ libcore_la_SOURCES += \
     %D%/signature.c %D%/signature.h \
     %D%/slice.c
 libcore_la_SOURCES += %D%/part_format.c %D%/part_format.h %D%/part_merge.c %D%/part_save.c
-libcore_la_SOURCES += %D%/partial.c %D%/partial.h
+libcore_la_SOURCES += %D%/partial.c %D%/partial.h %D%/partial_run.c
 libcore_la_SOURCES += %D%/parcel.c %D%/spread.c %D%/together.h

@@ -18,7 +18,7 @@ static uint32_t shape_of(const rill_collector *c) {
 static void save(const rill_collector *c, void *state, rill_parcel *parcel) {
     rill_encoder e = {.bytes = parcel->state, .capacity = sizeof parcel->state, .fixed = true};
     rill_state_save(c, state, &e);
-    parcel->size = e.status ? 0 : (uint32_t)e.size;
+    parcel->size = e.status ? 0 : (uint16_t)e.size;
 }
 
 static rill_status load(const rill_collector *c, void *state, const rill_parcel *parcel) {
@@ -37,14 +37,16 @@ static rill_status start_afresh(const rill_collector *c, void *state, const rill
 rill_status rill_private_parcel_pack(rill_partial *partial, rill_parcel *parcel) {
     if (!rill_partial_usable(partial)) return RILL_ERR_ARGUMENT;
     const rill_collector *const c = partial->collector;
+    parcel->shape = shape_of(c);
+    parcel->plain = rill_has_plain_large_result(c);
     if (!can_be_carried(c)) return RILL_OK;
     save(c, partial->state, parcel);
-    parcel->shape = shape_of(c);
     memcpy(parcel->counters, partial->counters, sizeof parcel->counters);
     return parcel->size && !partial->spare ? rill_state_new(c, &partial->spare) : RILL_OK;
 }
 
 void rill_private_parcel_merge(rill_partial *packed, const rill_parcel *from, rill_parcel *into) {
+    if (!from->plain || from->shape != into->shape) into->plain = false;
     if (!packed || !from->size || !into->size || from->shape != into->shape) {
         into->size = 0;
         return;

@@ -11,17 +11,39 @@ enum { FORMAT_VERSION = 1, CHECKSUM_BYTES = 4 };
 /* As in PNG, the first and last bytes show a transfer that changed line ends or high bits. */
 static const uint8_t magic[8] = {0x89, 'R', 'I', 'L', 'L', 'P', '\r', '\n'};
 
-/* CRC-32 as in zlib and gzip. */
-static uint32_t checksum(const uint8_t *bytes, size_t n) {
+/* CRC-32 as in zlib and gzip, whose polynomials have x^0 as their highest bit. */
+static uint32_t times_x(uint32_t p) {
+    return p >> 1 ^ (p & 1 ? 0xedb88320U : 0);
+}
+
+static uint32_t times(uint32_t p, uint32_t q) {
+    uint32_t product = 0;
+    for (; p; p <<= 1, q = times_x(q))
+        if (p >> 31) product ^= q;
+    return product;
+}
+
+uint32_t rill_part_checksum(uint32_t so_far, const uint8_t *bytes, size_t n) {
     uint32_t table[256];
     for (uint32_t i = 0; i < 256; i++) {
         table[i] = i;
-        for (int bit = 0; bit < 8; bit++)
-            table[i] = table[i] >> 1 ^ (table[i] & 1 ? 0xedb88320U : 0);
+        for (int bit = 0; bit < 8; bit++) table[i] = times_x(table[i]);
     }
-    uint32_t crc = UINT32_MAX;
+    uint32_t crc = ~so_far;
     for (size_t i = 0; i < n; i++) crc = crc >> 8 ^ table[(crc ^ bytes[i]) & 0xff];
     return ~crc;
+}
+
+/* The checksum is linear, so the length adds its own, times x^8 for each byte after it. */
+rill_part_seal rill_part_seal_of(uint32_t checksum, uint64_t size) {
+    rill_part_seal seal = {.length = htole64(size + CHECKSUM_BYTES)};
+    uint32_t change =
+        ~rill_part_checksum(UINT32_MAX, (const uint8_t *)&seal.length, sizeof seal.length);
+    uint32_t power = 1U << (31 - 8);
+    for (uint64_t n = size - RILL_PART_PREFIX; n; n /= 2, power = times(power, power))
+        if (n % 2) change = times(change, power);
+    seal.checksum = htole32(checksum ^ change);
+    return seal;
 }
 
 void rill_part_begin(rill_encoder *e, const rill_part_head *head) {
@@ -39,8 +61,8 @@ void rill_part_begin(rill_encoder *e, const rill_part_head *head) {
 void rill_part_end(rill_encoder *e) {
     if (e->status) return;
     const uint64_t length = htole64(e->size + CHECKSUM_BYTES);
-    memcpy(e->bytes + RILL_PART_PREFIX - sizeof length, &length, sizeof length);
-    const uint32_t crc = checksum(e->bytes, e->size);
+    memcpy(e->bytes + RILL_PART_LENGTH_AT, &length, sizeof length);
+    const uint32_t crc = rill_part_checksum(0, e->bytes, e->size);
     rill_put_elements(e, &crc, 1, RILL_TYPE(uint32_t));
 }
 
@@ -69,12 +91,16 @@ rill_status rill_part_open(const uint8_t *bytes, size_t size, rill_part_head *he
     if (status) return status;
     uint32_t crc;
     memcpy(&crc, bytes + size - CHECKSUM_BYTES, sizeof crc);
-    if (le32toh(crc) != checksum(bytes, size - CHECKSUM_BYTES))
+    if (le32toh(crc) != rill_part_checksum(0, bytes, size - CHECKSUM_BYTES))
         return rill_fail(RILL_ERR_FORMAT, "is damaged: its checksum does not match");
 
+    *state = (rill_decoder){.next = bytes, .left = size - CHECKSUM_BYTES};
+    return rill_part_get_head(state, head);
+}
+
+rill_status rill_part_get_head(rill_decoder *state, rill_part_head *head) {
     uint64_t w[6];
-    *state = (rill_decoder){.next = bytes + RILL_PART_PREFIX,
-                            .left = size - RILL_PART_PREFIX - CHECKSUM_BYTES};
+    (void)rill_get_bytes(state, RILL_PART_PREFIX);
     rill_get_elements(state, w, RILL_LENGTH(w), RILL_TYPE(uint64_t));
     rill_get_elements(state, head->counters, RILL_PARTIAL_COUNTERS, RILL_TYPE(uint64_t));
     head->label = rill_get_text(state, &head->label_length);

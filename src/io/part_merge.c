@@ -1,4 +1,5 @@
-/* Reading saved parts. All are checked before any is merged, and only two are in memory at once. */
+/* Reading saved parts. All are checked before any is merged, and only one is in memory at a time.
+ */
 #include "base/memory.h"
 #include "base/type.h"
 #include "io/partial.h"
@@ -62,14 +63,23 @@ static rill_status read_part(const char *path, part *p) {
     return about(path, status);
 }
 
-rill_status rill_part_label(const char *path, char **label) {
-    if (!label) return rill_fail(RILL_ERR_ARGUMENT, "the place for the label is null");
+/* Checks a part, and keeps only its head. On success the caller frees *label, to which that points.
+ */
+static rill_status read_head(const char *path, rill_part_head *head, char **label) {
     part p;
     const rill_status status = read_part(path, &p);
     char *const copy = status ? NULL : rill_calloc(p.head.label_length + 1, 1);
-    if (copy) *label = memcpy(copy, p.head.label, p.head.label_length);
+    if (copy) {
+        *head = p.head;
+        head->label = *label = memcpy(copy, p.head.label, p.head.label_length);
+    }
     free(p.bytes);
     return status || copy ? status : RILL_ERR_NO_MEMORY;
+}
+
+rill_status rill_part_label(const char *path, char **label) {
+    if (!label) return rill_fail(RILL_ERR_ARGUMENT, "the place for the label is null");
+    return read_head(path, &(rill_part_head){0}, label);
 }
 
 static rill_status check_same_job(const char *path, const rill_part_head *a, const char *first_path,
@@ -115,12 +125,12 @@ static rill_status check_complete(const char *const *paths, const entry *sorted,
 }
 
 /* Reads paths[given], which must belong with `first`, and adds it if there is a partial. */
-static rill_status visit(const char *const *paths, entry *e, const part *first,
+static rill_status visit(const char *const *paths, entry *e, const rill_part_head *first,
                          rill_partial *into) {
     const char *const path = paths[e->given];
     part p;
     rill_status status = read_part(path, &p);
-    if (!status) status = check_same_job(path, &p.head, paths[0], &first->head);
+    if (!status) status = check_same_job(path, &p.head, paths[0], first);
     if (!status && into && p.head.shard.index != e->shard)
         status = rill_fail(RILL_ERR_IO, "%s: changed during the merge", path);
     if (!status && into) status = about(path, rill_partial_add(into, &p.head, &p.state));
@@ -129,7 +139,7 @@ static rill_status visit(const char *const *paths, entry *e, const part *first,
     return status;
 }
 
-static rill_status merge(const char *const *paths, size_t n, const part *first,
+static rill_status merge(const char *const *paths, size_t n, const rill_part_head *first,
                          rill_partial *into) {
     entry *const order = rill_calloc(n, sizeof *order);
     if (!order) return RILL_ERR_NO_MEMORY;
@@ -139,9 +149,9 @@ static rill_status merge(const char *const *paths, size_t n, const part *first,
         status = visit(paths, &order[i], first, NULL);
     }
     qsort(order, n, sizeof *order, by_shard);
-    if (!status) status = check_complete(paths, order, n, first->head.shard.count);
+    if (!status) status = check_complete(paths, order, n, first->shard.count);
     for (size_t i = 0; i < n && !status; i++) status = visit(paths, &order[i], first, into);
-    into->shard.whole = first->head.shard.whole;
+    into->shard.whole = first->shard.whole;
     free(order);
     return status;
 }
@@ -152,16 +162,17 @@ rill_status rill_merge_parts(const char *const *paths, size_t n, rill_collector 
         rill_collector_free(c);
         return rill_fail(RILL_ERR_ARGUMENT, "the place for the partial result is null");
     }
-    part first = {0};
+    rill_part_head first = {.label = ""};
+    char *label = NULL;
     rill_partial *partial = NULL;
     rill_status status = rill_paths_check(paths, n);
-    if (!status) status = read_part(paths[0], &first);
+    if (!status) status = read_head(paths[0], &first, &label);
     if (status)
         rill_collector_free(c);
     else
-        status = rill_partial_new(c, first.head.type, &partial);
+        status = rill_partial_new(c, first.type, &partial);
     if (partial) status = merge(paths, n, &first, partial);
-    free(first.bytes);
+    free(label);
     if (status)
         rill_partial_free(partial);
     else

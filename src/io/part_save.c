@@ -9,41 +9,68 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Closes the descriptor. Returns 0 or the error number. */
-static int write_all(int fd, const uint8_t *bytes, size_t size) {
-    int error = 0;
-    while (size && !error) {
-        const ssize_t written = write(fd, bytes, size);
-        if (written < 0) {
-            error = errno == EINTR ? 0 : errno;
-            continue;
-        }
-        bytes += written;
-        size -= (size_t)written;
-    }
-    if (!error && fsync(fd) != 0) error = errno;
-    return close(fd) != 0 && !error ? errno : error;
+enum { PIECE = 1 << 20 };
+
+typedef struct writer {
+    rill_outlet outlet;
+    const char *path;
+    int fd;
+    uint64_t size; /* so far */
+    uint32_t checksum;
+} writer;
+
+static rill_status unsaved(const writer *w, int error) {
+    char cause[128];
+    return rill_fail(RILL_ERR_IO, "%s: cannot be saved: %s", w->path,
+                     strerror_r(error, cause, sizeof cause));
 }
 
-static int write_atomically(const char *path, const uint8_t *bytes, size_t size) {
+static rill_status write_at(const writer *w, const void *bytes, size_t size, uint64_t offset) {
+    for (size_t done = 0; done < size;) {
+        const ssize_t written =
+            pwrite(w->fd, (const char *)bytes + done, size - done, (off_t)(offset + done));
+        if (written < 0 && errno != EINTR) return unsaved(w, errno);
+        if (written > 0) done += (size_t)written;
+    }
+    return RILL_OK;
+}
+
+static rill_status take(rill_outlet *outlet, const uint8_t *bytes, size_t size) {
+    writer *const w = (writer *)outlet;
+    w->checksum = rill_part_checksum(w->checksum, bytes, size);
+    w->size += size;
+    return write_at(w, bytes, size, w->size - size);
+}
+
+static rill_status seal_and_sync(const writer *w) {
+    const rill_part_seal seal = rill_part_seal_of(w->checksum, w->size);
+    rill_status status = write_at(w, &seal.checksum, sizeof seal.checksum, w->size);
+    if (!status) status = write_at(w, &seal.length, sizeof seal.length, RILL_PART_LENGTH_AT);
+    return !status && fsync(w->fd) != 0 ? unsaved(w, errno) : status;
+}
+
+static rill_status write_atomically(const rill_partial *partial, const char *path,
+                                    const char *label) {
+    writer w = {.outlet = {take, PIECE}, .path = path};
     const char *const slash = strrchr(path, '/');
     char hidden[PATH_MAX];
     /* Hosts that share a file system can have equal process ids, but hardly equal clocks too. */
     const int length =
         snprintf(hidden, sizeof hidden, "%.*s.rill-%d-%" PRIx64,
                  slash ? (int)(slash + 1 - path) : 0, path, (int)getpid(), rill_now());
-    if (length < 0 || (size_t)length >= sizeof hidden) return ENAMETOOLONG;
-    const int fd = open(hidden, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (fd < 0) return errno;
-    int error = write_all(fd, bytes, size);
-    if (!error && rename(hidden, path) != 0) error = errno;
-    if (error) (void)unlink(hidden);
-    return error;
+    if (length < 0 || (size_t)length >= sizeof hidden) return unsaved(&w, ENAMETOOLONG);
+    w.fd = open(hidden, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (w.fd < 0) return unsaved(&w, errno);
+    rill_status status = rill_partial_pour(partial, label, &w.outlet);
+    if (!status) status = seal_and_sync(&w);
+    if (close(w.fd) != 0 && !status) status = unsaved(&w, errno);
+    if (!status && rename(hidden, path) != 0) status = unsaved(&w, errno);
+    if (status) (void)unlink(hidden);
+    return status;
 }
 
 rill_status rill_save_part(const rill_partial *partial, const char *path, const char *label) {
@@ -51,14 +78,6 @@ rill_status rill_save_part(const rill_partial *partial, const char *path, const 
     if (!path) return rill_fail(RILL_ERR_ARGUMENT, "the part's path is null");
     if (stat(path, &old) == 0 && !S_ISREG(old.st_mode))
         return rill_fail(RILL_ERR_IO, "%s: cannot be saved, as it is not a regular file", path);
-    rill_encoder e = {0};
-    rill_status status = rill_partial_write(partial, label ? label : "", &e);
-    errno = status ? 0 : write_atomically(path, e.bytes, e.size);
-    if (errno) {
-        char cause[128];
-        status = rill_fail(RILL_ERR_IO, "%s: cannot be saved: %s", path,
-                           strerror_r(errno, cause, sizeof cause));
-    }
-    free(e.bytes);
-    return status;
+    if (!rill_partial_usable(partial)) return RILL_ERR_ARGUMENT;
+    return write_atomically(partial, path, label ? label : "");
 }

@@ -3,7 +3,6 @@
 #include "base/fpenv.h"
 #include "base/memory.h"
 #include "base/type.h"
-#include "exec/consume.h"
 #include "exec/join.h"
 #include "io/together.h"
 #include "pipeline/array.h"
@@ -42,49 +41,9 @@ static rill_status load(rill_partial *partial, rill_decoder *state) {
     rill_fpenv_enter(&saved);
     rill_state_load(partial->collector, partial->state, state);
     rill_fpenv_leave(&saved);
+    rill_get_pause(state);
     (void)rill_decoder_require(state, !state->left, "is damaged: bytes follow its state");
     return state->status;
-}
-
-static rill_status save_instead(const rill_collector *c, void *state, void *encoder) {
-    rill_state_save(c, state, encoder);
-    return ((rill_encoder *)encoder)->status;
-}
-
-/* A running state may lean on its worker's arena, so it leaves the run as bytes. */
-static rill_status run_into(rill_partial *partial, rill_pipeline *pipeline) {
-    rill_collector *const c = partial->collector;
-    const rill_collector_ops *const own = c->ops;
-    rill_collector_ops saving = *own;
-    rill_encoder e = {0};
-    saving.finish = save_instead;
-    c->ops = &saving;
-    c->lists_only = false; /* the result is now its state's bytes */
-    rill_status status = rill_evaluate(pipeline, c, &e);
-    c->ops = own;
-    if (!status) status = load(partial, &(rill_decoder){.next = e.bytes, .left = e.size});
-    if (pipeline->shard.count) partial->shard = pipeline->shard;
-    free(e.bytes);
-    return status;
-}
-
-rill_status rill_collect_partial(rill_stream *s, rill_collector *c, rill_partial **out) {
-    rill_pipeline *pipeline;
-    rill_partial *partial = NULL;
-    rill_status status = rill_take_for_one_owner(s, "collect_partial", &pipeline);
-    if (!status && !out)
-        status = rill_fail(RILL_ERR_ARGUMENT, "the place for the partial result is null");
-    if (status)
-        rill_collector_free(c);
-    else
-        status = rill_partial_new(c, pipeline->type, &partial);
-    if (partial) status = run_into(partial, pipeline);
-    rill_pipeline_free(pipeline);
-    if (status || !out)
-        rill_partial_free(partial);
-    else
-        *out = partial;
-    return status;
 }
 
 bool rill_partial_usable(const rill_partial *partial) {
@@ -129,14 +88,19 @@ void *rill_private_allocate(size_t count, size_t size) {
 }
 
 rill_status rill_partial_finish(rill_partial *partial, void *out, size_t size) {
-    return rill_private_finish_together(partial, out, size, NULL, NULL);
+    if (!partial || !rill_has_plain_large_result(partial->collector))
+        return rill_private_finish_together(partial, out, size, NULL, NULL);
+    rill_status status = rill_private_check_result(partial, out, size);
+    if (!status) status = rill_private_finish_in_place(partial, out);
+    rill_partial_free(partial);
+    return status;
 }
 
 uint64_t *rill_partial_counters(rill_partial *partial) {
     return partial ? partial->counters : NULL;
 }
 
-rill_status rill_partial_write(const rill_partial *partial, const char *label, rill_encoder *e) {
+static rill_status write_unended(const rill_partial *partial, const char *label, rill_encoder *e) {
     if (!rill_partial_usable(partial)) return RILL_ERR_ARGUMENT;
     rill_part_head head = {.shard = partial->shard,
                            .type = partial->collector->input,
@@ -145,15 +109,28 @@ rill_status rill_partial_write(const rill_partial *partial, const char *label, r
     memcpy(head.counters, partial->counters, sizeof head.counters);
     rill_part_begin(e, &head);
     rill_state_save(partial->collector, partial->state, e);
-    rill_part_end(e);
     return e->status;
+}
+
+rill_status rill_partial_pour(const rill_partial *partial, const char *label, rill_outlet *outlet) {
+    rill_encoder e = {.outlet = outlet};
+    rill_status status = write_unended(partial, label, &e);
+    if (!status && e.size) status = outlet->take(outlet, e.bytes, e.size);
+    free(e.bytes);
+    return status;
+}
+
+rill_status rill_private_partial_send(const rill_partial *partial, rill_outlet *outlet) {
+    return rill_partial_pour(partial, "", outlet);
 }
 
 rill_status rill_partial_encode(const rill_partial *partial, rill_array *bytes) {
     if (!bytes) return rill_fail(RILL_ERR_ARGUMENT, "the place for the bytes is null");
     rill_encoder e = {0};
     rill_array array;
-    rill_status status = rill_partial_write(partial, "", &e);
+    rill_status status = write_unended(partial, "", &e);
+    if (!status) rill_part_end(&e);
+    if (!status) status = e.status;
     if (!status) status = rill_array_new(&array, e.size, RILL_TYPE(uint8_t));
     if (!status && e.bytes) {
         memcpy(array.data, e.bytes, e.size);
@@ -173,6 +150,16 @@ rill_status rill_partial_add(rill_partial *partial, const rill_part_head *head,
     return load(partial, state);
 }
 
+/* Ends the taking in of an encoded partial. */
+static rill_status spoil_unless_ok(rill_partial *partial, rill_status status) {
+    if (!status) return RILL_OK;
+    if (status == RILL_ERR_FORMAT)
+        (void)rill_fail(status, "the encoded partial result %s", rill_last_error());
+    rill_state_free(partial->collector, partial->state);
+    partial->state = NULL;
+    return status;
+}
+
 rill_status rill_partial_absorb(rill_partial *partial, const void *bytes, size_t size) {
     if (!rill_partial_usable(partial)) return RILL_ERR_ARGUMENT;
     rill_part_head head;
@@ -183,19 +170,29 @@ rill_status rill_partial_absorb(rill_partial *partial, const void *bytes, size_t
         status = rill_fail(RILL_ERR_LIMIT, "%zu bytes do not fit in memory", size);
     if (!status) status = rill_part_open(bytes, size, &head, &state);
     if (!status) status = rill_partial_add(partial, &head, &state);
-    if (!status) return RILL_OK;
-    if (status == RILL_ERR_FORMAT)
-        (void)rill_fail(status, "the encoded partial result %s", rill_last_error());
-    rill_state_free(partial->collector, partial->state);
-    partial->state = NULL;
-    return status;
+    return spoil_unless_ok(partial, status);
 }
 
-rill_status rill_partial_replace(rill_partial *partial, const void *bytes, size_t size) {
+static rill_status empty(rill_partial *partial) {
     if (!rill_partial_usable(partial)) return RILL_ERR_ARGUMENT;
     rill_state_free(partial->collector, partial->state);
     *partial =
         (rill_partial){.collector = partial->collector, .spare = partial->spare, .shard.count = 1};
-    const rill_status status = rill_state_new(partial->collector, &partial->state);
+    return rill_state_new(partial->collector, &partial->state);
+}
+
+rill_status rill_partial_replace(rill_partial *partial, const void *bytes, size_t size) {
+    const rill_status status = empty(partial);
     return status ? status : rill_partial_absorb(partial, bytes, size);
+}
+
+rill_status rill_private_partial_receive(rill_partial *partial, rill_inlet *inlet, bool replace) {
+    rill_part_head head;
+    rill_decoder state = {.inlet = inlet};
+    rill_status status = replace ? empty(partial) : RILL_OK;
+    if (status) return status;
+    rill_get_pause(&state);
+    status = rill_part_get_head(&state, &head);
+    if (!status) status = rill_partial_add(partial, &head, &state);
+    return spoil_unless_ok(partial, status);
 }

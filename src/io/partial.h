@@ -18,8 +18,14 @@ rill_status rill_partial_new(rill_collector *c, rill_type input, rill_partial **
 /* Sets the message of RILL_ERR_ARGUMENT for one that is null or spoilt. */
 bool rill_partial_usable(const rill_partial *partial);
 
-/* Writes the whole part into an empty encoder. */
-rill_status rill_partial_write(const rill_partial *partial, const char *label, rill_encoder *e);
+/* Whether its state has memory elsewhere, and its result is bare numbers that rill's own code
+ * makes. Such a result is written in place, and is the same for any process. */
+static inline bool rill_has_plain_large_result(const rill_collector *c) {
+    return (c->state_owns || c->state_grows) && !c->signature && !rill_result_owns_memory(c);
+}
+
+/* Gives the outlet the part, but for its length and checksum. */
+rill_status rill_partial_pour(const rill_partial *partial, const char *label, rill_outlet *outlet);
 
 /* Adds a part that rill_part_open has checked. Messages are as there. */
 rill_status rill_partial_add(rill_partial *partial, const rill_part_head *head,

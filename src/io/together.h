@@ -15,11 +15,21 @@ RILL_API rill_status rill_private_finish_together(rill_partial *partial, void *o
                                                                        rill_status own),
                                                   const void *team);
 
+/* A partial passes through the outlet and the inlet of pipeline/codec.h. A usable one takes in what
+ * it receives as rill_partial_absorb or rill_partial_replace would. */
+struct rill_outlet;
+struct rill_inlet;
+RILL_API rill_status rill_private_partial_send(const rill_partial *partial,
+                                               struct rill_outlet *outlet);
+RILL_API rill_status rill_private_partial_receive(rill_partial *partial, struct rill_inlet *inlet,
+                                                  bool replace);
+
 /* A small partial result in a fixed size. It carries only those that merge in any order, and that
  * merge and finish with no memory and none of the caller's code, so that what succeeds on one rank
  * succeeds on all. Zeroed, it carries none. */
 typedef struct rill_parcel {
-    uint32_t size;  /* of the saved state, or 0 if there is none */
+    uint16_t size;  /* of the saved state, or 0 if there is none */
+    uint16_t plain; /* it has none, but one rank may finish for all and send them the bytes */
     uint32_t shape; /* tells apart collectors whose saved states look alike */
     uint64_t counters[RILL_PARTIAL_COUNTERS];
     uint8_t state[336];
@@ -40,7 +50,7 @@ RILL_API rill_status rill_private_parcel_unpack(rill_partial *packed, const rill
 RILL_API rill_status rill_private_check_result(const rill_partial *partial, const void *out,
                                                size_t size);
 
-/* Finishes an unpacked partial into an `out` that suits it, with no allocation. */
+/* Finishes a partial into an `out` that suits it. An unpacked one needs no allocation. */
 RILL_API rill_status rill_private_finish_in_place(rill_partial *partial, void *out);
 
 /* How a total is spread over integers that can be added with no carries. The first counts its

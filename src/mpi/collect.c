@@ -1,4 +1,5 @@
 #include "mpi/checks.h"
+#include "mpi/link.h"
 #include "mpi/tree.h"
 #include "pipeline/marked.h"
 
@@ -6,11 +7,11 @@
 
 rill_status rill_mpi_merge(rill_status so_far, rill_partial *partial, MPI_Comm comm) {
     rill_ranks *ranks;
-    bool merged = false;
+    rill_outcome outcome = RILL_MERGED;
     rill_status status = rill_ranks_join(comm, &ranks);
     if (status) return status;
-    status = rill_ranks_meet(ranks, so_far, partial, &merged);
-    if (!status && !merged) status = rill_merge_by_tree(ranks, partial);
+    status = rill_ranks_meet(ranks, so_far, partial, &outcome);
+    if (!status && outcome != RILL_MERGED) status = rill_merge_by_tree(ranks, partial, true);
     rill_ranks_leave(ranks);
     return status;
 }
@@ -19,14 +20,26 @@ static rill_status agree(const void *ranks, rill_status own) {
     return rill_ranks_agree(ranks, own);
 }
 
+/* The rounded result is smaller than the state, and needs no decoding and no copy. */
+static rill_status finish_at_root(const rill_ranks *ranks, rill_partial *partial, void *out,
+                                  size_t size) {
+    const rill_status status =
+        rill_ranks_agree(ranks, ranks->rank ? RILL_OK : rill_private_finish_in_place(partial, out));
+    rill_partial_free(partial);
+    return status ? status : rill_link_broadcast(ranks, out, size);
+}
+
 /* Frees the partial. */
 static rill_status merge_and_finish(rill_ranks *ranks, rill_status own, rill_partial *partial,
                                     void *out, size_t size) {
-    bool merged = false;
+    rill_outcome outcome = RILL_MERGED;
     if (!own) own = rill_private_check_result(partial, out, size);
-    rill_status status = rill_ranks_meet(ranks, own, partial, &merged);
-    if (!status && !merged) status = rill_merge_by_tree(ranks, partial);
-    if (!status && !merged) return rill_private_finish_together(partial, out, size, agree, ranks);
+    rill_status status = rill_ranks_meet(ranks, own, partial, &outcome);
+    if (!status && outcome != RILL_MERGED)
+        status = rill_merge_by_tree(ranks, partial, outcome == RILL_NEEDS_ALL);
+    if (!status && outcome == RILL_NEEDS_ROOT) return finish_at_root(ranks, partial, out, size);
+    if (!status && outcome == RILL_NEEDS_ALL)
+        return rill_private_finish_together(partial, out, size, agree, ranks);
     /* This fails on all ranks or on none. */
     if (!status && (status = rill_private_finish_in_place(partial, out)))
         (void)rill_fail(status, "rank 0: %s", rill_last_error());

@@ -63,7 +63,7 @@ rill_status rill_ranks_agree(const rill_ranks *ranks, rill_status own) {
 }
 
 rill_status rill_ranks_meet(rill_ranks *ranks, rill_status own, rill_partial *partial,
-                            bool *merged) {
+                            rill_outcome *outcome) {
     greeting g = {0};
     if (!own) own = rill_private_parcel_pack(partial, &g.parcel);
     g.failed = own ? ranks->rank : ranks->size;
@@ -72,8 +72,8 @@ rill_status rill_ranks_meet(rill_ranks *ranks, rill_status own, rill_partial *pa
         MPI_Allreduce(MPI_IN_PLACE, &g, 1, ranks->greeting, ranks->greet, ranks->comm));
     if (status) return status;
     if (g.failed < ranks->size) return hear_from(ranks, (int)g.failed, own);
-    *merged = g.parcel.size;
-    return *merged ? rill_private_parcel_unpack(partial, &g.parcel) : RILL_OK;
+    *outcome = g.parcel.size ? RILL_MERGED : g.parcel.plain ? RILL_NEEDS_ROOT : RILL_NEEDS_ALL;
+    return g.parcel.size ? rill_private_parcel_unpack(partial, &g.parcel) : RILL_OK;
 }
 
 static void free_handles(rill_ranks *r) {

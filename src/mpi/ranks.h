@@ -26,9 +26,16 @@ void rill_ranks_leave(rill_ranks *ranks);
 /* Returns, on every rank, the failure of the lowest that has one. */
 rill_status rill_ranks_agree(const rill_ranks *ranks, rill_status own);
 
-/* The same, and that one collective also makes every rank's partial the merge of all if parcels can
- * carry them. *merged says whether it did, and is the same on all. */
+/* What is left to do after a meeting. */
+typedef enum rill_outcome {
+    RILL_MERGED,     /* nothing: parcels made every rank's partial the merge of all */
+    RILL_NEEDS_ROOT, /* a merge into rank 0's, whose result will serve all */
+    RILL_NEEDS_ALL   /* a merge into every rank's */
+} rill_outcome;
+
+/* The same, and that one collective also merges the partials if parcels can carry them. *outcome is
+ * the same on all. */
 rill_status rill_ranks_meet(rill_ranks *ranks, rill_status own, rill_partial *partial,
-                            bool *merged);
+                            rill_outcome *outcome);
 
 #endif

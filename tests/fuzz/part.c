@@ -69,7 +69,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     size -= 2;
     uint8_t *const part = copy_of(bytes + 2, size, 0);
     if (size >= RILL_PART_PREFIX + CHECKSUM_BYTES)
-        rill_part_end(&(rill_encoder){part, size - CHECKSUM_BYTES, size, RILL_OK});
+        rill_part_end(
+            &(rill_encoder){.bytes = part, .size = size - CHECKSUM_BYTES, .capacity = size});
     if (absorb(bytes, 0, 1, part, size)) (void)absorb(bytes, 3, 2, part, size);
     free(part);
     return 0;
