@@ -4,6 +4,7 @@ rill_status rill_cursor_open(rill_cursor *cursor, rill_pipeline *pipeline,
                              const rill_settings *settings, rill_demand demand, const char *name) {
     const rill_goal goal = {.name = name,
                             .demand = {.positions = demand.positions,
+                                       .places = demand.places && demand.positions,
                                        .short_circuit = demand.short_circuit,
                                        .may_be_endless = demand.may_be_endless},
                             .in_order = true,

@@ -2,9 +2,9 @@
 
 #include "base/fpenv.h"
 #include "base/isa.h"
-#include "exec/drive.h"
 #include "exec/materialize.h"
 #include "exec/profile.h"
+#include "exec/tiled.h"
 
 static rill_status end_plan(rill_plan *plan, rill_ending_fn *ending, void *context) {
     rill_gauge gauge;
@@ -53,7 +53,7 @@ static rill_status collect(rill_run *run, const rill_segment *segment, void *con
         return rill_drive_count(run, segment->size, c->collector, c->result);
     /* Lists would be copied again at every join, the last time whole and by one thread. */
     if (c->collector->lists_only) return rill_segment_to_array(run, segment, c->result);
-    return rill_drive(run, segment, c->collector, c->result);
+    return rill_drive_tiled(run, segment, c->collector, c->result);
 }
 
 rill_goal rill_goal_of(const rill_collector *c) {

@@ -60,6 +60,7 @@ static rill_status make_source(rill_part *parts, size_t n, rill_file_source **ou
                            RILL_FLAGS_ARRAY, last->first + last->count);
     if (!*out) return RILL_ERR_NO_MEMORY;
     (*out)->base.position_span = last->position + last->span;
+    (*out)->base.stored = true;
     (*out)->parts = parts;
     (*out)->part_count = n;
     return RILL_OK;

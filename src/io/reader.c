@@ -44,7 +44,10 @@ static size_t tile_size_for(const rill_file_source *source, const rill_part *par
 }
 
 static rill_status prepare(rill_source *source, rill_demand demand) {
-    ((rill_file_source *)source)->demand = demand;
+    rill_file_source *const files = (rill_file_source *)source;
+    files->demand = demand;
+    source->rising = demand.any_order;
+    for (size_t i = 0; i < files->part_count; i++) source->rising &= !files->parts[i].transposed;
     return RILL_OK;
 }
 

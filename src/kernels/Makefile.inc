@@ -50,6 +50,7 @@ libcore_la_SOURCES += \
     %D%/forms/sift.h \
     %D%/forms/streaming.h \
     %D%/forms/table.h \
+    %D%/forms/tiles.h \
     %D%/forms/vector.h \
     %D%/sort/avx2.c \
     %D%/sort/avx512.c \

@@ -132,6 +132,27 @@ typedef struct rill_kernel_table {
      * Returns their number, or 0 if one overflowed. */
     size_t (*running_sums)(uint64_t sum, const void *in, bool is_signed, size_t n, uint64_t *out);
 
+    /* These work on the planes of a tile (collectors/array/tile.h), which have slack too. The first
+     * adds `rows` rows of f32 or f64 terms to `width` compact sums. It returns false if their two
+     * levels took all, and otherwise sets rest[i] to what they left of term i. */
+    bool (*add_across)(double *high, double *low, const void *in, rill_terms terms, size_t rows,
+                       size_t width, double *rest, rill_ahead *ahead);
+    /* Adds up, for each row, its terms as rounded to the anchor's last place, and what that leaves.
+     */
+    void (*sum_rows)(const double *in, const uint16_t *ends, size_t rows, double anchor,
+                     double *wholes, double *fractions, rill_ahead *ahead);
+    /* Rounds any number of compact sums that have no spill. `out` needs no slack. */
+    void (*round_levels)(const double *high, const double *low, size_t n, double *out);
+    /* `mask` may be null here and below. */
+    void (*count_across)(uint64_t *counts, const uint8_t *mask, size_t rows, size_t width);
+    /* For f64, i64 and u64, in place or not. The score is the key plus 2^63 if the greatest is
+     * wanted, and otherwise the complement of that. A NaN has the best of all. */
+    void (*to_scores)(const void *in, rill_kind kind, size_t n, bool greatest, uint64_t *out,
+                      rill_ahead *ahead);
+    /* As rill_best_add for one row, whose places fall from `place` by a `step` of 0 or 1. */
+    void (*best_across)(uint64_t *scores, uint64_t *places, const uint64_t *in, const uint8_t *mask,
+                        size_t width, uint64_t place, uint64_t step);
+
     /* A memcpy of any size that writes past the caches. Other threads are sure to see the bytes
      * only once this one has called settle_far, which is too slow to follow each batch. */
     void (*copy_far)(void *to, const void *from, size_t bytes, rill_ahead *ahead);

@@ -19,3 +19,4 @@ libcore_la_SOURCES += %D%/scratch.c %D%/scratch.h
 libcore_la_SOURCES += %D%/pair.h
 libcore_la_SOURCES += %D%/codec.c %D%/codec.h %D%/codec_sums.c
 libcore_la_SOURCES += %D%/meter.c %D%/meter.h
+libcore_la_SOURCES += %D%/tiling.h

@@ -96,6 +96,7 @@ rill_status rill_collector_bind_child(rill_collector *parent, rill_collector *ch
     parent->cannot_combine |= child->cannot_combine;
     parent->positions |= child->positions;
     parent->places |= child->places;
+    if (!parent->tiling) parent->tiling = child->tiling;
     parent->sees_order |= child->sees_order;
     parent->signature += child->signature;
     return RILL_OK;

@@ -2,6 +2,7 @@
 #ifndef RILL_PIPELINE_COLLECTOR_H
 #define RILL_PIPELINE_COLLECTOR_H
 
+#include "pipeline/tiling.h"
 #include "pipeline/worker.h"
 
 #include <rill/collector.h>
@@ -103,8 +104,9 @@ struct rill_collector {
     bool lists_only;     /* its result is a rill_array of the elements */
     bool takes_columns;  /* it heeds these parts of its worker's rill_form */
     bool takes_masks;
-    uint64_t parameters; /* a digest of any that its sizes and kernels do not show */
-    uintptr_t signature; /* of the caller's kernels that it runs; see rill_kernel_signature */
+    const rill_tiling *tiling; /* null, or the order of positions that it is quickest in */
+    uint64_t parameters;       /* a digest of any that its sizes and kernels do not show */
+    uintptr_t signature;       /* of the caller's kernels that it runs; see rill_kernel_signature */
 };
 
 /* While a worker has one, it gets the elements of every collector that has no branches. */

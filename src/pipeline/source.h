@@ -68,6 +68,8 @@ typedef struct rill_source_ops {
     void (*close)(rill_reader *reader);
     /* Optional. Says where each index's data lives, in place of sampling `followed`. */
     rill_status (*layout)(const rill_source *source, rill_layout *out);
+    /* Optional, for one whose positions rise. How many of its indexes have one below this. */
+    uint64_t (*indexes_before)(const rill_source *source, uint64_t position);
     /* Optional. Frees what the source owns. The struct itself is freed after it. */
     void (*destroy)(rill_source *source);
 } rill_source_ops;
@@ -92,6 +94,8 @@ struct rill_source {
     bool lends_columns;     /* on demand, and then it needs no buffer */
     bool leaves_gaps;       /* among its positions, even if `position_span` does not show them */
     bool misplaces;         /* it is, or holds, a zip whose positions are not those of its sides */
+    bool rising;            /* its positions do with its indexes, though it has a `position_span` */
+    bool stored;            /* it may be in files, which are read far better in long ranges */
     uint32_t followed_count;
     rill_followed followed[RILL_AHEAD_ARRAYS]; /* all are prefetched; the first places the work */
 };

@@ -30,6 +30,7 @@ void *rill_box_source_new(size_t size, const rill_source_ops *ops, rill_type typ
     rill_box_source *const s = rill_source_new(size, ops, type, RILL_FLAGS_ARRAY, 1);
     if (!s) return NULL;
     s->box = *box;
+    s->base.rising = true;
     s->base.position_span = 1;
     for (size_t d = box->rank; d--;) {
         s->pitch[d] = s->base.position_span;
@@ -41,8 +42,9 @@ void *rill_box_source_new(size_t size, const rill_source_ops *ops, rill_type typ
     return s;
 }
 
-/* How many of the box's cells have a flat index below `index`. */
-static uint64_t cells_before(const rill_box_source *s, uint64_t index) {
+uint64_t rill_box_cells_before(const rill_source *source, uint64_t index) {
+    const rill_box_source *const s = (const rill_box_source *)source;
+    if (!source->extent) return 0;
     uint64_t before = 0;
     uint64_t slab = s->base.extent;
     for (size_t d = 0; d < s->box.rank; d++) {
@@ -63,9 +65,8 @@ rill_status rill_box_layout(const rill_source *source, rill_layout *out) {
     rill_status status =
         rill_layout_sample(&whole, array.address, array.stride, source->position_span);
     for (size_t i = 0; i < whole.count && !status; i++)
-        status = rill_layout_add(
-            out, cells_before((const rill_box_source *)source, whole.stretches[i].end),
-            whole.stretches[i].domain);
+        status = rill_layout_add(out, rill_box_cells_before(source, whole.stretches[i].end),
+                                 whole.stretches[i].domain);
     rill_layout_free(&whole);
     return status;
 }

@@ -30,6 +30,8 @@ rill_status rill_box_adopt(rill_box *box, const rill_box *given, size_t cell_siz
 void *rill_box_source_new(size_t size, const rill_source_ops *ops, rill_type type,
                           const rill_box *box);
 
+/* These serve as its operations. */
+uint64_t rill_box_cells_before(const rill_source *source, uint64_t index);
 rill_status rill_box_open(rill_reader *reader);
 rill_status rill_box_layout(const rill_source *source, rill_layout *out);
 

@@ -51,7 +51,8 @@ static const rill_source_ops ops = {.name = "tabulate_box",
                                     .reader_size = sizeof(cell_reader),
                                     .open = open_reader,
                                     .advance = advance,
-                                    .layout = rill_box_layout};
+                                    .layout = rill_box_layout,
+                                    .indexes_before = rill_box_cells_before};
 
 rill_stream rill_tabulate_box(const rill_box *box, const rill_cell *f, const void *ctx) {
     rill_kernel kernel;

@@ -64,7 +64,8 @@ static const rill_source_ops ops = {.name = "box",
                                     .reader_size = sizeof(value_reader),
                                     .open = open_reader,
                                     .advance = advance,
-                                    .layout = rill_box_layout};
+                                    .layout = rill_box_layout,
+                                    .indexes_before = rill_box_cells_before};
 
 /* The same cells, with each axis that the box spans folded into the one before it. */
 static rill_box with_longest_rows(const rill_box *box) {

@@ -92,6 +92,7 @@ rill_stream rill_of_reader(const rill_reader_def *def, void *ctx) {
     }
     s->def = copy;
     s->context = ctx;
+    s->base.stored = true;
     s->base.position_span = copy.position_span;
     return rill_stream_from(&s->base);
 }

@@ -111,6 +111,7 @@ static rill_source *describe(const rill_pipeline *a, const rill_pipeline *b,
     z->base.nesting = 1 + (uint32_t)rill_most(a->source->nesting, b->source->nesting);
     z->base.misplaces =
         rill_leaves_gaps(a) || rill_leaves_gaps(b) || rill_misplaces(a) || rill_misplaces(b);
+    z->base.stored = a->source->stored || b->source->stored;
     *sides = z->sides;
     return &z->base;
 }

@@ -76,6 +76,18 @@ rill_status rill_cells_add(const rill_cells *cells, rill_exchange *_Atomic *x,
                              worker);
 }
 
+void *rill_cells_lock(const rill_cells *cells, rill_exchange *x, size_t cell, int32_t domain) {
+    rill_group_table *const t = rill_exchange_lock(x, partition_of((uint32_t)cell));
+    if (!open_table(&cells->sharing, t, domain))
+        return rill_slot_state(&cells->sharing.form.slots, t->states, id_of((uint32_t)cell));
+    rill_cells_unlock(x, cell);
+    return NULL;
+}
+
+void rill_cells_unlock(rill_exchange *x, size_t cell) {
+    rill_exchange_unlock(x, partition_of((uint32_t)cell));
+}
+
 void *rill_cells_at(const rill_cells *cells, const rill_group_tables *tables, size_t cell) {
     char *const states = tables->each[partition_of((uint32_t)cell)].states;
     return states ? rill_slot_state(&cells->sharing.form.slots, states, id_of((uint32_t)cell))

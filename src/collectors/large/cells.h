@@ -25,6 +25,11 @@ bool rill_cells_are_large(size_t bytes, const rill_worker *worker);
 rill_status rill_cells_add(const rill_cells *cells, rill_exchange *_Atomic *x,
                            const uint32_t *numbers, const rill_batch *batch, rill_worker *worker);
 
+/* Gives the caller alone, until it unlocks them, the states from that of `cell` to the end of its
+ * row. Null, with nothing locked, if there is no memory for them in `domain`. */
+void *rill_cells_lock(const rill_cells *cells, rill_exchange *x, size_t cell, int32_t domain);
+void rill_cells_unlock(rill_exchange *x, size_t cell);
+
 /* The states from that of `cell` to the end of its row, in settled tables. Null if none of them has
  * had an element. */
 void *rill_cells_at(const rill_cells *cells, const rill_group_tables *tables, size_t cell);

@@ -94,6 +94,15 @@ rill_status rill_exchange_add(rill_exchange *x, const rill_ranked_keys *in, cons
     return rill_lane_add(&x->partitions, x->lanes + worker->number, in, batch, worker);
 }
 
+rill_group_table *rill_exchange_lock(rill_exchange *x, size_t k) {
+    (void)pthread_mutex_lock(&x->partitions.each[k].table_lock);
+    return x->partitions.tables + k;
+}
+
+void rill_exchange_unlock(rill_exchange *x, size_t k) {
+    (void)pthread_mutex_unlock(&x->partitions.each[k].table_lock);
+}
+
 /* Calls `body` for each index, on the whole team if the exchange is large. */
 static rill_status for_each(rill_exchange *x, size_t n, rill_each_fn *body, void *context) {
     if (x->large) return rill_parallel_for(x->run, n, body, context);

@@ -35,6 +35,10 @@ rill_status rill_exchange_join(const rill_sharing *s, rill_exchange *_Atomic *x,
 rill_status rill_exchange_add(rill_exchange *x, const rill_ranked_keys *in, const rill_batch *batch,
                               rill_worker *worker);
 
+/* The table of partition k, which is the caller's alone until it is unlocked. */
+rill_group_table *rill_exchange_lock(rill_exchange *x, size_t k);
+void rill_exchange_unlock(rill_exchange *x, size_t k);
+
 /* These two are for `finish` and `save`, and may fork the run. The first brings every element to
  * its partition's table, with the groups of `rest` unless that is null. */
 rill_status rill_exchange_settle(rill_exchange *x, rill_group_table *rest, rill_group_tables *out);

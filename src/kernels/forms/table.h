@@ -15,6 +15,7 @@
 #include "kernels/forms/select.h"
 #include "kernels/forms/sift.h"
 #include "kernels/forms/streaming.h"
+#include "kernels/forms/tiles.h"
 
 const rill_kernel_table FORM_TABLE = {
     .count_kept = count_kept,
@@ -37,6 +38,12 @@ const rill_kernel_table FORM_TABLE = {
     .add_to_levels = add_to_levels,
     .sum_integers = sum_integers,
     .running_sums = running_sums,
+    .add_across = add_across,
+    .sum_rows = sum_rows,
+    .round_levels = round_levels,
+    .count_across = count_across,
+    .to_scores = to_scores,
+    .best_across = best_across,
     .copy_far = copy_far,
     .settle_far = settle_far,
     .to_doubles = to_doubles,

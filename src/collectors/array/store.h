@@ -1,0 +1,43 @@
+/* All the cells of an array, with their exact states: a worker's own copy, or one that all share.
+ */
+#ifndef RILL_COLLECTORS_ARRAY_STORE_H
+#define RILL_COLLECTORS_ARRAY_STORE_H
+
+#include "collectors/array/formula.h"
+#include "collectors/large/cells.h"
+
+/* Zeroed, every cell is empty. It may be moved by copying its bytes. */
+typedef struct rill_store {
+    rill_pages own;
+    rill_exchange *_Atomic exchange; /* set only if it has none of its own */
+    rill_run *run;                   /* that fills it, if that has a team */
+    int32_t domain;                  /* of the worker that last added to it */
+    bool swept;                      /* its own cells have no spills left to free */
+} rill_store;
+
+/* In all of these, `cells` is bound to a rill_formula. */
+
+/* Fails if so many cells would not fit the machine's memory. */
+rill_status rill_store_check(const rill_cells *cells);
+
+/* Comes before a worker adds to the store. `alone` keeps it from sharing. */
+rill_status rill_store_begin(const rill_cells *cells, rill_store *s, bool alone,
+                             rill_worker *worker);
+
+/* Adds item i to cell ids[i]. */
+rill_status rill_store_add(const rill_cells *cells, rill_store *s, const uint32_t *ids,
+                           const rill_batch *items, rill_worker *worker);
+
+/* As rill_formula_merge, into the cells from `cell` on. */
+rill_status rill_store_take(const rill_cells *cells, rill_store *s, size_t cell, void *from,
+                            size_t n);
+
+/* These serve a collector's operations of the same names. */
+rill_status rill_store_combine(const rill_cells *cells, rill_store *left, rill_store *right);
+rill_status rill_store_finish(const rill_cells *cells, rill_store *s, double *out);
+rill_status rill_store_move(const rill_cells *cells, rill_store *to, rill_store *from);
+void rill_store_save(const rill_cells *cells, rill_store *s, bool pauses, rill_encoder *out);
+void rill_store_load(const rill_cells *cells, rill_store *s, bool pauses, rill_decoder *in);
+void rill_store_destroy(const rill_cells *cells, rill_store *s);
+
+#endif
