@@ -1,5 +1,6 @@
 # One line a topic. See bench.h.
 bench_topics = \
+    %D%/arrays.c \
     %D%/calls.c \
     %D%/distinct.c %D%/distinct.h \
     %D%/ep.c %D%/ep.h \
