@@ -56,6 +56,7 @@ include tests/distinct/Makefile.inc
 include tests/groups/Makefile.inc
 include tests/numeric/Makefile.inc
 include tests/binned/Makefile.inc
+include tests/arrays/Makefile.inc
 include tests/sort/Makefile.inc
 include tests/order/Makefile.inc
 include tests/views/Makefile.inc

@@ -96,6 +96,27 @@ TEST(numeric_collectors) {
     COLLECTS(numbers(), rill_selecting_median(), f64);
 }
 
+#define OP OR_BAD(RILL_OP_MAX, (rill_op)99, ARGUMENT, "99")
+#define RANK POSITIVE(OR_BAD(2, SIZE_MAX, LIMIT, "rank"))
+#define AXES OP, NEEDED(((size_t[]){2, 2})), RANK, OR_BAD(3, 4, ARGUMENT, "ax")
+#define OFFSETS(T) OP, NEEDED(((T[]){0, 4}))
+#define DEPOSITS strictly(rill_of(&(rill_deposit){0, 1}, 1, RILL_TYPE(rill_deposit)))
+
+TEST(results_that_are_arrays) {
+    ROW(rill_reduce_axes(numbers(), AXES, OUT(f64), OR_BAD(1, 7, ARGUMENT, "7")));
+    ROW(rill_reduce_segments_i32(numbers(), OFFSETS(int32_t), OUT(f64), NOT_HUGE(1)));
+    ROW(rill_reduce_segments_u32(numbers(), OFFSETS(uint32_t), OUT(f64), NOT_HUGE(1)));
+    ROW(rill_reduce_segments_i64(numbers(), OFFSETS(int64_t), OUT(f64), NOT_HUGE(1)));
+    ROW(rill_reduce_segments_u64(numbers(), OFFSETS(uint64_t), OUT(f64), NOT_HUGE(1)));
+    ROW(rill_reduce_cells(DEPOSITS, OP, OUT(f64), NOT_HUGE(1)));
+    COLLECTS(numbers(), rill_reducing_axes(AXES), f64);
+    COLLECTS(numbers(), rill_reducing_segments_i32(OFFSETS(int32_t), NOT_HUGE(1)), f64);
+    COLLECTS(numbers(), rill_reducing_segments_u32(OFFSETS(uint32_t), NOT_HUGE(1)), f64);
+    COLLECTS(numbers(), rill_reducing_segments_i64(OFFSETS(int64_t), NOT_HUGE(1)), f64);
+    COLLECTS(numbers(), rill_reducing_segments_u64(OFFSETS(uint64_t), NOT_HUGE(1)), f64);
+    COLLECTS(DEPOSITS, rill_reducing_cells(OP, NOT_HUGE(1)), f64);
+}
+
 #define SUM NEEDED(rill_summing())
 #define OWN(...) (&(rill_collector_def){.struct_size = sizeof(rill_collector_def), __VA_ARGS__})
 

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST = 20000, BINS = 37 };
+enum { MOST = 20000, BINS = 37, CELLS = 19 };
 typedef enum flavour {
     PLAIN,
     SPREAD,
@@ -96,6 +96,7 @@ typedef union result {
     rill_histogram histogram;
     rill_groups groups;
     rill_ranking ranking;
+    double cells[CELLS];
 } result;
 
 typedef struct recipe {
@@ -163,12 +164,31 @@ static rill_collector *grouped_means(void) {
     return rill_grouping_by(by_low_bits, NULL, rill_mapping(y_of, NULL, rill_averaging()));
 }
 
+RILL_MAPPER(as_deposit, rill_pair, rill_deposit, p) {
+    uint8_t low;
+    memcpy(&low, &p.x, sizeof low);
+    return (rill_deposit){low % CELLS, p.y};
+}
+
+static const size_t grid[] = {MOST, CELLS};
+
+static rill_collector *column_variances(void) {
+    return rill_reducing_axes(RILL_OP_VARIANCE, grid, 2, 1);
+}
+static rill_collector *column_dots(void) {
+    return rill_reducing_axes(RILL_OP_DOT, grid, 2, 1);
+}
+static rill_collector *deposited(void) {
+    return rill_mapping(as_deposit, NULL, rill_reducing_cells(RILL_OP_SUM, CELLS));
+}
+
 static const recipe of_numbers[] = {
     {"sum", rill_summing, sizeof(double), NULL},
     {"mean", rill_averaging, sizeof(double), NULL},
     {"summary", rill_summarizing, sizeof(rill_summary), show_summary},
     {"histogram", binning, sizeof(rill_histogram), show_histogram},
     {"top", top, sizeof(rill_ranking), show_ranking},
+    {"column variances", column_variances, sizeof(double[CELLS]), NULL},
 };
 
 static const recipe of_pairs[] = {
@@ -180,6 +200,8 @@ static const recipe of_pairs[] = {
     {"weighted histogram", weighted_binning, sizeof(rill_histogram), show_histogram},
     {"grouped sums", grouped_sums, sizeof(rill_groups), show_groups},
     {"grouped means", grouped_means, sizeof(rill_groups), show_groups},
+    {"column dots", column_dots, sizeof(double[CELLS]), NULL},
+    {"deposits", deposited, sizeof(double[CELLS]), NULL},
 };
 
 /* Saves the second of two shards, and merges it into the first. */
@@ -215,6 +237,17 @@ static void show_collected(const sample *in, const recipe *recipes, size_t n) {
         }
 }
 
+static void show_arrays(const sample *in, rill_op first, rill_op last) {
+    static const int32_t offsets[] = {0, 1, 1, 4, 31, 300, MOST};
+    double out[CELLS];
+    for (rill_op op = first; op <= last; op++) {
+        if (succeeded(in, "columns", rill_reduce_axes(STREAM(in), op, grid, 2, 1, out, CELLS)))
+            show(in, "columns", out, sizeof out);
+        if (succeeded(in, "segments", rill_reduce_segments_i32(STREAM(in), op, offsets, out, 6)))
+            show(in, "segments", out, 6 * sizeof *out);
+    }
+}
+
 static void show_all(sample in) {
     static const double at[] = {0, 1e-3, 0.1, 1.0 / 3, 0.5, 0.77, 0.999, 1};
     double quantiles[sizeof at / sizeof *at];
@@ -226,10 +259,12 @@ static void show_all(sample in) {
     show_elements(&in, "reversed", rill_sorted_reversed(STREAM(&in)));
     show_elements(&in, "distinct", rill_distinct(STREAM(&in)));
     show_collected(&in, of_numbers, sizeof of_numbers / sizeof *of_numbers);
+    show_arrays(&in, RILL_OP_SUM, RILL_OP_COUNT);
     if (in.type.kind != RILL_F64) return;
     in.type = RILL_TYPE(rill_pair);
     in.count /= 2;
     show_collected(&in, of_pairs, sizeof of_pairs / sizeof *of_pairs);
+    show_arrays(&in, RILL_OP_DOT, RILL_OP_WEIGHTED_MEAN);
 }
 
 int main(void) {

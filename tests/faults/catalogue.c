@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 RILL_PAIR(two, int64_t, first, int64_t, second);
 RILL_MAPPER(sum_of_two, two, int64_t, x) {
@@ -185,6 +186,27 @@ static rill_status to_number(rill_stream *s, rill_collector *c, int64_t *digest)
     return rill_collect(s, c, digest, sizeof *digest);
 }
 
+RILL_MAPPER(as_deposit, int64_t, rill_deposit, x) {
+    return (rill_deposit){(uint64_t)x % 3, (double)x};
+}
+
+/* Both the shape and the segments have room for any position. */
+static rill_status to_cells(rill_stream *s, int kind, int64_t *digest) {
+    static const size_t shape[] = {(size_t)1 << 60, 3};
+    static const int64_t offsets[] = {0, 5, 50, INT64_MAX};
+    double out[3];
+    const rill_status status =
+        kind == 0   ? rill_reduce_axes(s, RILL_OP_SUM, shape, 2, 1, out, 3)
+        : kind == 1 ? rill_reduce_segments_i64(s, RILL_OP_VARIANCE, offsets, out, 3)
+                    : rill_reduce_cells(rill_map(s, as_deposit, NULL), RILL_OP_MEAN, out, 3);
+    for (size_t i = 0; !status && i < 3; i++) {
+        int64_t bits;
+        memcpy(&bits, &out[i], sizeof bits);
+        *digest ^= bits >> i;
+    }
+    return status;
+}
+
 static rill_status by_leaves(rill_stream *s, const pipeline *p, witness *w, int64_t *digest) {
     rill_close(s);
     rill_stream range = rill_range(0, w->size);
@@ -249,6 +271,9 @@ static rill_status end(rill_stream *s, const pipeline *p, witness *w, int64_t *d
         c = rill_collecting_and_then(owning_collector(w, RILL_UNORDERED), &sum_of_owner, w);
         return to_groups(s, rill_grouping_by(&residue, w, c), d);
     case 16: return to_groups(s, rill_grouping_by(&residue, w, rill_to_list()), d);
+    case 17:
+    case 18:
+    case 19: return to_cells(s, p->terminal - LAZY_TERMINALS - 17, d);
     default: return end_lazily(s, p->terminal, w, d);
     }
 }

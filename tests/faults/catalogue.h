@@ -7,7 +7,7 @@
 /* Each list begins with the entries that can take any number of elements in bounded memory. */
 enum { SOURCES = 15, LAZY_SOURCES = 9, SPLITTING_SOURCE = 3, PULLED_ZIP = 8 };
 enum { STAGES = 24, LAZY_STAGES = 17, DROP_WHILE_STAGE = 5, CONCURRENT_STAGE = 10 };
-enum { TERMINALS = 38, LAZY_TERMINALS = 21 };
+enum { TERMINALS = 41, LAZY_TERMINALS = 21 };
 
 typedef struct pipeline {
     int source, stages[2], terminal; /* stage 0 does nothing */

@@ -100,6 +100,24 @@ static double share_of_indexes(const double *x, bool follow) {
     return percent_at_home(&r);
 }
 
+/* Along the first axis, every cell has elements on every node. */
+static void check_axis(const double *x, size_t axis) {
+    enum { SIDE = 128 };
+    static double out[ELEMENTS / SIDE];
+    const size_t shapes[][2] = {{SIDE, ELEMENTS / SIDE}, {ELEMENTS / SIDE, SIDE}};
+    const rill_indexed f = {sizeof f, .output = RILL_TYPE(uint8_t), .batch = {note_indexes}};
+    readers r = {0};
+    const watcher w = {&r, x};
+    rill_stream s = rill_tabulate(ELEMENTS, &f, &w);
+    rill_follow(rill_parallel(&s), x, sizeof *x);
+    require_ok(
+        rill_reduce_axes(&s, RILL_OP_SUM, shapes[axis], 2, 1U << axis, out, ELEMENTS / SIDE));
+    for (size_t i = 0; i < ELEMENTS / SIDE; i++)
+        if (out[i] != SIDE) give_up("rill_reduce_axes", "not every index was read once");
+    const double percent = percent_at_home(&r);
+    verdict(percent >= HOME_PERCENT, "sums along axis %zu: %.1f%% read at home", axis, percent);
+}
+
 /* The control is the same stream without rill_follow, which leaves rill blind to the pages. */
 void prove_reading_at_home(void) {
     for (const layout *l = layouts; l < layouts + LAYOUTS; l++) {
@@ -110,6 +128,8 @@ void prove_reading_at_home(void) {
             const double followed = share_of_indexes(x, true), blind = share_of_indexes(x, false);
             verdict(followed >= HOME_PERCENT, "rill_follow: %.1f%% read at home", followed);
             verdict(blind < HOME_PERCENT, "blind control: %.1f%% read at home, too few", blind);
+            check_axis(x, 0);
+            check_axis(x, 1);
         }
         (void)munmap(x, BYTES);
     }

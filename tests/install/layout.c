@@ -113,6 +113,8 @@ TEST(structs_that_never_change) {
            AT(private_rest, 520, 1528));
     STRUCT(rill_leaf, 16, AT(begin, 0, 8), AT(end, 8, 8));
     STRUCT(rill_pair, 16, AT(x, 0, 8), AT(y, 8, 8));
+    STRUCT(rill_deposit, 16, AT(cell, 0, 8), AT(value, 8, 8));
+    STRUCT(rill_weighted_deposit, 24, AT(cell, 0, 8), AT(value, 8, 8), AT(weight, 16, 8));
     STRUCT(rill_array, 72, AT(data, 0, 8), AT(count, 8, 8), AT(type, 16, 16),
            AT(private_memory, 32, 40));
     STRUCT(rill_i128, 16, AT(low, 0, 8), AT(high, 8, 8));

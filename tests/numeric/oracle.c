@@ -166,3 +166,136 @@ rill_summary oracle_summary(const void *data, rill_kind kind, size_t n) {
     mpz_clears(x, sum, squares, NULL);
     return s;
 }
+
+/* The terms of one cell, as a list. */
+typedef struct members {
+    rill_kind kind;
+    const oracle_term *terms;
+    const size_t *next;
+    size_t first;
+} members;
+
+#define FOR_MEMBERS(t, m) for (const oracle_term *t = (m)->terms + (m)->first; t; t = after(m, t))
+
+static const oracle_term *after(const members *m, const oracle_term *t) {
+    const size_t next = m->next[t - m->terms];
+    return next == SIZE_MAX ? NULL : m->terms + next;
+}
+
+static bool is_nan(const members *m, const oracle_term *t) {
+    return m->kind == RILL_F64 && isnan(t->x);
+}
+
+static int compare_terms(rill_kind kind, const oracle_term *a, const oracle_term *b) {
+    if (kind == RILL_F64 && a->x == b->x) return !signbit(a->x) - !signbit(b->x);
+    if (kind == RILL_F64) return a->x < b->x ? -1 : 1;
+    const uint64_t flip = (uint64_t)(kind == RILL_I64) << 63;
+    return ((a->integer ^ flip) > (b->integer ^ flip)) -
+           ((a->integer ^ flip) < (b->integer ^ flip));
+}
+
+static double extreme_of(const members *m, int sign, bool position) {
+    const oracle_term *best = m->terms + m->first;
+    FOR_MEMBERS(t, m) {
+        const int order = is_nan(m, t) || is_nan(m, best) ? is_nan(m, t) - is_nan(m, best)
+                                                          : sign * compare_terms(m->kind, t, best);
+        if (order > 0 || (order == 0 && t->position < best->position)) best = t;
+    }
+    if (position) return (double)best->position;
+    if (m->kind == RILL_F64) return isnan(best->x) ? NAN : best->x;
+    return m->kind == RILL_I64 ? (double)(int64_t)best->integer : (double)best->integer;
+}
+
+/* The sum of the terms, or of the products, that are not finite: 0 if there are none. */
+static double irregular_sum(const members *m, bool pairs) {
+    double sum = 0;
+    if (m->kind != RILL_F64) return 0;
+    FOR_MEMBERS(t, m)
+    if (!isfinite(t->x) || (pairs && !isfinite(t->y))) sum += pairs ? t->x * t->y : t->x;
+    return isnan(sum) ? NAN : sum;
+}
+
+static double moment_of(const members *m, rill_op op, uint64_t n) {
+    const double irregular = irregular_sum(m, false);
+    if (irregular != 0) return op == RILL_OP_VARIANCE ? NAN : irregular;
+    const mp_bitcnt_t scale = m->kind == RILL_F64 ? 1074 : 0;
+    mpz_t x, sum, squares;
+    mpz_inits(x, sum, squares, NULL);
+    FOR_MEMBERS(t, m) {
+        read_number(x, &t->x, m->kind, 0);
+        mpz_add(sum, sum, x);
+        if (op == RILL_OP_VARIANCE) mpz_addmul(squares, x, x);
+    }
+    if (op == RILL_OP_VARIANCE) {
+        mpz_mul_ui(squares, squares, n);
+        mpz_submul(squares, sum, sum);
+    }
+    const double result = op == RILL_OP_VARIANCE ? ratio(squares, n * n, 2 * scale)
+                                                 : ratio(sum, op == RILL_OP_MEAN ? n : 1, scale);
+    mpz_clears(x, sum, squares, NULL);
+    return result;
+}
+
+static double weighted_mean(const mpz_t products, const mpz_t weights, double irregular) {
+    if (mpz_sgn(weights) == 0 || isnan(irregular)) return NAN;
+    if (irregular != 0) return irregular * mpz_sgn(weights);
+    mpq_t q;
+    mpq_init(q);
+    mpq_set_num(q, products);
+    mpq_set_den(q, weights);
+    mpq_canonicalize(q);
+    mpq_div_2exp(q, q, 1074);
+    const double result = oracle_round(q);
+    mpq_clear(q);
+    return result;
+}
+
+static double product_of(const members *m, rill_op op) {
+    double irregular = irregular_sum(m, true);
+    mpz_t x, y, products, weights;
+    mpz_inits(x, y, products, weights, NULL);
+    FOR_MEMBERS(t, m) {
+        if (!isfinite(t->y) && op == RILL_OP_WEIGHTED_MEAN) irregular = NAN;
+        read_number(x, &(double){isfinite(t->x) ? t->x : 0}, RILL_F64, 0);
+        read_number(y, &(double){isfinite(t->y) ? t->y : 0}, RILL_F64, 0);
+        mpz_addmul(products, x, y);
+        mpz_add(weights, weights, y);
+    }
+    const double result = op == RILL_OP_WEIGHTED_MEAN ? weighted_mean(products, weights, irregular)
+                          : irregular != 0            ? irregular
+                                                      : ratio(products, 1, 2148);
+    mpz_clears(x, y, products, weights, NULL);
+    return result;
+}
+
+static double reduce_members(const members *m, rill_op op) {
+    if (m->first == SIZE_MAX)
+        return op == RILL_OP_SUM || op == RILL_OP_DOT || op == RILL_OP_COUNT ? 0 : NAN;
+    uint64_t n = 0;
+    FOR_MEMBERS(t, m) n++;
+    switch (op) {
+    case RILL_OP_COUNT: return (double)n;
+    case RILL_OP_MIN:
+    case RILL_OP_ARGMIN: return extreme_of(m, -1, op == RILL_OP_ARGMIN);
+    case RILL_OP_MAX:
+    case RILL_OP_ARGMAX: return extreme_of(m, 1, op == RILL_OP_ARGMAX);
+    case RILL_OP_DOT:
+    case RILL_OP_WEIGHTED_MEAN: return product_of(m, op);
+    default: return moment_of(m, op, n);
+    }
+}
+
+void oracle_reduce(rill_op op, rill_kind kind, const oracle_term *terms, size_t count, double *out,
+                   size_t n) {
+    size_t *const next = malloc((count + n + 1) * sizeof *next);
+    if (!next) abort();
+    size_t *const first = memset(next + count, 0xff, n * sizeof *next);
+    for (size_t i = count; i-- > 0;) {
+        if (terms[i].cell >= n) abort();
+        next[i] = first[terms[i].cell];
+        first[terms[i].cell] = i;
+    }
+    for (size_t c = 0; c < n; c++)
+        out[c] = reduce_members(&(members){kind, terms, next, first[c]}, op);
+    free(next);
+}

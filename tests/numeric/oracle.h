@@ -26,4 +26,19 @@ double oracle_round(const mpq_t q);
 /* The summary of one or more finite numbers. */
 rill_summary oracle_summary(const void *data, rill_kind kind, size_t n);
 
+/* An element on its way to a cell. An integer is in `integer`, and anything else in x. */
+typedef struct oracle_term {
+    uint64_t cell, position;
+    union {
+        double x;
+        uint64_t integer;
+    };
+    double y; /* the second of a pair */
+} oracle_term;
+
+/* Sets each of n cells to the op over its terms, which need not be finite. `kind` is RILL_I64,
+ * RILL_U64 or RILL_F64. */
+void oracle_reduce(rill_op op, rill_kind kind, const oracle_term *terms, size_t count, double *out,
+                   size_t n);
+
 #endif
