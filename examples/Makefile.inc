@@ -6,6 +6,7 @@ CLEANFILES += %D%/field field.npy
 # Each of these checks its own result.
 checked_examples = \
     %D%/cg \
+    %D%/cloud_in_cell \
     %D%/conserved \
     %D%/jacobi \
     %D%/nas_ep \
@@ -20,6 +21,7 @@ endif
 check_PROGRAMS += $(checked_examples)
 TESTS += $(checked_examples)
 %C%_cg_LDADD = librill.la -lm
+%C%_cloud_in_cell_LDADD = librill.la -lm
 %C%_conserved_LDADD = librill.la -lm
 %C%_forces_SOURCES = %D%/forces.cpp
 %C%_forces_LDADD = librill.la -lm
