@@ -35,10 +35,12 @@ TESTS += $(checked_examples)
 %C%_time_step_LDADD = librill.la -lm
 %C%_word_count_LDADD = librill.la -lm
 
-# tests/mpi/ranks.sh runs this.
+# tests/mpi/ranks.sh runs these.
 if HAVE_MPI
-check_PROGRAMS += %D%/cg-mpi
+check_PROGRAMS += %D%/cg-mpi %D%/zonal_mean
 endif
 %C%_cg_mpi_SOURCES = %D%/cg.c
 %C%_cg_mpi_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_INCLUDES) -DUSE_MPI
 %C%_cg_mpi_LDADD = librill-mpi.la librill.la $(MPI_LIBS) -lm
+%C%_zonal_mean_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_INCLUDES)
+%C%_zonal_mean_LDADD = librill-mpi.la librill.la $(MPI_LIBS) -lm

@@ -33,5 +33,6 @@ both() {
 echo '| Work | Time | Over the plain form | Target | Verdict |'
 echo '|---|---|---|---|---|'
 ${MPIRUN:-mpirun} -np 2 benchmarks/mpi/calls
+${MPIRUN:-mpirun} -np 2 benchmarks/mpi/arrays
 both benchmarks/mpi/cg -O2
 both benchmarks/mpi/cg-tuned '-O3 -march=native'

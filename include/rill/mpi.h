@@ -25,7 +25,10 @@ RILL_API rill_stream *rill_mpi_shard(rill_stream *s, MPI_Comm comm);
  *
  * The first call duplicates the communicator, and rill keeps that until the communicator is freed
  * or MPI ends. Later calls make one collective for a count, a sum, a mean, extremes, a summary, or
- * a few results of rill_reducing_each, unless their sums span hundreds of decades. */
+ * a few results of rill_reducing_each, unless their sums span hundreds of decades.
+ *
+ * The collectors of <rill/arrays.h> travel in pieces, so once its own stream has run a rank needs
+ * only their state and about 1 MiB. Inside another collector their result is copied too. */
 RILL_API rill_status rill_mpi_collect(rill_stream *s, rill_collector *c, MPI_Comm comm, void *out,
                                       size_t size);
 

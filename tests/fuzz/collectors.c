@@ -18,6 +18,12 @@ RILL_MAPPER(to_i64, rill_pair, int64_t, p) {
 RILL_MAPPER(to_u64, rill_pair, uint64_t, p) {
     return (uint64_t)fabs(p.x) << 50;
 }
+RILL_MAPPER(to_deposit, rill_pair, rill_deposit, p) {
+    return (rill_deposit){(unsigned)fabs(p.x) % 3, p.y};
+}
+RILL_MAPPER(to_weighted_deposit, rill_pair, rill_weighted_deposit, p) {
+    return (rill_weighted_deposit){(unsigned)fabs(p.x) % 3, p.y, p.x};
+}
 RILL_MAPPER(halved, double, double, x) {
     return x / 2;
 }
@@ -123,8 +129,30 @@ static rill_collector *of_pairs(unsigned which) {
     }
 }
 
+static rill_collector *along_axis(const rill_mapper *f, rill_op op) {
+    return rill_mapping(f, NULL, rill_reducing_axes(op, (size_t[]){2, 3}, 2, 1));
+}
+
+static rill_collector *of_arrays(unsigned which) {
+    static const int32_t offsets[] = {0, 1, 1, 6};
+    const rill_op op = (rill_op)which;
+    switch (which) {
+    case RILL_OP_MEAN:
+    case RILL_OP_ARGMAX: return rill_mapping(to_deposit, NULL, rill_reducing_cells(op, 3));
+    case RILL_OP_DOT: return rill_reducing_segments_i32(op, offsets, 3);
+    case RILL_OP_WEIGHTED_MEAN:
+        return rill_mapping(to_weighted_deposit, NULL, rill_reducing_cells(op, 3));
+    case 10: return along_axis(to_f32, RILL_OP_VARIANCE);
+    case 11: return along_axis(to_i64, RILL_OP_VARIANCE);
+    case 12: return along_axis(to_u8, RILL_OP_MIN);
+    case 13: return along_axis(to_u64, RILL_OP_MEAN);
+    default: return along_axis(to_f64, op);
+    }
+}
+
 static rill_collector *alone(unsigned which) {
     const rill_mapper *const numbers[NUMBER_TYPES] = {to_f64, to_f32, to_u8, to_i64, to_u64};
+    if (which >= COLLECTORS - ARRAYS) return of_arrays(which - (COLLECTORS - ARRAYS));
     if (which >= OF_NUMBERS * NUMBER_TYPES) return of_pairs(which - OF_NUMBERS * NUMBER_TYPES);
     return rill_mapping(numbers[which / OF_NUMBERS], NULL, of_numbers(which % OF_NUMBERS));
 }

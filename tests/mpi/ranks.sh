@@ -37,6 +37,9 @@ for n in 1 2 3 4; do
     done
 done
 
+{ on 1 "$build/examples/zonal_mean" && mv out want && [ "$(grep -c ': 2[0-9.]*$' want)" = 18 ] &&
+    on 3 "$build/examples/zonal_mean" && cmp want out; } || fail 'the zonal mean on 1 and 3 ranks'
+
 agrees 3 hist --dtype f32 --json a.bin b.bin
 agrees 4 top --dtype uint8 --count 300 --slice ::-3 --where 9: a.bin b.bin
 agrees 4 stats --dtype i32 b.bin

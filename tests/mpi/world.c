@@ -82,8 +82,11 @@ WATCH(Iallreduce, 1, 1,
       a, b, n, t, op, c, r)
 WATCH(Wait, 0, -1, (MPI_Request *r, MPI_Status *s), r, s)
 WATCH(Bcast, 1, 0, (void *a, int n, MPI_Datatype t, int root, MPI_Comm c), a, n, t, root, c)
-WATCH(Send, 1, 0, (const void *a, int n, MPI_Datatype t, int to, int tag, MPI_Comm c),
-      a, n, t, to, tag, c)
+int MPI_Send(const void *a, int n, MPI_Datatype t, int to, int tag, MPI_Comm c) {
+    seen.calls++;
+    seen.stretches += t == MPI_UINT64_T;
+    return PMPI_Send(a, n, t, to, tag, c);
+}
 WATCH(Comm_dup, 1, 1, (MPI_Comm c, MPI_Comm *made), c, made)
 WATCH(Comm_free, 0, -1, (MPI_Comm *c), c)
 WATCH(Type_contiguous, 0, 1, (int n, MPI_Datatype t, MPI_Datatype *made), n, t, made)

@@ -20,6 +20,7 @@ typedef struct traffic {
     int64_t calls; /* allreduces, broadcasts, sends and duplications */
     int64_t
         objects; /* live communicators that were duplicated, datatypes, ops, keys and requests */
+    int64_t stretches; /* sizes that were sent to one rank, ahead of bytes or at their end */
 } traffic;
 extern traffic seen;
 
