@@ -565,6 +565,14 @@ static problem *problem_for(load l) {
     }
 }
 
+/* A process's first parallel stream also reads the topology, which is no cost of these calls. */
+static void start_rill(void) {
+    double sum;
+    rill_stream s = rill_range(0, 2);
+    bench_ok(rill_sum_f64(rill_grain(rill_threads(&s, 2), 1), &sum));
+    rill_trim();
+}
+
 __attribute__((constructor)) static void serve(void) {
     static bench_fn *const work[] = {[CELLS] = deposit,
                                      [COLLECTED_CELLS] = collect_deposits,
@@ -575,6 +583,7 @@ __attribute__((constructor)) static void serve(void) {
     if (!getenv(CHILD)) return;
     problem *p = NULL;
     omp_set_num_threads(2);
+    start_rill();
     for (request r; read(STDIN_FILENO, &r, sizeof r) == sizeof r;) {
         if (!p) p = problem_for(r.load);
         p->threads = r.threads;
@@ -633,6 +642,7 @@ WEIGH_TEAMS(collected_cells, "collect-cells", COLLECTED_CELLS, WEIGHED, 64.0 * M
 WEIGH_TEAMS(collected_axes, "collect-axes", COLLECTED_AXES, WEIGHED, 64.0 * MESH)
 WEIGH_TEAMS(axes, "axes", AXES, WEIGHED, 0)
 WEIGH_TEAMS(segments, "segments", SEGMENTS, (size_t)2 * WEIGHED, 0)
-WEIGH(decades, "600-decades", DECADES, (size_t)16 * WIDE_MESH, 2, 1024.0 * WIDE_MESH)
+/* The bound is that of docs/limits.md, for two copies of the cells. */
+WEIGH(decades, "600-decades", DECADES, (size_t)16 * WIDE_MESH, 2, 2 * 1280.0 * WIDE_MESH)
 
 #endif
