@@ -1,21 +1,16 @@
 #include "collectors/bank.h"
 
 #include "base/memory.h"
+#include "kernels/compact_scatter.h"
 #include "kernels/exact.h"
-#include "kernels/small_sum.h"
-
-/* One window could not hold both rounded products and their errors. */
-typedef struct compact {
-    rill_small_sum terms;
-    rill_small_sum errors;
-} compact;
 
 static rill_exact *full_at(rill_bank *bank, size_t sum) {
     return (rill_exact *)(bank + 1) + sum;
 }
 
-static compact *compact_at(rill_bank *bank, size_t sum) {
-    return (compact *)(bank + 1) + sum;
+/* Each sum has the parts that products need. */
+static rill_compact *compact_at(rill_bank *bank, size_t sum) {
+    return (rill_compact *)(bank + 1) + sum * RILL_PRODUCT_PARTS;
 }
 
 static size_t sums_of(const rill_collector *c) {
@@ -30,7 +25,7 @@ rill_collector *rill_banker_new(const rill_collector_ops *ops, size_t sums) {
 }
 
 void rill_banker_bind(rill_collector *c, rill_type result) {
-    const size_t each = c->many ? sizeof(compact) : sizeof(rill_exact);
+    const size_t each = c->many ? RILL_PRODUCT_PARTS * sizeof(rill_compact) : sizeof(rill_exact);
     c->state = RILL_TYPE(rill_bank);
     c->state.size += rill_round_up(sums_of(c) * each, c->state.align);
     c->result = result;
@@ -38,30 +33,13 @@ void rill_banker_bind(rill_collector *c, rill_type result) {
     c->takes_columns = !c->many;
 }
 
-static rill_status add_small(rill_small_sum *sum, const double *x, size_t n, rill_ahead *ahead) {
-    static const uint32_t all_first[RILL_BANK_BLOCK] = {0};
-    return rill_small_scatter((rill_small_targets){sum, 0, all_first}, x, RILL_F64, n, ahead);
-}
-
-static rill_status add_small_products(compact *sum, const double *x, const double *y, size_t n,
-                                      rill_ahead *ahead) {
-    double high[RILL_BANK_BLOCK];
-    double low[RILL_BANK_BLOCK];
-    if (rill_kernels()->split_products(x, y, n, high, low, ahead)) {
-        const rill_status status = add_small(&sum->terms, high, n, ahead);
-        return status ? status : add_small(&sum->errors, low, n, ahead);
-    }
-    rill_wide *const wide = rill_levels_wide(&sum->terms.spilled);
-    if (!wide) return RILL_ERR_NO_MEMORY;
-    for (size_t i = 0; i < n; i++) rill_wide_add_product(wide, x[i], y[i]);
-    return RILL_OK;
-}
-
 rill_status rill_bank_add(const rill_collector *c, rill_bank *bank, size_t sum, const double *x,
                           const double *y, size_t n, rill_ahead *ahead) {
-    if (c->many)
-        return y ? add_small_products(compact_at(bank, sum), x, y, n, ahead)
-                 : add_small(&compact_at(bank, sum)->terms, x, n, ahead);
+    if (c->many) {
+        const rill_scatterer to = rill_scatterer_for(compact_at(bank, sum), 0, NULL, ahead);
+        return y ? rill_add_products(&to.base, x, y, n)
+                 : rill_add_numbers(&to.base, x, RILL_F64, n);
+    }
     if (y)
         rill_exact_add_products(full_at(bank, sum), x, y, n, ahead);
     else
@@ -69,9 +47,9 @@ rill_status rill_bank_add(const rill_collector *c, rill_bank *bank, size_t sum, 
     return RILL_OK;
 }
 
-static rill_status merge_compact(compact *left, const compact *right) {
-    const rill_status status = rill_small_merge(&left->terms, &right->terms);
-    return status ? status : rill_small_merge(&left->errors, &right->errors);
+static rill_status merge_compact(rill_compact *left, const rill_compact *right) {
+    const rill_status status = rill_compact_merge(left, right);
+    return status ? status : rill_compact_merge(left + 1, right + 1);
 }
 
 rill_status rill_bank_combine(const rill_collector *c, void *left, void *right) {
@@ -89,23 +67,22 @@ const rill_wide *rill_bank_sum(const rill_collector *c, rill_bank *bank, size_t 
                                rill_wide *room) {
     if (!c->many) return &full_at(bank, sum)->total;
     *room = (rill_wide){0};
-    rill_small_widen(&compact_at(bank, sum)->terms, room);
-    rill_small_widen(&compact_at(bank, sum)->errors, room);
+    rill_compact_widen(compact_at(bank, sum), RILL_PRODUCT_PARTS, room);
     return room;
 }
 
 void rill_bank_destroy(const rill_collector *c, void *state) {
-    for (size_t i = 0; c->many && i < sums_of(c); i++) {
-        rill_small_free(&compact_at(state, i)->terms);
-        rill_small_free(&compact_at(state, i)->errors);
-    }
+    for (size_t i = 0; c->many && i < sums_of(c) * RILL_PRODUCT_PARTS; i++)
+        rill_spill_free(compact_at(state, 0)[i].spill);
 }
 
 void rill_bank_save(const rill_collector *c, void *state, rill_encoder *out) {
     rill_put_u64(out, ((const rill_bank *)state)->count);
     for (size_t i = 0; i < sums_of(c); i++) {
-        rill_wide room;
-        rill_put_wide(out, rill_bank_sum(c, state, i, &room));
+        if (c->many)
+            rill_put_compact(out, compact_at(state, i), RILL_PRODUCT_PARTS);
+        else
+            rill_put_wide(out, &full_at(state, i)->total);
     }
 }
 
@@ -113,7 +90,7 @@ void rill_bank_load(const rill_collector *c, void *state, rill_decoder *in) {
     rill_get_add_count(in, &((rill_bank *)state)->count);
     for (size_t i = 0; i < sums_of(c) && !in->status; i++) {
         if (c->many)
-            rill_get_add_small(in, &compact_at(state, i)->terms);
+            rill_get_add_products(in, compact_at(state, i));
         else
             rill_get_add_wide(in, &full_at(state, i)->total);
     }

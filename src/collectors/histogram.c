@@ -4,6 +4,7 @@
 #include "collectors/bins.h"
 #include "collectors/numeric.h"
 #include "collectors/tallies.h"
+#include "kernels/compact_scatter.h"
 
 typedef struct binning {
     rill_tallying base;
@@ -80,7 +81,6 @@ static rill_status accumulate_weighted(const rill_collector *c, void *state,
     uint32_t ids[RILL_SLOTS_AT_ONCE];
     rill_slot_tallies *const t = state;
     rill_status status = t->counts ? RILL_OK : rill_tallying_begin(c, t, worker);
-    const rill_small_targets sums = {t->weights, sizeof *t->weights, ids};
     for (size_t at = 0; at < batch->count && !status; at += RILL_SLOTS_AT_ONCE) {
         const size_t left = batch->count - at;
         const size_t n = rill_least(left, RILL_SLOTS_AT_ONCE);
@@ -89,7 +89,8 @@ static rill_status accumulate_weighted(const rill_collector *c, void *state,
         rill_kernels()->unzip((const double *)batch->data + 2 * at, 2, n, x, weights, &share);
         rill_edges_locate(edges_of(c), x, n, slots, t->counts, &share);
         narrow(slots, n, ids);
-        status = t->counts ? rill_small_scatter(sums, weights, RILL_F64, n, &share)
+        status = t->counts ? rill_compact_scatter(t->weights, sizeof *t->weights, ids, weights,
+                                                  RILL_F64, n, &share)
                            : rill_tallying_post(c, t, ids, weights, n, worker);
     }
     return status;

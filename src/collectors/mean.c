@@ -1,7 +1,7 @@
 #include "collectors/numeric.h"
 #include "collectors/scatter.h"
 #include "collectors/unmask.h"
-#include "kernels/small_sum.h"
+#include "kernels/compact_scatter.h"
 
 typedef struct average {
     uint64_t count;
@@ -10,7 +10,7 @@ typedef struct average {
 
 /* The state when there is one for each group. */
 typedef struct small_average {
-    rill_small_sum sum;
+    rill_compact sum;
     uint64_t count;
 } small_average;
 
@@ -19,8 +19,7 @@ static rill_status scatter_small(const rill_collector *c, void *states, size_t s
                                  rill_worker *worker) {
     const size_t n = batch->count;
     for (size_t i = 0; i < n; i++) ((small_average *)((char *)states + ids[i] * stride))->count++;
-    return rill_small_scatter((rill_small_targets){states, stride, ids}, batch->data, c->input.kind,
-                              n, &worker->ahead);
+    return rill_compact_scatter(states, stride, ids, batch->data, c->input.kind, n, &worker->ahead);
 }
 
 static rill_status combine_small(const rill_collector *c, void *left, void *right) {
@@ -28,36 +27,34 @@ static rill_status combine_small(const rill_collector *c, void *left, void *righ
     small_average *const a = left;
     const small_average *const b = right;
     a->count += b->count;
-    return rill_small_merge(&a->sum, &b->sum);
+    return rill_compact_merge(&a->sum, &b->sum);
 }
 
 static rill_status finish_small(const rill_collector *c, void *state, void *result) {
     (void)c;
     const small_average *const a = state;
     if (a->count == 0) return rill_fail_empty();
-    rill_wide sum = {0};
-    rill_small_widen(&a->sum, &sum);
-    *(double *)result = rill_wide_quotient(&sum, a->count);
+    *(double *)result = rill_compact_mean(&a->sum, a->count);
     return RILL_OK;
 }
 
 static void destroy_small(const rill_collector *c, void *state) {
     (void)c;
-    rill_small_free(&((small_average *)state)->sum);
+    rill_spill_free(((small_average *)state)->sum.spill);
 }
 
 static void save_small(const rill_collector *c, void *state, rill_encoder *out) {
     (void)c;
     const small_average *const a = state;
     rill_put_u64(out, a->count);
-    rill_put_small(out, &a->sum);
+    rill_put_compact(out, &a->sum, 1);
 }
 
 static void load_small(const rill_collector *c, void *state, rill_decoder *in) {
     (void)c;
     small_average *const a = state;
     rill_get_add_count(in, &a->count);
-    rill_get_add_small(in, &a->sum);
+    rill_get_add_compact(in, &a->sum);
 }
 
 static const rill_collector_ops small_ops = {.name = "averaging",

@@ -1,39 +1,40 @@
 #include "collectors/numeric.h"
 #include "collectors/scatter.h"
 #include "collectors/unmask.h"
-#include "kernels/small_sum.h"
+#include "kernels/compact_scatter.h"
+#include "kernels/key.h"
 
 static rill_status scatter_small(const rill_collector *c, void *states, size_t stride,
                                  const uint32_t *ids, const rill_batch *batch,
                                  rill_worker *worker) {
-    return rill_small_scatter((rill_small_targets){states, stride, ids}, batch->data, c->input.kind,
-                              batch->count, &worker->ahead);
+    return rill_compact_scatter(states, stride, ids, batch->data, c->input.kind, batch->count,
+                                &worker->ahead);
 }
 
 static rill_status combine_small(const rill_collector *c, void *left, void *right) {
     (void)c;
-    return rill_small_merge(left, right);
+    return rill_compact_merge(left, right);
 }
 
 static rill_status finish_small(const rill_collector *c, void *state, void *result) {
     (void)c;
-    *(double *)result = rill_small_round(state);
+    *(double *)result = rill_compact_round(state, 1);
     return RILL_OK;
 }
 
 static void destroy_small(const rill_collector *c, void *state) {
     (void)c;
-    rill_small_free(state);
+    rill_spill_free(((rill_compact *)state)->spill);
 }
 
 static void save_small(const rill_collector *c, void *state, rill_encoder *out) {
     (void)c;
-    rill_put_small(out, state);
+    rill_put_compact(out, state, 1);
 }
 
 static void load_small(const rill_collector *c, void *state, rill_decoder *in) {
     (void)c;
-    rill_get_add_small(in, state);
+    rill_get_add_compact(in, state);
 }
 
 static const rill_collector_ops small_ops = {.name = "summing",
@@ -48,7 +49,7 @@ static const rill_collector_ops small_ops = {.name = "summing",
 static rill_status bind_rounded(rill_collector *c) {
     if (c->many) c->ops = &small_ops;
     c->takes_masks = !c->many;
-    return rill_bind_numeric(c, c->many ? RILL_TYPE(rill_small_sum) : RILL_TYPE(rill_exact),
+    return rill_bind_numeric(c, c->many ? RILL_TYPE(rill_compact) : RILL_TYPE(rill_exact),
                              RILL_TYPE(double));
 }
 

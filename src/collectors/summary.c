@@ -2,7 +2,8 @@
 #include "collectors/extremes.h"
 #include "collectors/numeric.h"
 #include "collectors/scatter.h"
-#include "kernels/small_sum.h"
+#include "kernels/compact_scatter.h"
+#include "kernels/key.h"
 
 #include <math.h>
 
@@ -127,8 +128,9 @@ static void load(const rill_collector *c, void *state, rill_decoder *in) {
 
 /* The state when there is one for each group. It becomes the other only to finish. */
 typedef struct small_moments {
-    rill_small_sum sum;
-    rill_small_sum squares[2];
+    rill_int128 integer_sum; /* in place of `sum` */
+    rill_compact sum;
+    rill_compact squares[RILL_PRODUCT_PARTS];
     rill_extremes extremes;
     uint64_t count;
 } small_moments;
@@ -139,13 +141,16 @@ static rill_status scatter_small(const rill_collector *c, void *states, size_t s
     small_moments *const first = states;
     const rill_kind kind = c->input.kind;
     const size_t n = batch->count;
-    for (size_t i = 0; i < n; i++) ((small_moments *)((char *)states + ids[i] * stride))->count++;
+    for (size_t i = 0; i < n; i++) {
+        small_moments *const m = (small_moments *)((char *)states + ids[i] * stride);
+        m->count++;
+        if (rill_is_integer(kind)) m->integer_sum += rill_integer_at(batch->data, kind, i);
+    }
     rill_extremes_scatter(&first->extremes, stride, ids, batch, kind);
-    const rill_status status = rill_small_scatter((rill_small_targets){&first->sum, stride, ids},
-                                                  batch->data, kind, n, &worker->ahead);
-    if (status) return status;
-    return rill_small_scatter_squares((rill_small_targets){first->squares, stride, ids},
-                                      batch->data, kind, n);
+    const rill_scatterer squares = rill_scatterer_for(first->squares, stride, ids, &worker->ahead);
+    const rill_status status = rill_add_squares(&squares.base, batch->data, kind, n);
+    if (status || rill_is_integer(kind)) return status;
+    return rill_compact_scatter(&first->sum, stride, ids, batch->data, kind, n, &worker->ahead);
 }
 
 static rill_status combine_small(const rill_collector *c, void *left, void *right) {
@@ -153,31 +158,30 @@ static rill_status combine_small(const rill_collector *c, void *left, void *righ
     small_moments *const a = left;
     const small_moments *const b = right;
     a->count += b->count;
+    a->integer_sum += b->integer_sum;
     rill_extremes_merge(&a->extremes, &b->extremes);
-    rill_status status = rill_small_merge(&a->sum, &b->sum);
-    for (size_t i = 0; i < 2 && !status; i++)
-        status = rill_small_merge(&a->squares[i], &b->squares[i]);
+    rill_status status = rill_compact_merge(&a->sum, &b->sum);
+    for (size_t i = 0; i < RILL_PRODUCT_PARTS && !status; i++)
+        status = rill_compact_merge(&a->squares[i], &b->squares[i]);
     return status;
 }
 
-static void widen(const rill_collector *c, const small_moments *small, moments *m) {
-    *m = (moments){.count = small->count, .extremes = small->extremes};
-    if (rill_is_integer(c->input.kind))
-        m->integer_sum = small->sum.window;
-    else
-        rill_small_widen(&small->sum, &m->sum.total);
-    for (size_t i = 0; i < 2; i++) rill_small_widen(&small->squares[i], &m->squares.total);
+static void widen(const small_moments *small, moments *m) {
+    *m = (moments){
+        .count = small->count, .extremes = small->extremes, .integer_sum = small->integer_sum};
+    rill_compact_widen(&small->sum, 1, &m->sum.total);
+    rill_compact_widen(small->squares, RILL_PRODUCT_PARTS, &m->squares.total);
 }
 
 static rill_status finish_small(const rill_collector *c, void *state, void *result) {
     moments m;
-    widen(c, state, &m);
+    widen(state, &m);
     return finish(c, &m, result);
 }
 
 static void save_small(const rill_collector *c, void *state, rill_encoder *out) {
     moments m;
-    widen(c, state, &m);
+    widen(state, &m);
     save(c, &m, out);
 }
 
@@ -186,17 +190,17 @@ static void load_small(const rill_collector *c, void *state, rill_decoder *in) {
     rill_get_add_count(in, &m->count);
     rill_extremes_load(&m->extremes, in);
     if (rill_is_integer(c->input.kind))
-        rill_get_add_i128(in, &m->sum.window);
+        rill_get_add_i128(in, &m->integer_sum);
     else
-        rill_get_add_small(in, &m->sum);
-    rill_get_add_small(in, m->squares);
+        rill_get_add_compact(in, &m->sum);
+    rill_get_add_products(in, m->squares);
 }
 
 static void destroy_small(const rill_collector *c, void *state) {
     (void)c;
     small_moments *const m = state;
-    rill_small_free(&m->sum);
-    for (size_t i = 0; i < 2; i++) rill_small_free(&m->squares[i]);
+    rill_spill_free(m->sum.spill);
+    for (size_t i = 0; i < RILL_PRODUCT_PARTS; i++) rill_spill_free(m->squares[i].spill);
 }
 
 static const rill_collector_ops small_ops = {.name = "summarizing",

@@ -1,11 +1,12 @@
 #include "collectors/tallies.h"
 
 #include "collectors/spans.h"
+#include "kernels/compact_scatter.h"
 
 /* A shared cell. Without weights it is only the count. */
 typedef struct cell {
     uint64_t count;
-    rill_small_sum weight;
+    rill_compact weight;
 } cell;
 
 static rill_status scatter_cells(const rill_collector *c, void *states, size_t stride,
@@ -15,18 +16,18 @@ static rill_status scatter_cells(const rill_collector *c, void *states, size_t s
 #pragma GCC unroll 4
     for (size_t i = 0; i < n; i++) ++*(uint64_t *)((char *)states + ids[i] * stride);
     if (c->counts_only) return RILL_OK;
-    return rill_small_scatter((rill_small_targets){&((cell *)states)->weight, stride, ids},
-                              batch->data, RILL_F64, n, &worker->ahead);
+    return rill_compact_scatter(&((cell *)states)->weight, stride, ids, batch->data, RILL_F64, n,
+                                &worker->ahead);
 }
 
 static rill_status combine_cells(const rill_collector *c, void *left, void *right) {
     (void)rill_counts_combine(c, left, right);
-    return rill_small_merge(&((cell *)left)->weight, &((cell *)right)->weight);
+    return rill_compact_merge(&((cell *)left)->weight, &((cell *)right)->weight);
 }
 
 static void destroy_cell(const rill_collector *c, void *state) {
     (void)c;
-    rill_small_free(&((cell *)state)->weight);
+    rill_spill_free(((cell *)state)->weight.spill);
 }
 
 static const rill_collector_ops counted_ops = {.scatter = scatter_cells,
@@ -51,7 +52,7 @@ static const rill_tallying *tallying(const rill_collector *c) {
 
 void rill_tallying_bind(rill_tallying *c) {
     c->base.state = RILL_TYPE(rill_slot_tallies);
-    c->base.state_owns = c->slots * (sizeof(uint64_t) + c->weighted * sizeof(rill_small_sum));
+    c->base.state_owns = c->slots * (sizeof(uint64_t) + c->weighted * sizeof(rill_compact));
     c->base.merging = RILL_MERGE_ANY_ORDER;
     if (c->base.many)
         c->base.state.size = offsetof(rill_slot_tallies, exchange);
@@ -105,7 +106,7 @@ rill_status rill_tallying_combine(const rill_collector *c, void *left, void *rig
 #pragma omp simd
     for (size_t i = 0; i < slots; i++) to[i] += from[i];
     for (size_t i = 0; a->weights && i < slots && !status; i++)
-        if (from[i]) status = rill_small_merge(a->weights + i, b->weights + i);
+        if (from[i]) status = rill_compact_merge(a->weights + i, b->weights + i);
     return status;
 }
 
@@ -148,7 +149,7 @@ static uint64_t count_in(row r, size_t i) {
     return *(const uint64_t *)(const void *)(r.counts + i * r.count_stride);
 }
 
-static const rill_small_sum *weight_in(row r, size_t i) {
+static const rill_compact *weight_in(row r, size_t i) {
     return (const void *)(r.weights + i * r.weight_stride);
 }
 
@@ -159,7 +160,7 @@ static rill_status finish_span(void *context, size_t begin, size_t end) {
         const size_t n = rill_least(end - slot, RILL_CELL_ROW);
         for (size_t i = 0; r->counts && i < n; i++) r->counts[slot + i] = count_in(from, i);
         for (size_t i = 0; r->weights && i < n; i++)
-            r->weights[slot + i] = rill_small_round(weight_in(from, i));
+            r->weights[slot + i] = rill_compact_round(weight_in(from, i), 1);
     }
     return RILL_OK;
 }
@@ -183,7 +184,7 @@ void rill_tallying_save(const rill_collector *c, void *state, rill_encoder *out)
         const row from = row_at(&r, slot);
         for (size_t i = 0; i < rill_least(r.c->slots - slot, RILL_CELL_ROW); i++) {
             rill_put_u64(out, count_in(from, i));
-            if (from.weights) rill_put_small(out, weight_in(from, i));
+            if (from.weights) rill_put_compact(out, weight_in(from, i), 1);
         }
     }
     if (!out->status && !c->many) rill_exchange_close(&((rill_slot_tallies *)state)->exchange);
@@ -194,13 +195,14 @@ void rill_tallying_load(const rill_collector *c, void *state, rill_decoder *in) 
     if (!in->status) in->status = make_arrays(c, t);
     for (size_t i = 0; i < tallying(c)->slots && !in->status; i++) {
         rill_get_add_count(in, t->counts + i);
-        if (t->weights) rill_get_add_small(in, t->weights + i);
+        if (t->weights) rill_get_add_compact(in, t->weights + i);
     }
 }
 
 void rill_tallying_destroy(const rill_collector *c, void *state) {
     const rill_slot_tallies *const t = state;
-    for (size_t i = 0; t->weights && i < tallying(c)->slots; i++) rill_small_free(t->weights + i);
+    for (size_t i = 0; t->weights && i < tallying(c)->slots; i++)
+        rill_spill_free(t->weights[i].spill);
     free(t->weights);
     free(t->counts);
 }

@@ -17,7 +17,7 @@ typedef struct rill_tallying {
 /* One of `many` ends after its arrays, and has them from the start. */
 typedef struct rill_slot_tallies {
     uint64_t *counts;
-    rill_small_sum *weights;
+    rill_compact *weights;
     rill_exchange *_Atomic exchange; /* set only if there are no arrays */
     rill_run *run;                   /* that filled the arrays, or null */
 } rill_slot_tallies;

@@ -16,11 +16,6 @@ libcore_la_SOURCES += \
     %D%/portable.c \
     %D%/scatter.c \
     %D%/scatter.h \
-    %D%/levels.c \
-    %D%/levels.h \
-    %D%/small_scatter.c \
-    %D%/small_sum.c \
-    %D%/small_sum.h \
     %D%/spill.h \
     %D%/strided_copy.c \
     %D%/strided_copy.h \
@@ -42,7 +37,6 @@ libcore_la_SOURCES += \
     %D%/forms/key_masks.h \
     %D%/forms/levels.h \
     %D%/forms/masks.h \
-    %D%/forms/parts.h \
     %D%/forms/products.h \
     %D%/forms/quick_sum.h \
     %D%/forms/running_sums.h \

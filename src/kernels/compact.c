@@ -76,7 +76,7 @@ rill_status rill_compact_merge(rill_compact *s, const rill_compact *other) {
 
 static void widen_part(const rill_compact *s, rill_wide *w) {
     rill_wide_add_double(w, s->high);
-    if (!isfinite(s->high)) return;
+    if (rill_take_apart(s->high).special) return;
     rill_wide_add_double(w, s->low);
     if (!s->spill) return;
     for (size_t i = 0; i < RILL_SPILL_LEVELS; i++) rill_wide_add_double(w, s->spill->level[i]);

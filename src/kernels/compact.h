@@ -54,7 +54,7 @@ rill_wide *rill_spill_wide(rill_spill **spill);
 /* Harmless on null. */
 void rill_spill_free(rill_spill *spill);
 
-/* Adds the value to `w`. */
+/* Adds the value to `w`, in any floating-point environment. */
 void rill_compact_widen(const rill_compact *s, size_t parts, rill_wide *w);
 
 /* As rill_wide_round, rill_wide_quotient, rill_wide_ratio and rill_wide_comoment (with m = n) give,

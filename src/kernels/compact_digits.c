@@ -32,8 +32,9 @@ static inline bool add_to_window(window *w, double level) {
 }
 
 static bool fill_window(window *w, const rill_compact *s, size_t parts) {
-    const double top = fabs(s->high) > fabs(s->low) ? s->high : s->low;
-    *w = (window){bit_of(rill_take_apart(top)) / RILL_WIDE_DIGIT + DOUBLE_LIMBS + 1 - WINDOW, {0}};
+    const uint64_t top =
+        rill_most(bit_of(rill_take_apart(s->high)), bit_of(rill_take_apart(s->low)));
+    *w = (window){(uint32_t)top / RILL_WIDE_DIGIT + DOUBLE_LIMBS + 1 - WINDOW, {0}};
     for (size_t i = 0; i < parts; i++)
         if (s[i].spill || !add_to_window(w, s[i].high) || !add_to_window(w, s[i].low)) return false;
     return true;

@@ -5,10 +5,10 @@
 #include "kernels/compact.h"
 #include "kernels/wide_digits.h"
 
-/* As rill_wide_digits for the same value. */
+/* As rill_wide_digits for the same value, and in any floating-point environment. */
 void rill_compact_digits(const rill_compact *s, size_t parts, rill_digits *out);
 
-/* The outermost digits may be 0, and none lies past RILL_MOST_DIGITS. */
+/* As rill_wide_add_digits. */
 rill_status rill_compact_add_digits(rill_compact *s, size_t parts, const rill_digits *d);
 
 #endif

@@ -8,7 +8,8 @@
 
 enum {
     AT_ONCE = 256,
-    FEW = 16 /* terms, which are not worth a kernel */
+    FEW = 16, /* terms, which are not worth a kernel */
+    RUN = 24  /* terms in a row for one sum, which are worth a block of their own */
 };
 
 static inline void *place_of(rill_levels_at to, size_t i) {
@@ -21,22 +22,63 @@ static rill_status add_singly(rill_levels_at sums, const double *x, size_t n) {
     return status;
 }
 
+/* Terms on their way through spills. Each pass keeps those of which something is left, without a
+ * branch on that, which would be mispredicted. */
+typedef struct leftovers {
+    size_t count;
+    rill_compact *sum[AT_ONCE];
+    double term[AT_ONCE];
+} leftovers;
+
+static inline size_t keep(leftovers *l, size_t kept, rill_compact *sum, double term) {
+    l->sum[kept] = sum;
+    l->term[kept] = term;
+    return kept + (fabs(term) > 0);
+}
+
+/* Adds them to two levels of their spills. One that needs its wide number anyway takes them there.
+ */
+static rill_status add_to_pairs(leftovers *l, size_t first) {
+    const size_t count = l->count;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        rill_compact *const s = l->sum[i];
+        const double x = l->term[i];
+        if (s->spill && s->spill->wide) {
+            rill_wide_add_double(s->spill->wide, x);
+            continue;
+        }
+        if (s->spill) {
+            double *const level = s->spill->level + first;
+            const double upper = level[0] + x;
+            const double error = RILL_ADDITION_ERROR(level[0], x, upper);
+            const double lower = level[1] + error;
+            const double rest = RILL_ADDITION_ERROR(level[1], error, lower);
+            if (!isnan(rest)) {
+                level[0] = upper;
+                level[1] = lower;
+                kept = keep(l, kept, s, rest);
+                continue;
+            }
+        }
+        const rill_status status = rill_compact_add_slowly(s, x);
+        if (status) return status;
+    }
+    l->count = kept;
+    return RILL_OK;
+}
+
 static rill_status add_to_spills(rill_levels_at sums, const double *x, size_t n) {
-    uint16_t left[AT_ONCE];
-    size_t count = 0;
-    for (size_t i = 0; i < n; i++) {
-        left[count] = (uint16_t)i;
-        count += x[i] != 0;
-    }
+    leftovers l;
+    size_t kept = 0;
+    for (size_t i = 0; i < n; i++) kept = keep(&l, kept, place_of(sums, i), x[i]);
+    l.count = kept;
+    for (size_t i = 0; i < kept; i++) __builtin_prefetch(l.sum[i]->spill);
     rill_status status = RILL_OK;
-    for (size_t k = 0; k < count && !status; k++) {
-        rill_compact *const s = place_of(sums, left[k]);
-        const double term = x[left[k]];
-        if (!s->spill)
-            status = rill_compact_add_slowly(s, term);
-        else if (!rill_two_levels_add(s->spill->level, s->spill->level + 1, term))
-            status = rill_spill_add(&s->spill, term);
-    }
+    for (size_t first = 0; first < RILL_SPILL_LEVELS && !status; first += 2)
+        status = add_to_pairs(&l, first);
+    for (size_t i = 0; i < l.count && !status; i++)
+        status = rill_spill_add(&l.sum[i]->spill, l.term[i]);
     return status;
 }
 
@@ -80,12 +122,27 @@ static rill_levels_at sums_from(const rill_scatterer *s, size_t part, size_t i) 
                             s->stride ? s->ids + i : NULL};
 }
 
+/* How many of the first n elements, in a row, go to one sum. */
+static size_t run_length(const uint32_t *ids, size_t n) {
+    if (n < RUN || ids[0] != ids[RUN - 1]) return 0;
+    size_t length = 1;
+    while (length < n && ids[length] == ids[0]) length++;
+    return length;
+}
+
 static rill_status add(const rill_adder *self, size_t part, const double *terms, size_t n) {
     const rill_scatterer *const s = (const rill_scatterer *)self;
     rill_status status = RILL_OK;
-    for (size_t at = 0; at < n && !status; at += AT_ONCE) {
+    for (size_t at = 0, count = 0; at < n && !status; at += count) {
         rill_ahead share = rill_ahead_share(s->ahead, rill_divide_up(n - at, AT_ONCE));
-        status = add_block(sums_from(s, part, at), terms + at, rill_least(n - at, AT_ONCE), &share);
+        rill_levels_at sums = sums_from(s, part, at);
+        count = rill_least(n - at, AT_ONCE);
+        const size_t run = sums.stride ? run_length(sums.ids, count) : 0;
+        if (run >= RUN) {
+            sums = (rill_levels_at){.first = place_of(sums, 0)};
+            count = run;
+        }
+        status = add_block(sums, terms + at, count, &share);
     }
     return status;
 }

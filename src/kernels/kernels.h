@@ -114,13 +114,6 @@ typedef struct rill_kernel_table {
     /* Makes high[i] + low[i] equal x[i] * y[i], or returns false if a product is out of range. */
     bool (*split_products)(const double *x, const double *y, size_t n, double *high, double *low,
                            rill_ahead *ahead);
-    /* Makes mantissas[i] * 2^exponents[i] equal in[i] if that is normal. Otherwise the exponent is
-     * about 2^30. */
-    void (*take_apart)(const double *in, size_t n, int64_t *mantissas, int64_t *exponents);
-    /* Makes out[i] * 2^unit equal in[i], and says whether it did. Each must be 0, or normal with
-     * its last place at most 63 bits above a unit from -1074 to 908. The portable form never does.
-     */
-    bool (*to_fixed)(const double *in, size_t n, int32_t unit, rill_int128 *out, rill_ahead *ahead);
     /* Adds each x[i] to its level, and writes what that level was before and what the addition
      * rounded away. `errors` has room for a whole number of cache lines. */
     rill_left (*add_to_levels)(rill_levels_at to, const double *x, size_t n, double *before,

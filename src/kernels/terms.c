@@ -69,18 +69,25 @@ rill_status rill_add_products(const rill_adder *to, const double *x, const doubl
     return status ? status : to->add(to, 1, low, n);
 }
 
-/* (u + l)^2 = u^2 + (2 u) l + l^2 */
-static rill_status add_long_squares(const rill_adder *to, const void *in, rill_kind kind,
+/* The square of a long integer is cut into three. The lower two leave room in their part for the
+ * carries of many terms. */
+static rill_status add_long_squares(const rill_adder *to, const uint64_t *x, rill_kind kind,
                                     size_t n) {
-    COLUMN(upper);
-    COLUMN(lower);
-    if (n == 0) return RILL_OK;
-    halve(in, kind, n, upper, lower);
-    rill_status status = rill_add_products(to, upper, upper, n);
-#pragma omp simd
-    for (size_t i = 0; i < n; i++) upper[i] *= 2;
-    if (!status) status = rill_add_products(to, upper, lower, n);
-    return status ? status : rill_add_products(to, lower, lower, n);
+    const uint64_t piece = ((uint64_t)1 << 38) - 1;
+    COLUMN(top);
+    COLUMN(middle);
+    COLUMN(bottom);
+    for (size_t i = 0; i < n; i++) {
+        const uint64_t sign = kind == RILL_I64 ? -(x[i] >> 63) : 0;
+        const uint64_t size = (x[i] ^ sign) - sign;
+        const rill_uint128 square = (rill_uint128)size * size;
+        top[i] = (double)(int64_t)(square >> 76) * 0x1p76;
+        middle[i] = (double)(int64_t)(square >> 38 & piece) * 0x1p38;
+        bottom[i] = (double)(int64_t)(square & piece);
+    }
+    rill_status status = to->add(to, 0, top, n);
+    if (!status) status = to->add(to, 1, middle, n);
+    return status ? status : to->add(to, 1, bottom, n);
 }
 
 rill_status rill_add_squares(const rill_adder *to, const void *in, rill_kind kind, size_t n) {

@@ -21,3 +21,13 @@ void rill_wide_digits(const rill_wide *w, rill_digits *out) {
     while (out->first < out->end && !out->digit[out->first]) out->first++;
     if (out->first >= out->end) out->first = out->end = 0;
 }
+
+void rill_wide_add_digits(rill_wide *w, const rill_digits *d) {
+    int64_t limbs[RILL_WIDE_LIMBS];
+    w->special |= d->special;
+    if (d->first >= d->end) return;
+    for (uint32_t i = d->first; i < d->end; i++)
+        limbs[i] = d->negative ? -(int64_t)d->digit[i] : d->digit[i];
+    rill_wide_add_limbs(w, limbs + d->first, d->end - d->first,
+                        RILL_WIDE_LOWEST + (int32_t)d->first * RILL_WIDE_DIGIT);
+}

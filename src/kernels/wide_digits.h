@@ -21,4 +21,7 @@ typedef struct rill_digits {
 /* A number that is not finite has no digits. */
 void rill_wide_digits(const rill_wide *w, rill_digits *out);
 
+/* The outermost digits may be 0, and none lies past RILL_MOST_DIGITS. */
+void rill_wide_add_digits(rill_wide *w, const rill_digits *d);
+
 #endif

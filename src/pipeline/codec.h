@@ -3,8 +3,8 @@
 #ifndef RILL_PIPELINE_CODEC_H
 #define RILL_PIPELINE_CODEC_H
 
+#include "base/type.h"
 #include "kernels/compact.h"
-#include "kernels/small_sum.h"
 #include "kernels/wide.h"
 
 /* Takes an encoder's bytes at each pause where it has `piece` or more, which is at least 1. */
@@ -49,7 +49,6 @@ void rill_put_i128(rill_encoder *e, rill_int128 value);
 void rill_put_text(rill_encoder *e, const char *text);
 void rill_put_elements(rill_encoder *e, const void *elements, size_t n, rill_type type);
 void rill_put_wide(rill_encoder *e, const rill_wide *sum);
-void rill_put_small(rill_encoder *e, const rill_small_sum *sum); /* as the same wide sum */
 void rill_put_compact(rill_encoder *e, const rill_compact *sum, size_t parts); /* as a wide sum */
 
 /* The next n bytes, or null. */
@@ -70,7 +69,8 @@ const char *rill_get_text(rill_decoder *d, size_t *length);
 void rill_get_add_count(rill_decoder *d, uint64_t *count);
 void rill_get_add_i128(rill_decoder *d, rill_int128 *sum);
 void rill_get_add_wide(rill_decoder *d, rill_wide *sum);
-void rill_get_add_small(rill_decoder *d, rill_small_sum *sum); /* not for a sum of integers */
+
+/* The same for compact sums, in the default floating-point environment. */
 void rill_get_add_compact(rill_decoder *d, rill_compact *sum);
 void rill_get_add_products(rill_decoder *d, rill_compact sum[RILL_PRODUCT_PARTS]);
 

@@ -55,6 +55,11 @@ static bool get_digits(rill_decoder *d, rill_digits *out) {
     return true;
 }
 
+void rill_get_add_wide(rill_decoder *d, rill_wide *sum) {
+    rill_digits saved;
+    if (get_digits(d, &saved)) rill_wide_add_digits(sum, &saved);
+}
+
 void rill_get_add_compact(rill_decoder *d, rill_compact *sum) {
     rill_digits saved;
     if (get_digits(d, &saved)) d->status = rill_compact_add_digits(sum, 1, &saved);
@@ -63,47 +68,4 @@ void rill_get_add_compact(rill_decoder *d, rill_compact *sum) {
 void rill_get_add_products(rill_decoder *d, rill_compact sum[RILL_PRODUCT_PARTS]) {
     rill_digits saved;
     if (get_digits(d, &saved)) d->status = rill_compact_add_digits(sum, RILL_PRODUCT_PARTS, &saved);
-}
-
-void rill_put_small(rill_encoder *e, const rill_small_sum *sum) {
-    rill_wide wide = {0};
-    rill_small_widen(sum, &wide);
-    rill_put_wide(e, &wide);
-}
-
-typedef struct saved_sum {
-    uint16_t special;
-    uint32_t count;
-    int32_t exponent;
-    int64_t limbs[RILL_WIDE_LIMBS];
-} saved_sum;
-
-static bool get_sum(rill_decoder *d, saved_sum *out) {
-    uint32_t digits[RILL_WIDE_LIMBS];
-    const uint8_t *const head = rill_get_bytes(d, 3);
-    if (!head || !rill_decoder_require(
-                     d, head[0] <= (SPECIAL | NEGATIVE) && head[1] + head[2] <= RILL_MOST_DIGITS,
-                     "is damaged: a sum is out of range"))
-        return false;
-    out->special = head[0] & SPECIAL;
-    out->exponent = RILL_WIDE_LOWEST + head[1] * RILL_WIDE_DIGIT;
-    out->count = head[2];
-    rill_get_elements(d, digits, out->count, RILL_TYPE(uint32_t));
-    for (uint32_t i = 0; i < out->count; i++)
-        out->limbs[i] = head[0] & NEGATIVE ? -(int64_t)digits[i] : digits[i];
-    return !d->status;
-}
-
-void rill_get_add_wide(rill_decoder *d, rill_wide *sum) {
-    saved_sum saved;
-    if (!get_sum(d, &saved)) return;
-    sum->special |= saved.special;
-    if (saved.count) rill_wide_add_limbs(sum, saved.limbs, saved.count, saved.exponent);
-}
-
-void rill_get_add_small(rill_decoder *d, rill_small_sum *sum) {
-    saved_sum saved;
-    if (!get_sum(d, &saved)) return;
-    sum->special |= saved.special;
-    d->status = rill_small_add_limbs(sum, saved.limbs, saved.count, saved.exponent);
 }

@@ -163,6 +163,7 @@ TEST(compact_sums_take_terms_anywhere_and_any_distance_apart) {
         const size_t n = (size_t)below(round % 3 ? N : 40);
         const size_t stride = round % 5 ? sizeof(cell) : 0;
         draw(n, below(2) ? 53 : 1 + below(53), lowest, span);
+        for (size_t i = 1; round % 11 < 3 && i < n; i++) ids[i] = below(40) ? ids[i - 1] : ids[i];
         CHECK_OK(add(n, stride));
         /* All but a few terms cancel. */
         for (size_t i = 0; i < n; i++) x[i] = below(50) ? -x[i] : -0.0;

@@ -27,9 +27,18 @@ INLINE void add_scattered(rill_levels_at to, const double *x, size_t n, double *
 }
 
 /* The level stays in a register, or each addition would wait for the last one's store. */
-INLINE void add_together(double *level, const double *x, size_t n, double *before) {
+INLINE void add_together(double *level, const double *x, size_t n, double *before,
+                         rill_ahead *ahead) {
+    const size_t step = LINE / sizeof *x;
+    fetcher f = claim(ahead, n / step, 0, x);
     double sum = *level;
-    for (size_t i = 0; i < n; i++) add_to_one_level(&sum, x + i, before + i);
+    size_t i = 0;
+    for (; i + step <= n; i += step) {
+        fetch(&f);
+        UNROLLED for (size_t k = 0; k < step; k++)
+            add_to_one_level(&sum, x + i + k, before + i + k);
+    }
+    for (; i < n; i++) add_to_one_level(&sum, x + i, before + i);
     *level = sum;
 }
 
@@ -47,7 +56,7 @@ KERNEL rill_left add_to_levels(rill_levels_at to, const double *x, size_t n, dou
     if (to.stride)
         add_scattered(to, x, n, before, ahead);
     else
-        add_together((void *)to.first, x, n, before);
+        add_together((void *)to.first, x, n, before, ahead);
     u64v any = {0};
     u64v carried = {0};
     size_t i = 0;

@@ -8,7 +8,6 @@
 #include "kernels/forms/key_masks.h"
 #include "kernels/forms/levels.h"
 #include "kernels/forms/masks.h"
-#include "kernels/forms/parts.h"
 #include "kernels/forms/products.h"
 #include "kernels/forms/quick_sum.h"
 #include "kernels/forms/running_sums.h"
@@ -33,8 +32,6 @@ const rill_kernel_table FORM_TABLE = {
     .add_sliced = add_sliced,
     .add_direct = add_direct,
     .split_products = split_products,
-    .take_apart = take_apart,
-    .to_fixed = to_fixed,
     .add_to_levels = add_to_levels,
     .sum_integers = sum_integers,
     .running_sums = running_sums,
