@@ -5,38 +5,26 @@
 #include "base/fpenv.h"
 
 #include <math.h>
-#include <string.h>
 
 enum {
     /* Fewer terms are not worth a vector kernel and its floating-point environment. */
     FEW = 8,
-    BIN_BITS = 8,
-    BINS = (sizeof((rill_total *)NULL)->private_rest - sizeof(rill_exact) - sizeof(uint64_t)) / 16,
-    /* A product has 106 bits and is shifted by less than BIN_BITS, which leaves 14 spare. */
-    BIN_CAPACITY = 1 << 14,
-    /* What a product that misses the bins counts for, so that they follow data that drifts. */
-    MISS = 256,
-    /* A product's unit is 2^(place + LOWEST_PLACE), where its place is the sum of the exponent
-     * fields of its factors. */
-    LOWEST_PLACE = -2 * 1075
+    HELD_PAIRS = 24
 };
 
-typedef rill_int128 bin __attribute__((aligned(8)));
-
-/* Single products, added as integers in bins by their exponents. */
-typedef struct products {
-    int32_t first; /* the place of the first bin's unit */
-    int32_t room;  /* how many more they can take. If this is 0, they are empty */
-    bin bins[BINS];
-} products;
+/* The factors of single products, which wait as single terms do. */
+typedef struct pairs {
+    uint64_t count;
+    double x[HELD_PAIRS];
+    double y[HELD_PAIRS];
+} pairs;
 
 typedef struct rest {
     rill_exact sum;
-    products products;
+    pairs held;
 } rest;
 
-_Static_assert(sizeof(rest) <= sizeof((rill_total *)NULL)->private_rest && BINS >= 12,
-               "a total has room");
+_Static_assert(sizeof(rest) <= sizeof((rill_total *)NULL)->private_rest, "a total has room");
 _Static_assert(offsetof(rill_total, private_rest) % _Alignof(rest) == 0, "and is aligned");
 
 static rest *rest_of(rill_total *total) {
@@ -83,12 +71,11 @@ void rill_total_add_array(rill_total *total, const double *x, size_t n) {
     if (!refuses(total, !x, n)) add_terms(&rest_of(total)->sum, x, n);
 }
 
-void rill_total_add_products(rill_total *total, const double *x, const double *y, size_t n) {
+static void add_products(rill_exact *sum, const double *x, const double *y, size_t n) {
     /* A smaller step spreads the prefetching over all of the arithmetic. */
     enum { STEP = RILL_KERNEL_MAX / 2 };
-    if (refuses(total, !x || !y, n)) return;
     if (n < FEW) {
-        for (size_t i = 0; i < n; i++) rill_total_add_product(total, x[i], y[i]);
+        for (size_t i = 0; i < n; i++) rill_wide_add_product(&sum->total, x[i], y[i]);
         return;
     }
     rill_fpenv saved;
@@ -101,75 +88,41 @@ void rill_total_add_products(rill_total *total, const double *x, const double *y
             rill_ahead_note(&ahead, (uintptr_t)(x + i), count * sizeof *x);
             rill_ahead_note(&ahead, (uintptr_t)(y + i), count * sizeof *y);
         }
-        rill_exact_add_products(&rest_of(total)->sum, x + i, y + i, count, &ahead);
+        rill_exact_add_products(sum, x + i, y + i, count, &ahead);
     }
     rill_fpenv_leave(&saved);
 }
 
-static void add_bins(rill_wide *sum, const products *p) {
-    for (int32_t i = 0; p->room && i < BINS; i++)
-        if (p->bins[i])
-            rill_wide_add_scaled(sum, p->bins[i], LOWEST_PLACE + p->first + i * BIN_BITS);
-}
-
-static inline uint64_t bits_of(double x) {
-    uint64_t bits;
-    memcpy(&bits, &x, sizeof bits);
-    return bits;
-}
-
-static inline uint32_t exponent_field(double x) {
-    return (uint32_t)(bits_of(x) << 1 >> 53);
-}
-
-static inline bool is_normal(double x) {
-    return exponent_field(x) - 1 < 0x7fe;
-}
-
-static inline int64_t mantissa_of(double x) {
-    return (int64_t)((bits_of(x) << 11 | (uint64_t)1 << 63) >> 11);
-}
-
-/* Adds a product that the bins cannot take. If they are full, they start afresh around it. */
-__attribute__((noinline)) static void add_past_bins(rill_total *total, double x, double y) {
-    if (refuses(total, false, 1)) return;
-    rest *const r = rest_of(total);
-    rill_wide_add_product(&r->sum.total, x, y);
-    if (!is_normal(x) || !is_normal(y)) return;
-    if (r->products.room > MISS) {
-        r->products.room -= MISS;
-        return;
-    }
-    add_bins(&r->sum.total, &r->products);
-    /* Data strays further below its usual size than above it. */
-    const int32_t below = BINS * BIN_BITS * 5 / 8;
-    r->products = (products){.first = (int32_t)(exponent_field(x) + exponent_field(y)) - below,
-                             .room = BIN_CAPACITY};
+static inline void hold(rest *r, double x, double y) {
+    pairs *const p = &r->held;
+    p->x[p->count] = x;
+    p->y[p->count] = y;
+    if (++p->count < HELD_PAIRS) return;
+    p->count = 0;
+    add_products(&r->sum, p->x, p->y, HELD_PAIRS);
 }
 
 void rill_total_add_product(rill_total *total, double x, double y) {
-    if (total && is_normal(x) && is_normal(y)) {
-        products *const p = &rest_of(total)->products;
-        const uint32_t place = exponent_field(x) + exponent_field(y) - (uint32_t)p->first;
-        if (place < BINS * BIN_BITS && p->room > 1) {
-            const int64_t sign = (int64_t)(bits_of(x) ^ bits_of(y)) >> 63;
-            p->bins[place / BIN_BITS] += (rill_int128)(mantissa_of(x) << place % BIN_BITS) *
-                                         ((mantissa_of(y) ^ sign) - sign);
-            p->room--;
-            return;
-        }
-    }
-    add_past_bins(total, x, y);
+    if (!refuses(total, false, 1)) hold(rest_of(total), x, y);
+}
+
+void rill_total_add_products(rill_total *total, const double *x, const double *y, size_t n) {
+    if (refuses(total, !x || !y, n)) return;
+    if (n >= FEW)
+        add_products(&rest_of(total)->sum, x, y, n);
+    else
+        for (size_t i = 0; i < n; i++) hold(rest_of(total), x[i], y[i]);
 }
 
 static void add_waiting(rill_exact *sum, const rill_total *total) {
+    const pairs *const p = &rest_in(total)->held;
     add_terms(sum, total->private_held, total->private_count);
-    add_bins(&sum->total, &rest_in(total)->products);
+    add_products(sum, p->x, p->y, p->count);
 }
 
 const rill_wide *rill_total_value(const rill_total *total, rill_exact *room) {
     const rest *const r = rest_in(total);
-    if (!total->private_count && !r->products.room) return &r->sum.total;
+    if (!total->private_count && !r->held.count) return &r->sum.total;
     *room = r->sum;
     add_waiting(room, total);
     return &room->total;
