@@ -78,8 +78,7 @@ INLINE bool is_zero(estimate e) {
     return e.high == 0 && e.slack == 0;
 }
 
-/* Products and quotients of two such numbers, and their errors, are far from the ends of the range.
- */
+/* Products and quotients of two such numbers, and their errors, cannot overflow or underflow. */
 INLINE bool is_moderate(double x) {
     return fabs(x) > 0x1p-450 && fabs(x) < 0x1p450;
 }

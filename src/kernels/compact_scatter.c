@@ -36,8 +36,7 @@ static inline size_t keep(leftovers *l, size_t kept, rill_compact *sum, double t
     return kept + (fabs(term) > 0);
 }
 
-/* Adds them to two levels of their spills. One that needs its wide number anyway takes them there.
- */
+/* Adds them to two levels of their spills, or straight to the wide number of one that has it. */
 static rill_status add_to_pairs(leftovers *l, size_t first) {
     const size_t count = l->count;
     size_t kept = 0;
@@ -73,6 +72,7 @@ static rill_status add_to_spills(rill_levels_at sums, const double *x, size_t n)
     size_t kept = 0;
     for (size_t i = 0; i < n; i++) kept = keep(&l, kept, place_of(sums, i), x[i]);
     l.count = kept;
+    /* NOLINTNEXTLINE(*.NullDereference): `kept` grows by 1 at most for each that is written. */
     for (size_t i = 0; i < kept; i++) __builtin_prefetch(l.sum[i]->spill);
     rill_status status = RILL_OK;
     for (size_t first = 0; first < RILL_SPILL_LEVELS && !status; first += 2)
