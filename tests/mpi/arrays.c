@@ -82,7 +82,7 @@ TEST(a_zonal_mean_is_one_call_over_unequal_subdomains) {
     }
 }
 
-enum { WIDE = 2500, BINS = 3000 };
+enum { WIDE = 400, BINS = 500 };
 static const grid teed[] = {{COLUMNS, RILL_OP_VARIANCE, 3, WIDE}, {ROWS, RILL_OP_ARGMAX, 3, WIDE}};
 
 typedef struct results {

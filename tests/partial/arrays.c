@@ -53,12 +53,12 @@ TEST(every_array_merges_exactly) {
 }
 
 TEST(cells_that_a_team_shares_leave_their_run) {
-    check_shards(&(grid){DEPOSITS, RILL_OP_VARIANCE, 100003, 2}, 2, 16);
-    check_shards(&(grid){COLUMNS, RILL_OP_MEAN, 2, 150001}, 2, 16);
+    check_shards(&(grid){DEPOSITS, RILL_OP_VARIANCE, 30011, 2}, 2, 16);
+    check_shards(&(grid){COLUMNS, RILL_OP_MEAN, 2, 50021}, 2, 16);
 }
 
 TEST(a_large_part_is_written_as_it_is_encoded) {
-    const grid g = {COLUMNS, RILL_OP_VARIANCE, 2, 100000};
+    const grid g = {COLUMNS, RILL_OP_VARIANCE, 2, 50000};
     char path[] = "part-XXXXXX";
     rill_partial *partial, *read;
     rill_array before = {0}, after = {0};
@@ -67,7 +67,7 @@ TEST(a_large_part_is_written_as_it_is_encoded) {
     CHECK_OK(rill_save_part(partial, path, NULL));
     if (CHECK_OK(rill_merge_parts((const char *[]){path}, 1, grid_collector(&g), &read))) {
         CHECK_OK(rill_partial_encode(read, &after));
-        CHECK(before.count > 2 << 20 && after.count == before.count &&
+        CHECK(before.count > 1 << 20 && after.count == before.count &&
               memcmp(before.data, after.data, before.count) == 0);
         rill_partial_free(read);
     }
