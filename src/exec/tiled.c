@@ -22,6 +22,7 @@ typedef struct piece {
     uint64_t first;
     uint64_t length;
     uint64_t position;
+    uint64_t like; /* how many follow it along the fastest inner axis */
 } piece;
 
 typedef struct tiled_reader {
@@ -54,9 +55,16 @@ static piece piece_at(const rill_tiling *t, uint64_t index) {
     const uint64_t start = in_slab / (rows * t->piece) * t->piece;
     const uint64_t length = rill_least(t->piece, t->row - start);
     const uint64_t in_tile = in_slab - start * rows;
+    const uint64_t row = in_tile / length;
     return (piece){index - in_tile % length, length,
-                   position_on(&t->outer, index / (rows * t->row)) +
-                       position_on(&t->inner, in_tile / length) + start};
+                   position_on(&t->outer, index / (rows * t->row)) + position_on(&t->inner, row) +
+                       start,
+                   t->inner.length[0] - 1 - row % t->inner.length[0]};
+}
+
+static inline piece piece_after(const rill_tiling *t, const piece *p) {
+    if (!p->like) return piece_at(t, p->first + p->length);
+    return (piece){p->first + p->length, p->length, p->position + t->inner.pitch[0], p->like - 1};
 }
 
 /* The source's first index in the segment whose position is not below this one. */
@@ -88,7 +96,7 @@ static void start_range(tiled_reader *r, const tiled *t) {
     if (r->from - r->now.first >= r->now.length) {
         r->now =
             r->from - r->later.first < r->later.length ? r->later : piece_at(t->tiling, r->from);
-        r->later = piece_at(t->tiling, r->now.first + r->now.length);
+        r->later = piece_after(t->tiling, &r->now);
     }
     r->to = rill_least(r->now.first + r->now.length, r->base.end);
     r->given = 0;
@@ -104,15 +112,12 @@ static void look_ahead(const tiled_reader *r, size_t n) {
     for (uint32_t i = 0; i < source->followed_count; i++) {
         const rill_followed array = source->followed[i];
         if (array.stride > RILL_CACHE_LINE) continue;
-        rill_ahead_note(ahead, array.address + (r->now.position + in_piece) * array.stride,
-                        n * array.stride);
-    }
-    for (uint32_t i = 0, noted = 0; i < source->followed_count; i++) {
-        const rill_followed array = source->followed[i];
-        if (array.stride > RILL_CACHE_LINE) continue;
-        if (r->now.length * array.stride <= SHORT_PIECE)
-            ahead->at[noted] = array.address + (r->later.position + in_piece) * array.stride;
-        noted++;
+        const uintptr_t now =
+            (r->now.position + in_piece) * array.stride + RILL_AHEAD_SHARED_DISTANCE;
+        const uintptr_t later = (r->later.position + in_piece) * array.stride;
+        ahead->at[ahead->arrays] =
+            array.address + (r->now.length * array.stride > SHORT_PIECE ? now : later);
+        ahead->bytes[ahead->arrays++] = n * array.stride;
     }
 }
 

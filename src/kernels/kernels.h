@@ -126,10 +126,12 @@ typedef struct rill_kernel_table {
     size_t (*running_sums)(uint64_t sum, const void *in, bool is_signed, size_t n, uint64_t *out);
 
     /* These work on the planes of a tile (collectors/array/tile.h), which have slack too. The first
-     * adds `rows` rows of f32 or f64 terms to `width` compact sums. It returns false if their two
+     * adds `rows` rows of terms to `width` compact sums. It returns false if their two
      * levels took all, and otherwise sets rest[i] to what they left of term i. */
-    bool (*add_across)(double *high, double *low, const void *in, rill_terms terms, size_t rows,
-                       size_t width, double *rest, rill_ahead *ahead);
+    bool (*add_across)(double *high, double *low, const double *in, size_t rows, size_t width,
+                       double *rest, rill_ahead *ahead);
+    /* Adds the front of one row to the first levels, as far as none rounds. Returns how many. */
+    size_t (*add_floats_across)(double *high, const float *in, size_t width, rill_ahead *ahead);
     /* Adds up, for each row, its terms as rounded to the anchor's last place, and what that leaves.
      */
     void (*sum_rows)(const double *in, const uint16_t *ends, size_t rows, double anchor,

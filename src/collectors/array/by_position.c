@@ -36,15 +36,16 @@ static rill_status trim(const rill_chart *chart, rill_strip *s) {
     return RILL_OK;
 }
 
-static rill_status add_strip(const rill_arrayer *a, rill_array_state *s, rill_strip strip, room *r,
+/* Uses the strip up. */
+static rill_status add_strip(const rill_arrayer *a, rill_array_state *s, rill_strip *strip, room *r,
                              rill_worker *worker) {
-    rill_status status = trim(&a->chart, &strip);
-    for (; strip.count && !status; rill_strip_skip(&strip, s->swath.count)) {
-        rill_chart_swath(&a->chart, strip.position, strip.count, &s->swath, r->ends);
+    rill_status status = trim(&a->chart, strip);
+    for (; strip->count && !status; rill_strip_skip(strip, s->swath.count)) {
+        rill_chart_swath(&a->chart, strip->position, strip->count, &s->swath, r->ends);
         status = enter_tile(a, s);
         if (!status)
             status =
-                rill_tile_add(&a->formula, s->open, &s->swath, &strip, &r->tile, &worker->ahead);
+                rill_tile_add(&a->formula, s->open, &s->swath, strip, &r->tile, &worker->ahead);
     }
     return status;
 }
@@ -80,10 +81,12 @@ static rill_status add(const rill_arrayer *a, rill_array_state *s, const rill_ba
     const uint64_t *offsets = batch->offsets;
     if (a->base.many || (offsets && !a->out && rill_offsets_are_scattered(offsets, batch->count)))
         return scatter(a, s, &rest, batch, r, worker);
-    if (!offsets) return add_strip(a, s, rest, r, worker);
+    if (!offsets) return add_strip(a, s, &rest, r, worker);
     rill_status status = RILL_OK;
-    while (rest.count && !status)
-        status = add_strip(a, s, rill_strip_take(&rest, &offsets, &r->spread), r, worker);
+    while (rest.count && !status) {
+        rill_strip strip = rill_strip_take(&rest, &offsets, &r->spread);
+        status = add_strip(a, s, &strip, r, worker);
+    }
     return status;
 }
 

@@ -5,11 +5,11 @@
 #include <unistd.h>
 
 enum {
-    /* Workers have their own copies while together those take at most so many bytes a cell, and so
+    /* Workers have no copies of their own if together those would pass so many bytes a cell, and so
      * many more a worker. */
     TEAM_BYTES_A_CELL = 64,
     OWN_BYTES = 640 << 10,
-    /* Below this, the size of memory is not worth a system call, nor saved by sharing. */
+    /* Below this, the size of memory is not worth a system call. */
     MODEST_BYTES = 256 << 20
 };
 
@@ -44,10 +44,11 @@ static rill_status make_own(const rill_cells *cells, rill_store *s, int32_t doma
     return status;
 }
 
-static bool should_share(const rill_cells *cells, uint32_t team) {
+static bool should_share(const rill_cells *cells, const rill_worker *worker) {
     const size_t bytes = bytes_of(cells);
-    return bytes > MODEST_BYTES ||
-           team * bytes > TEAM_BYTES_A_CELL * cells->count + team * (size_t)OWN_BYTES;
+    const size_t team = worker->run->team;
+    return rill_cells_are_large(bytes, worker) ||
+           team * bytes > TEAM_BYTES_A_CELL * cells->count + team * OWN_BYTES;
 }
 
 rill_status rill_store_begin(const rill_cells *cells, rill_store *s, bool alone,
@@ -55,7 +56,7 @@ rill_status rill_store_begin(const rill_cells *cells, rill_store *s, bool alone,
     s->domain = worker->arena.domain;
     if (s->own.data || s->exchange) return RILL_OK;
     s->run = !alone && rill_has_company(worker) ? worker->run : NULL;
-    return s->run && should_share(cells, s->run->team)
+    return s->run && should_share(cells, worker)
                ? rill_exchange_join(&cells->sharing, &s->exchange, NULL, worker)
                : make_own(cells, s, s->domain);
 }

@@ -85,12 +85,12 @@ rill_status rill_tile_hand_over(const rill_formula *f, rill_tile *t, rill_tile_t
 
 typedef struct destination {
     const rill_formula *formula;
-    void *to;
+    double *out;
 } destination;
 
 static rill_status round_cells(void *context, size_t cell, void *cells, size_t n) {
     const destination *const d = context;
-    return rill_formula_round(d->formula, cells, n, (double *)d->to + cell);
+    return rill_formula_round(d->formula, cells, n, d->out + cell);
 }
 
 rill_status rill_tile_round(const rill_formula *f, rill_tile *t, double *out) {
@@ -101,31 +101,4 @@ rill_status rill_tile_round(const rill_formula *f, rill_tile *t, double *out) {
                                  out + t->first + t->low);
     empty(f, t);
     return RILL_OK;
-}
-
-static bool has_spills(const rill_formula *f, rill_tile *t, size_t slot, size_t n) {
-    for (size_t k = 0; k < f->sums; k++) {
-        rill_spill *const *const spills =
-            rill_tile_plane(t, k * RILL_SUM_PLANES + RILL_SPILL_PLANE, slot);
-        for (size_t i = 0; i < n; i++)
-            if (spills[i]) return true;
-    }
-    return false;
-}
-
-static rill_status merge_cells(void *context, size_t cell, void *cells, size_t n) {
-    const destination *const d = context;
-    rill_tile *const t = d->to;
-    const size_t slot = cell - t->first;
-    laid_out own;
-    rill_tile_reach(t, slot, slot + n);
-    lay_out(d->formula, t, slot, n, &own, false);
-    const rill_status status = rill_formula_merge(d->formula, own.bytes, cells, n);
-    lay_out(d->formula, t, slot, n, &own, true);
-    t->spilled = t->spilled || has_spills(d->formula, t, slot, n);
-    return status;
-}
-
-rill_status rill_tile_merge(const rill_formula *f, rill_tile *to, rill_tile *from) {
-    return rill_tile_hand_over(f, from, merge_cells, &(destination){f, to});
 }

@@ -27,11 +27,12 @@ void rill_tile_free(const rill_formula *f, rill_tile *t);
 /* Gets n cells, side by side, from `cell` on. It may take their spills. */
 typedef rill_status rill_tile_taker(void *context, size_t cell, void *cells, size_t n);
 
-/* These three leave the tile empty, or after a failure fit only to be freed. The first two hand
- * over or round only the slots that are in use. `out` is the whole array. */
+/* These two take the slots that are in use, and leave the tile empty. `out` is the whole array. */
 rill_status rill_tile_hand_over(const rill_formula *f, rill_tile *t, rill_tile_taker *take,
                                 void *context);
 rill_status rill_tile_round(const rill_formula *f, rill_tile *t, double *out);
+
+/* Adds a tile of the same cells, which is then fit only to be freed. */
 rill_status rill_tile_merge(const rill_formula *f, rill_tile *to, rill_tile *from);
 
 typedef struct rill_tile_room {

@@ -1,7 +1,8 @@
-/* Adding a swath of elements to a tile. */
+/* Adding to a tile: a swath of elements, or another tile. */
 #include "collectors/array/tile.h"
 #include "kernels/kernels.h"
 
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -10,7 +11,9 @@ enum {
     ANCHOR_ABOVE = 10,
     WIDEST_RANGE = 34,
     GREATEST_ANCHORED = 2000,
-    LONG_ROW = 24 /* worth a call of a kernel */
+    SHORT_ROW = 8, /* rows of up to this length are turned into columns */
+    LONG_ROW = 24, /* worth a call of a kernel */
+    WIDE_ROW = 32  /* of floats across, likewise */
 };
 
 _Static_assert(RILL_BATCH_MAX <= 1 << ANCHOR_ABOVE, "a batch's sums are exact");
@@ -22,6 +25,7 @@ typedef struct adder {
     size_t sum;
     const rill_swath *swath;
     rill_tile_room *room;
+    double *rest; /* room for as many terms as are added at once, with slack */
     rill_ahead *ahead;
 } adder;
 
@@ -30,40 +34,42 @@ static void *plane_of(const adder *a, size_t part, size_t word) {
                            a->swath->cell - a->tile->first);
 }
 
-/* Adds n terms of any kind to cell j of the swath. */
+/* One part of the sum of cell j of the swath, which must be put back. */
+static inline rill_compact take_out(const adder *a, size_t part, size_t j) {
+    return (rill_compact){((double *)plane_of(a, part, RILL_HIGH_PLANE))[j],
+                          ((double *)plane_of(a, part, RILL_LOW_PLANE))[j],
+                          ((rill_spill **)plane_of(a, part, RILL_SPILL_PLANE))[j]};
+}
+
+static inline void put_back(const adder *a, size_t part, size_t j, rill_compact sum) {
+    ((double *)plane_of(a, part, RILL_HIGH_PLANE))[j] = sum.high;
+    ((double *)plane_of(a, part, RILL_LOW_PLANE))[j] = sum.low;
+    ((rill_spill **)plane_of(a, part, RILL_SPILL_PLANE))[j] = sum.spill;
+    a->tile->spilled |= sum.spill != NULL;
+}
+
 static rill_status add_one_by_one(const adder *a, size_t part, size_t j, const double *terms,
                                   size_t n) {
-    double *const high = (double *)plane_of(a, part, RILL_HIGH_PLANE) + j;
-    double *const low = (double *)plane_of(a, part, RILL_LOW_PLANE) + j;
-    rill_spill **const spill = (rill_spill **)plane_of(a, part, RILL_SPILL_PLANE) + j;
-    rill_compact sum = {*high, *low, *spill};
+    rill_compact sum = take_out(a, part, j);
     rill_status status = RILL_OK;
     for (size_t i = 0; i < n && !status; i++) status = rill_compact_add(&sum, terms[i]);
-    *high = sum.high;
-    *low = sum.low;
-    *spill = sum.spill;
-    a->tile->spilled |= sum.spill != NULL;
+    put_back(a, part, j, sum);
     return status;
 }
 
 /* The n terms are rows as wide as the swath has cells. */
-static rill_status add_rows(const adder *a, size_t part, const void *in, rill_terms terms,
-                            size_t n) {
+static rill_status add_across(const rill_adder *self, size_t part, const double *terms, size_t n) {
+    const adder *const a = (const adder *)self;
     const size_t width = a->swath->cells;
-    double *const rest = a->room->rest;
     if (!rill_kernels()->add_across(plane_of(a, part, RILL_HIGH_PLANE),
-                                    plane_of(a, part, RILL_LOW_PLANE), in, terms,
-                                    n == width ? 1 : n / width, width, rest, a->ahead))
+                                    plane_of(a, part, RILL_LOW_PLANE), terms,
+                                    n == width ? 1 : n / width, width, a->rest, a->ahead))
         return RILL_OK;
     rill_status status = RILL_OK;
     for (size_t at = 0; at < n; at += width)
         for (size_t j = 0; j < width && !status; j++)
-            if (rest[at + j] != 0) status = add_one_by_one(a, part, j, rest + at + j, 1);
+            if (a->rest[at + j] != 0) status = add_one_by_one(a, part, j, a->rest + at + j, 1);
     return status;
-}
-
-static rill_status add_across(const rill_adder *self, size_t part, const double *terms, size_t n) {
-    return add_rows((const adder *)self, part, terms, RILL_TERMS_F64, n);
 }
 
 static rill_status add_along_slowly(const adder *a, size_t part, const double *terms) {
@@ -71,6 +77,33 @@ static rill_status add_along_slowly(const adder *a, size_t part, const double *t
     rill_status status = RILL_OK;
     for (size_t j = 0, at = 0; j < a->swath->cells && !status; at = ends[j++])
         status = add_one_by_one(a, part, j, terms + at, ends[j] - at);
+    return status;
+}
+
+/* Term k of the row from `begin` up to `end`, or 0 if it is shorter. */
+static double term_of(const double *terms, size_t begin, size_t end, size_t k) {
+    return begin + k < end ? terms[begin + k] : 0;
+}
+
+/* Turns two terms of every row at a time into columns, and adds those across. */
+static rill_status add_short_rows(const rill_adder *self, size_t part, const double *terms,
+                                  size_t n) {
+    const adder *const a = (const adder *)self;
+    const size_t rows = a->swath->cells;
+    const size_t length = a->swath->length;
+    const uint16_t *const ends = a->swath->ends;
+    double *const columns[] = {a->room->wholes, a->room->fractions};
+    rill_status status = RILL_OK;
+    for (size_t done = 0; done < length && !status; done += 2) {
+        const size_t k = rill_least(done, length - 2);
+        rill_kernels()->unzip(terms + ends[0] + k, length, rows - 2, columns[0] + 1, columns[1] + 1,
+                              a->ahead);
+        for (size_t c = done - k; c < 2 && !status; c++) {
+            columns[c][0] = term_of(terms, 0, ends[0], k + c);
+            columns[c][rows - 1] = term_of(terms, ends[rows - 2], n, k + c);
+            status = add_across(self, part, columns[c], rows);
+        }
+    }
     return status;
 }
 
@@ -139,6 +172,13 @@ static uint64_t top_score(const uint64_t *scores, size_t n) {
     return top;
 }
 
+static inline void add_best(uint64_t *score, uint64_t *place, rill_best other) {
+    rill_best best = {*score, *place};
+    rill_best_add(&best, other);
+    *score = best.score;
+    *place = best.place;
+}
+
 /* A position with no element has the score 0, but so may the least integer. */
 static void add_extremes(const rill_formula *f, uint64_t *scores, uint64_t *places,
                          const rill_swath *swath, const rill_strip *strip) {
@@ -153,11 +193,24 @@ static void add_extremes(const rill_formula *f, uint64_t *scores, uint64_t *plac
         if (top < scores[j]) continue;
         while ((f->locates || !top) && at < ends[j] && (in[at] != top || (mask && !mask[at]))) at++;
         if (at == ends[j]) continue;
-        rill_best best = {scores[j], places[j]};
-        rill_best_add(&best, (rill_best){top, rill_place_of(f, strip->position + at)});
-        scores[j] = best.score;
-        places[j] = best.place;
+        add_best(scores + j, places + j, (rill_best){top, rill_place_of(f, strip->position + at)});
     }
+}
+
+/* What the first level cannot take of a row is added as any other numbers are. */
+static rill_status add_floats(rill_tile *t, const rill_swath *swath, const float *in,
+                              rill_tile_room *room, rill_ahead *ahead) {
+    double *const high = rill_tile_plane(t, RILL_HIGH_PLANE, swath->cell - t->first);
+    const size_t width = swath->cells;
+    rill_status status = RILL_OK;
+    for (size_t at = 0; at < swath->count && !status; at += width) {
+        const size_t done = rill_kernels()->add_floats_across(high, in + at, width, ahead);
+        if (done == width) continue;
+        const rill_swath rest = {.cell = swath->cell + done, .cells = width - done};
+        const adder a = {{add_across, spill_of}, t, 0, &rest, room, room->rest, ahead};
+        status = rill_add_numbers(&a.base, in + at + done, RILL_F32, rest.cells);
+    }
+    return status;
 }
 
 rill_status rill_tile_add(const rill_formula *f, rill_tile *t, const rill_swath *swath,
@@ -168,11 +221,58 @@ rill_status rill_tile_add(const rill_formula *f, rill_tile *t, const rill_swath 
         add_extremes(f, rill_tile_plane(t, 0, slot), rill_tile_plane(t, 1, slot), swath, strip);
     if (f->counts) count(rill_tile_plane(t, f->sums * RILL_SUM_PLANES, slot), swath, strip->mask);
     if (!f->sums) return RILL_OK;
-    const adder products = {
-        {swath->ends ? add_along : add_across, spill_of}, t, 0, swath, room, ahead};
-    adder plain = products;
-    plain.sum = f->parts;
-    if (!f->parts && !swath->ends && f->kind == RILL_F32)
-        return add_rows(&plain, 0, strip->x, RILL_TERMS_F32, swath->count);
+    if (f->kind == RILL_F32 && f->sums == 1 && !swath->ends && swath->cells >= WIDE_ROW)
+        return add_floats(t, swath, (const void *)strip->x, room, ahead);
+    const bool short_rows = swath->length && swath->length <= SHORT_ROW && swath->cells > SHORT_ROW;
+    const rill_adder way = {!swath->ends ? add_across
+                            : short_rows ? add_short_rows
+                                         : add_along,
+                            spill_of};
+    const adder products = {way, t, 0, swath, room, room->rest, ahead};
+    const adder plain = {way, t, f->parts, swath, room, room->rest, ahead};
     return rill_formula_add(f, &products.base, &plain.base, strip->x, strip->y, swath->count);
+}
+
+/* Adds one part of the sums of `from` in the swath. */
+static rill_status merge_part(const adder *to, const adder *from, size_t part) {
+    const size_t n = to->swath->cells;
+    const double *const high = plane_of(from, part, RILL_HIGH_PLANE);
+    double *const low = plane_of(from, part, RILL_LOW_PLANE);
+    rill_spill *const *const spills = plane_of(from, part, RILL_SPILL_PLANE);
+#pragma omp simd
+    for (size_t j = 0; j < n; j++) low[j] = isfinite(high[j]) ? low[j] : 0;
+    rill_status status = add_across(&to->base, part, high, n);
+    if (!status) status = add_across(&to->base, part, low, n);
+    for (size_t j = 0; from->tile->spilled && j < n && !status; j++) {
+        if (!spills[j]) continue;
+        rill_compact sum = take_out(to, part, j);
+        status = rill_compact_merge(&sum, &(rill_compact){.spill = spills[j]});
+        put_back(to, part, j, sum);
+    }
+    return status;
+}
+
+rill_status rill_tile_merge(const rill_formula *f, rill_tile *to, rill_tile *from) {
+    enum { AT_ONCE = 512 };
+    double rest[AT_ONCE + RILL_CACHE_LINE];
+    rill_ahead none = {0};
+    rill_swath swath = {0};
+    const adder own = {.tile = to, .swath = &swath, .rest = rest, .ahead = &none};
+    const adder other = {.tile = from, .swath = &swath};
+    rill_status status = RILL_OK;
+    for (size_t slot = from->low; slot < from->high && !status; slot += AT_ONCE) {
+        swath.cell = from->first + slot;
+        swath.cells = rill_least(from->high - slot, AT_ONCE);
+        rill_tile_reach(to, slot, slot + swath.cells);
+        for (size_t part = 0; part < f->sums && !status; part++)
+            status = merge_part(&own, &other, part);
+    }
+    uint64_t *const first = rill_tile_plane(to, f->sums * RILL_SUM_PLANES, 0);
+    const uint64_t *const second = rill_tile_plane(from, f->sums * RILL_SUM_PLANES, 0);
+    const size_t pitch = to->pitch;
+    const size_t end = from->high;
+    for (size_t j = from->low; f->counts && j < end; j++) first[j] += second[j];
+    for (size_t j = from->low; f->extreme && j < end; j++)
+        add_best(first + j, first + pitch + j, (rill_best){second[j], second[pitch + j]});
+    return status;
 }

@@ -36,6 +36,7 @@ const rill_kernel_table FORM_TABLE = {
     .sum_integers = sum_integers,
     .running_sums = running_sums,
     .add_across = add_across,
+    .add_floats_across = add_floats_across,
     .sum_rows = sum_rows,
     .round_levels = round_levels,
     .count_across = count_across,

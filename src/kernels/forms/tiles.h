@@ -23,9 +23,17 @@ INLINE u64v finite_lanes(f64v x) {
     return (u64v)((f64v)((u64v)x & INT64_MAX) < INFINITY);
 }
 
-/* Not 0 where sum is not exactly a + b, unless all three are NaN. */
-INLINE u64v inexact_lanes(f64v a, f64v b, f64v sum) {
-    return ((u64v)(sum - a) ^ (u64v)b) | ((u64v)(sum - b) ^ (u64v)a);
+INLINE u64v or_difference(u64v bits, f64v a, f64v b) {
+#if FORM_BYTES == 64
+    return (u64v)_mm512_ternarylogic_epi64((native)bits, (native)a, (native)b, 0xf6);
+#else
+    return bits | ((u64v)a ^ (u64v)b);
+#endif
+}
+
+/* Sets some bit of each lane where sum is not exactly a + b, unless all three are NaN. */
+INLINE u64v or_inexact(u64v bits, f64v a, f64v b, f64v sum) {
+    return or_difference(or_difference(bits, sum - a, b), sum - b, a);
 }
 
 typedef struct levels {
@@ -62,7 +70,7 @@ INLINE levels add_to_both(levels sum, f64v x, leftovers *left, size_t at) {
     const f64v high = sum.high + x;
     const f64v error = RILL_ADDITION_ERROR(sum.high, x, high);
     const f64v low = sum.low + error;
-    if (__builtin_expect(!any_bit(inexact_lanes(sum.low, error, low)), 1))
+    if (__builtin_expect(!any_bit(or_inexact((u64v){0}, sum.low, error, low)), 1))
         return (levels){high, low};
     levels copy = sum;
     add_with_care(&copy, &(f64v[]){x}[0], left, at);
@@ -70,65 +78,68 @@ INLINE levels add_to_both(levels sum, f64v x, leftovers *left, size_t at) {
 }
 
 /* For `lanes` cells, whose sums stay in registers while the rows go by. */
-INLINE void add_down(double *high, double *low, const void *in, rill_terms terms, size_t at,
-                     size_t rows, size_t width, size_t lanes, leftovers *left) {
+INLINE void add_down(double *high, double *low, const double *in, size_t at, size_t rows,
+                     size_t width, size_t lanes, leftovers *left) {
     levels sum = {(f64v)load(high), (f64v)load(low)};
-    for (size_t row = 0; row < rows; row++, at += width) {
-        const f64v x = lanes < LANES && terms == RILL_TERMS_F64
-                           ? load_first((const double *)in + at, lanes)
-                           : load_terms(in, terms, at, lanes);
-        sum = add_to_both(sum, x, left, at);
-    }
+    for (size_t row = 0; row < rows; row++, at += width)
+        sum = add_to_both(sum, lanes < LANES ? load_first(in + at, lanes) : (f64v)load(in + at),
+                          left, at);
     store(high, (u64v)sum.high);
     store(low, (u64v)sum.low);
 }
 
-enum { FLOAT_STEP = 32 };
-
-/* Sums of floats nearly always fit the first level. */
-INLINE bool add_floats_to_high(double *high, const float *in) {
-    f64v sums[FLOAT_STEP / LANES];
-    u64v inexact = {0};
-    UNROLLED for (size_t k = 0; k < FLOAT_STEP / LANES; k++) {
-        const f64v old = in_register((f64v)load(high + k * LANES));
-        const f64v x = load_terms(in, RILL_TERMS_F32, k * LANES, LANES);
-        sums[k] = old + x;
-        inexact |= inexact_lanes(old, x, sums[k]);
-    }
-    if (any_bit(inexact)) return false;
-    UNROLLED for (size_t k = 0; k < FLOAT_STEP / LANES; k++) store(high + k * LANES, (u64v)sums[k]);
-    return true;
-}
-
-INLINE bool add_all_across(double *high, double *low, const void *in, rill_terms terms, size_t rows,
-                           size_t width, double *rest, rill_ahead *ahead) {
-    const size_t step = terms == RILL_TERMS_F32 ? FLOAT_STEP : 2 * LINE / sizeof(double);
-    const size_t stepped = width / step * step;
+KERNEL bool add_across(double *high, double *low, const double *in, size_t rows, size_t width,
+                       double *rest, rill_ahead *ahead) {
+    enum { STEP = 2 * LINE / sizeof(double) };
+    const size_t stepped = width / STEP * STEP;
     leftovers left = {rest, rows * width, false};
-    fetcher f = claim(ahead, rows * rill_divide_up(width * term_size(terms), LINE), 0, in);
+    fetcher f = claim(ahead, rows * rill_divide_up(width * sizeof *in, LINE), 0, in);
     for (size_t at = 0; stepped && at < left.count; at += width) {
-        for (size_t j = 0; j < stepped; j += step) {
+        for (size_t j = 0; j < stepped; j += STEP) {
             fetch_lines(&f, 2);
-            if (terms == RILL_TERMS_F32 && add_floats_to_high(high + j, (const float *)in + at + j))
-                continue;
-            UNROLLED for (size_t k = 0; k < step; k += LANES) {
-                add_down(high + j + k, low + j + k, in, terms, at + j + k, 1, 0, LANES, &left);
+            UNROLLED for (size_t k = 0; k < STEP; k += LANES) {
+                add_down(high + j + k, low + j + k, in, at + j + k, 1, 0, LANES, &left);
             }
         }
         if (stepped < width) fetch_lines(&f, 2);
     }
     size_t j = stepped;
     for (; j + LANES <= width; j += LANES)
-        add_down(high + j, low + j, in, terms, j, rows, width, LANES, &left);
-    if (j < width) add_down(high + j, low + j, in, terms, j, rows, width, width - j, &left);
+        add_down(high + j, low + j, in, j, rows, width, LANES, &left);
+    if (j < width) add_down(high + j, low + j, in, j, rows, width, width - j, &left);
     return left.any;
 }
 
-KERNEL bool add_across(double *high, double *low, const void *in, rill_terms terms, size_t rows,
-                       size_t width, double *rest, rill_ahead *ahead) {
-    return terms == RILL_TERMS_F32
-               ? add_all_across(high, low, in, RILL_TERMS_F32, rows, width, rest, ahead)
-               : add_all_across(high, low, in, RILL_TERMS_F64, rows, width, rest, ahead);
+/* Adds up to four vectors of floats if none rounds, and says whether it did. */
+INLINE bool add_floats(double *high, const float *in, size_t vectors, size_t lanes) {
+    f64v sums[4];
+    u64v inexact = {0};
+    UNROLLED for (size_t k = 0; k < vectors; k++) {
+        const f64v old = in_register((f64v)load(high + k * LANES));
+        const f64v x = load_terms(in, RILL_TERMS_F32, k * LANES, lanes);
+        sums[k] = old + x;
+        inexact = or_inexact(inexact, old, x, sums[k]);
+    }
+    if (__builtin_expect(any_bit(inexact), 0)) return false;
+    UNROLLED for (size_t k = 0; k < vectors; k++) store(high + k * LANES, (u64v)sums[k]);
+    return true;
+}
+
+/* Sums of floats nearly always fit one level. */
+KERNEL size_t add_floats_across(double *high, const float *in, size_t width, rill_ahead *ahead) {
+    enum { STEP = 2 * LINE / sizeof(float), AT_ONCE = 4 };
+    fetcher f = claim(ahead, rill_divide_up(width * sizeof *in, LINE), 0, in);
+    size_t j = 0;
+    for (; j + STEP <= width; j += STEP) {
+        fetch_lines(&f, 2);
+        UNROLLED for (size_t k = 0; k < STEP; k += AT_ONCE * LANES) {
+            if (!add_floats(high + j + k, in + j + k, AT_ONCE, LANES)) return j + k;
+        }
+    }
+    if (j < width) fetch_lines(&f, 2);
+    for (; j + LANES <= width; j += LANES)
+        if (!add_floats(high + j, in + j, 1, LANES)) return j;
+    return j == width || add_floats(high + j, in + j, 1, width - j) ? width : j;
 }
 
 INLINE void add_split(levels *sum, f64v x, double anchor) {
@@ -191,14 +202,14 @@ KERNEL void round_levels(const double *high, const double *low, size_t n, double
 }
 
 KERNEL void count_across(uint64_t *counts, const uint8_t *mask, size_t rows, size_t width) {
-    size_t j = 0;
-    for (; j + LANES <= width; j += LANES) {
-        u64v count = load(counts + j) + rows;
-        for (size_t row = 0; mask && row < rows; row++)
-            count += dropped_lanes(mask + row * width + j, sizeof *counts);
-        store(counts + j, count);
+    const size_t whole = width / LANES * LANES;
+    for (size_t j = 0; !mask && j < whole; j += LANES) store(counts + j, load(counts + j) + rows);
+    for (size_t at = 0; mask && whole && at < rows * width; at += width) {
+        _Pragma("GCC unroll 4") for (size_t j = 0; j < whole; j += LANES) {
+            store(counts + j, load(counts + j) - ~dropped_lanes(mask + at + j, sizeof *counts));
+        }
     }
-    for (; j < width; j++) {
+    for (size_t j = whole; j < width; j++) {
         size_t count = rows;
         for (size_t row = 0; mask && row < rows; row++) count -= !mask[row * width + j];
         counts[j] += count;
