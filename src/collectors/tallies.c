@@ -181,6 +181,7 @@ void rill_tallying_save(const rill_collector *c, void *state, rill_encoder *out)
     reading r;
     if (out->status || (out->status = start_reading(&r, c, state))) return;
     for (size_t slot = 0; slot < r.c->slots && !out->status; slot += RILL_CELL_ROW) {
+        if (!c->many) rill_put_pause(out);
         const row from = row_at(&r, slot);
         for (size_t i = 0; i < rill_least(r.c->slots - slot, RILL_CELL_ROW); i++) {
             rill_put_u64(out, count_in(from, i));
@@ -194,6 +195,7 @@ void rill_tallying_load(const rill_collector *c, void *state, rill_decoder *in) 
     rill_slot_tallies *const t = state;
     if (!in->status) in->status = make_arrays(c, t);
     for (size_t i = 0; i < tallying(c)->slots && !in->status; i++) {
+        if (!c->many && i % RILL_CELL_ROW == 0) rill_get_pause(in);
         rill_get_add_count(in, t->counts + i);
         if (t->weights) rill_get_add_compact(in, t->weights + i);
     }

@@ -82,6 +82,43 @@ TEST(a_zonal_mean_is_one_call_over_unequal_subdomains) {
     }
 }
 
+enum { KEYS = 70000 };
+
+/* clang-format off */
+RILL_INDEXED(keys, int32_t, i) { return (int32_t)(i % KEYS); }
+RILL_KEY(by_parity, int32_t, int32_t, x) { return x % 2; }
+/* clang-format on */
+
+TEST(dense_counts_go_in_pieces) {
+    static uint64_t counts[KEYS];
+    rill_stream s = rill_tabulate(KEYS + 9, keys, NULL);
+    rill_mpi_shard(&s, world());
+    seen.stretches = 0;
+    if (!CHECK_OK(rill_mpi_collect(&s, rill_counting_keys(KEYS), world(), counts, sizeof counts)))
+        return;
+    size_t right = 0;
+    for (size_t i = 0; i < KEYS; i++) right += counts[i] == 1U + (i < 9);
+    CHECK_INT(right, KEYS);
+    if (ranks > 1 && rank == ranks - 1) CHECK(seen.stretches > 100);
+}
+
+TEST(the_arrays_of_groups_go_in_one_stretch) {
+    enum { CELLS = 600 };
+    rill_groups groups;
+    rill_collector *parts[] = {rill_reducing_axes(RILL_OP_SUM, (size_t[]){2, CELLS}, 2, 1),
+                               rill_counting_keys(KEYS)};
+    rill_stream s = rill_tabulate((size_t)2 * CELLS, keys, NULL);
+    rill_mpi_shard(&s, world());
+    seen.stretches = 0;
+    if (!CHECK_OK(rill_mpi_collect(&s, rill_grouping_by(by_parity, NULL, rill_teeing(parts, 2)),
+                                   world(), &groups, sizeof groups)))
+        return;
+    const double *const odd = rill_groups_find(&groups, &(int32_t){1});
+    for (size_t i = 0; i < CELLS; i++) CHECK_BITS(odd[i], i % 2 ? 2 * (double)i + CELLS : 0);
+    if (ranks > 1 && rank == ranks - 1) CHECK_INT(seen.stretches, 2);
+    rill_groups_free(&groups);
+}
+
 enum { WIDE = 400, BINS = 500 };
 static const grid teed[] = {{COLUMNS, RILL_OP_VARIANCE, 3, WIDE}, {ROWS, RILL_OP_ARGMAX, 3, WIDE}};
 
