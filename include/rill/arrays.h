@@ -24,6 +24,9 @@ RILL_BEGIN_DECLS
 /* Takes each element's position as its flat C-order index in `shape`, so filters, boxes and shards
  * all work. Bit k of `axes` reduces axis k, and `out` has the other axes, in C order.
  *
+ * A large output is made a tile of cells at a time, and elements are read in that order, which also
+ * says which of two failures is the earlier.
+ *
  * RILL_ERR_ARGUMENT if n is not the product of their lengths, or a position is outside the shape.
  * A zip numbers its pairs afresh, so one whose inputs have other positions is refused too, as two
  * boxes or filtered streams have: use rill_tabulate_box, or filter the pairs. */

@@ -12,7 +12,7 @@ typedef struct map_sink {
     rill_sink base;
     rill_output out;
     /* For batches with a mask. */
-    void *kept;
+    rill_selection selection; /* zeroed until one is compressed */
     uint64_t batches;
     uint64_t compressed_cost; /* picoseconds an element */
     uint64_t masked_cost;
@@ -46,13 +46,16 @@ static rill_status map_all(map_sink *m, rill_batch *batch, rill_ahead *ahead) {
 }
 
 static rill_status map_compressed(map_sink *m, rill_batch *batch, rill_ahead *ahead) {
-    const rill_type type = m->base.stage->input;
-    if (!m->kept) m->kept = rill_sink_buffer(&m->base, type);
-    if (!m->kept) return RILL_ERR_NO_MEMORY;
-    rill_ahead share = rill_ahead_share(ahead, 2);
-    batch->count = rill_kernels()->compress(batch->data, type.size, m->base.worker->form.mask,
-                                            batch->count, m->kept, &share);
-    batch->data = m->kept;
+    const rill_stage *const stage = m->base.stage;
+    rill_selection *const s = &m->selection;
+    if (!s->kept && rill_selection_open(s, m->base.worker, stage->input, m->base.capacity,
+                                        stage->demand.positions)) {
+        s->kept = NULL;
+        return RILL_ERR_NO_MEMORY;
+    }
+    s->mask = (uint8_t *)m->base.worker->form.mask;
+    s->ahead = ahead;
+    rill_selection_apply(s, batch);
     return map_all(m, batch, ahead);
 }
 

@@ -49,7 +49,7 @@ static double dot_by_arrays(const double *x, const double *y, size_t n) {
     return rill_total_round(&total);
 }
 
-/* Enough to fill the bins several times: with the greatest mantissa at each shift, with a scale
+/* Enough to fill the buffer many times: with the greatest mantissa at each shift, with a scale
  * that drifts, and with any bits at all. */
 TEST(single_products_are_exact) {
     enum { N = 40000 };

@@ -135,10 +135,23 @@ static rill_status finish_span(void *context, size_t begin, size_t end) {
     return status;
 }
 
+/* Only a position can fail to round, and that must show before anything is written. */
+static rill_status rehearse_span(void *context, size_t begin, size_t end) {
+    const reading *const r = context;
+    double row[RILL_CELL_ROW];
+    rill_status status = RILL_OK;
+    for (size_t at = begin; at < end && !status; at += RILL_CELL_ROW)
+        status = rill_formula_round(formula_of(r->cells), row_at(r, at),
+                                    rill_least(end - at, RILL_CELL_ROW), row);
+    return status;
+}
+
 rill_status rill_store_finish(const rill_cells *cells, rill_store *s, double *out) {
     reading r;
     rill_status status = start_reading(&r, cells, s);
     r.out = out;
+    if (!status && formula_of(cells)->locates)
+        status = rill_for_spans(s->run, cells->count, rehearse_span, &r);
     if (!status) status = rill_for_spans(s->run, cells->count, finish_span, &r);
     if (status) return status;
     s->swept = s->own.data;
