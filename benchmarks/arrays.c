@@ -334,7 +334,7 @@ static problem *matrix(size_t n) {
 #pragma omp parallel for schedule(static)
     for (size_t r = 0; r < p->cells; r++)
         for (int64_t j = p->offsets[r], k = 0; j < p->offsets[r + 1]; j++, k++)
-            p->columns[j] = (int32_t)((int64_t)r + k % 3 + (k / 3 % 3 + k / 9 * SIDE) * SIDE);
+            p->columns[j] = (int32_t)((int64_t)r + k % 3 + (k / 3 % 3 + k / 9 % 4 * SIDE) * SIDE);
     return p;
 }
 
