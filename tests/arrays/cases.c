@@ -152,6 +152,38 @@ TEST(saved_shards_merge_in_any_order) {
     CHECK_CELLS(out, 1, 3);
 }
 
+/* Merges a part of {8, 16} into one of {1, 2, 4, 0}. */
+static rill_status merged(rill_collector *first, rill_collector *second, double out[2]) {
+    rill_partial *a = NULL, *b = NULL;
+    rill_array bytes = {0};
+    CHECK_OK(rill_collect_partial(STREAM(double, 1, 2, 4, 0), first, &a));
+    CHECK_OK(rill_collect_partial(STREAM(double, 8, 16), second, &b));
+    CHECK_OK(rill_partial_encode(b, &bytes));
+    const rill_status status = rill_partial_absorb(a, bytes.data, bytes.count);
+    rill_array_free(&bytes);
+    rill_partial_free(b);
+    if (status) return rill_partial_free(a), status;
+    return rill_partial_finish(a, out, 2 * sizeof *out);
+}
+
+TEST(parts_must_agree_only_in_the_op_and_the_cells) {
+    const int32_t halves[] = {0, 2, 4}, late[] = {0, 0, 2};
+    const rill_op sum = RILL_OP_SUM;
+    double out[2] = {0};
+    CHECK_OK(merged(rill_reducing_axes(sum, SHAPE(2, 2), 1),
+                    rill_reducing_axes(sum, SHAPE(1, 2), 1), out));
+    CHECK_CELLS(out, 13, 18);
+    CHECK_OK(merged(rill_reducing_segments_i32(sum, halves, 2),
+                    rill_reducing_segments_i32(sum, late, 2), out));
+    CHECK_CELLS(out, 3, 28);
+    CHECK_INT(merged(rill_reducing_axes(sum, SHAPE(2, 2), 1),
+                     rill_reducing_axes(sum, SHAPE(2, 3), 1), out),
+              RILL_ERR_FORMAT);
+    CHECK_INT(merged(rill_reducing_axes(RILL_OP_MIN, SHAPE(2, 2), 1),
+                     rill_reducing_axes(RILL_OP_MAX, SHAPE(2, 2), 1), out),
+              RILL_ERR_FORMAT);
+}
+
 RILL_INDEXED_WITH(counted, double, i, atomic_uchar *, calls) {
     (*calls)[i]++;
     return i % 97 ? (double)i : i % 2 ? 1e300 : 1e-300;

@@ -145,6 +145,26 @@ TEST(every_op_on_every_integer) {
                                     .axes = 1 + number / 5 % 2 * (f % 2)});
 }
 
+/* Each step must pass on the positions, masks and columns of the one before. */
+TEST(every_pair_of_steps) {
+    static const rill_op ops[] = {RILL_OP_MEAN, RILL_OP_ARGMAX, RILL_OP_DOT};
+    for (uint64_t number = 0; number < (uint64_t)STEPS * STEPS * 3; number++) {
+        const step first = (step)(number / 3 % STEPS), second = (step)(number / 3 / STEPS);
+        if (first == SHARD && second == SHARD) continue;
+        const flavour f = first == DROP_NAN || second == DROP_NAN ? MISSING : ORDINARY;
+        check_trial((trial){number,
+                            number % 2 ? AXES : SEGMENTS,
+                            ops[number % 3],
+                            RILL_F64,
+                            {f},
+                            2,
+                            {23, 61},
+                            .axes = 1,
+                            .cells = 50,
+                            .steps = {first, second}});
+    }
+}
+
 TEST(outputs_of_many_tiles) {
     static const trial layouts[] = {
         {.rank = 2, .shape = {5, 9001}, .axes = 1},
@@ -223,17 +243,21 @@ TEST(each_allocation_may_fail) {
             }
 }
 
+/* These have several tiles, and three threads share the large states of variances. */
 TEST(each_allocation_of_a_large_result_may_fail) {
-    strain((trial){
-        1, AXES, RILL_OP_SUM, RILL_F64, {OUTLIERS}, 2, {4, 6000}, .axes = 1, .grain = 2000});
-    strain((trial){2,
-                   CELLS,
-                   RILL_OP_SUM,
-                   RILL_F64,
-                   {OUTLIERS},
-                   1,
-                   {6000},
-                   .cells = 150001,
-                   .spread = RAGGED,
-                   .grain = 1000});
+    trial t = {.kind = RILL_F64,
+               .flavours = {OUTLIERS},
+               .rank = 2,
+               .shape = {3, 15000},
+               .axes = 1,
+               .grain = 2000};
+    strain(t);
+    t.op = RILL_OP_VARIANCE;
+    t.steps[0] = KEEP_FEW;
+    t.form = COLLECTOR;
+    strain(t);
+    t.target = CELLS;
+    t.cells = 15000;
+    t.form = TERMINAL;
+    strain(t);
 }
