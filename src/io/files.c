@@ -50,6 +50,15 @@ static rill_status join(rill_part *parts, size_t n, rill_kind *kind) {
     return RILL_OK;
 }
 
+/* Whether the highest position that is read from a part is past the indexes so far. */
+static bool leaves_gaps(const rill_part *part) {
+    uint64_t highest = part->position + part->origin.element;
+    for (uint32_t k = 0; k < part->rank; k++)
+        if (part->axis[k].step <= INT64_MAX)
+            highest += (part->axis[k].extent - 1) * part->axis[k].step;
+    return part->count && highest >= part->first + part->count;
+}
+
 /* Takes the parts, on success only. */
 static rill_status make_source(rill_part *parts, size_t n, rill_file_source **out) {
     rill_kind kind;
@@ -60,6 +69,7 @@ static rill_status make_source(rill_part *parts, size_t n, rill_file_source **ou
                            RILL_FLAGS_ARRAY, last->first + last->count);
     if (!*out) return RILL_ERR_NO_MEMORY;
     (*out)->base.position_span = last->position + last->span;
+    for (size_t i = 0; i < n; i++) (*out)->base.leaves_gaps |= leaves_gaps(&parts[i]);
     (*out)->base.stored = true;
     (*out)->parts = parts;
     (*out)->part_count = n;

@@ -92,7 +92,7 @@ struct rill_source {
     rill_demand demand;     /* set by the planner */
     uint32_t nesting;       /* how deep the pipelines that it owns go */
     bool lends_columns;     /* on demand, and then it needs no buffer */
-    bool leaves_gaps;       /* among its positions, even if `position_span` does not show them */
+    bool leaves_gaps;       /* its positions may pass over some of 0, 1, 2 and so on */
     bool misplaces;         /* it is, or holds, a zip whose positions are not those of its sides */
     bool rising;            /* its positions do with its indexes, though it has a `position_span` */
     bool stored;            /* it may be in files, which are read far better in long ranges */

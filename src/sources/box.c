@@ -39,6 +39,7 @@ void *rill_box_source_new(size_t size, const rill_source_ops *ops, rill_type typ
         s->base.parameters = rill_mix(rill_mix(s->base.parameters, box->shape[d]), box->begin[d]);
         s->base.parameters = rill_mix(s->base.parameters, box->end[d]);
     }
+    s->base.leaves_gaps = rill_box_cells_before(&s->base, s->base.extent) < s->base.extent;
     return s;
 }
 

@@ -10,7 +10,7 @@ bool rill_leaves_gaps(const rill_pipeline *p) {
         if (p->stages[i]->traits & RILL_STAGE_RENUMBERS) return false;
         if (!keeps_a_prefix(p->stages[i])) return true;
     }
-    return p->source->leaves_gaps || p->source->position_span > p->source->extent;
+    return p->source->leaves_gaps;
 }
 
 bool rill_misplaces(const rill_pipeline *p) {

@@ -94,5 +94,6 @@ rill_stream rill_of_reader(const rill_reader_def *def, void *ctx) {
     s->context = ctx;
     s->base.stored = true;
     s->base.position_span = copy.position_span;
+    s->base.leaves_gaps = copy.position_span > copy.count;
     return rill_stream_from(&s->base);
 }

@@ -21,7 +21,7 @@ RILL_KEY(by_first, rill_pair, double, p) { return p.x; }
 RILL_KEY(one_group, rill_pair, int32_t, p) { return 0; }
 /* clang-format on */
 
-/* Those before GHOSTS give 0 to N - 1, each at its own position. */
+/* Those before GHOSTS start with 0 to N - 1, each at its own position. */
 enum {
     ARRAY,
     WHOLE_BOX,
@@ -31,6 +31,9 @@ enum {
     SORTED,
     JOINED,
     WHOLE_FILE,
+    LEADING_ROWS,
+    LEADING_SLICE,
+    JOINED_LEADING,
     INNER_ZIP,
     GHOSTS,
     SKIPPED,
@@ -38,7 +41,11 @@ enum {
     FILTERED,
     JOINED_SHORT,
     JOINED_FILTERED,
+    LEADING_COLUMNS,
+    LEADING_JOINED,
     SLICED_FILE,
+    STEPPED_FILE,
+    LEADING_OF_TWO_FILES,
     INNER_BAD_ZIP,
     REVERSED_FILE,
     SIDES
@@ -49,10 +56,16 @@ static rill_stream box(size_t ghosts) {
     return rill_of_box(values, &b, RILL_TYPE(double));
 }
 
-static rill_stream file(const char *slice) {
+/* The first rows and columns of an array with twice the rows. */
+static rill_stream corner(size_t rows, size_t columns) {
+    const rill_box b = {sizeof b, 2, {2 * ROWS, COLUMNS}, {0, 0}, {rows, columns}};
+    return rill_of_box(values, &b, RILL_TYPE(double));
+}
+
+static rill_stream files(size_t n, const char *slice) {
     const rill_file_options options = {
         .struct_size = sizeof options, .dtype = "f64", .slice = slice};
-    return rill_of_files((const char *[]){path}, 1, &options);
+    return rill_of_files((const char *[]){path, path}, n, &options);
 }
 
 static rill_stream weighted(rill_stream s) {
@@ -82,9 +95,20 @@ static rill_stream side(int way) {
     switch (way) {
     case WHOLE_BOX: return box(0);
     case GHOSTS: return box(1);
-    case WHOLE_FILE: return file(NULL);
-    case SLICED_FILE: return file("1:");
-    case REVERSED_FILE: return file("::-1");
+    case WHOLE_FILE: return files(1, NULL);
+    case LEADING_ROWS: return corner(ROWS, COLUMNS);
+    case LEADING_COLUMNS: return corner(ROWS, COLUMNS - 1);
+    case LEADING_SLICE: return files(1, ":12");
+    case STEPPED_FILE: return files(1, ":12:2");
+    case LEADING_OF_TWO_FILES: return files(2, ":6");
+    case JOINED_LEADING:
+        s = rill_of_f64(values, 0), rest = corner(ROWS, COLUMNS);
+        return rill_concat(&s, &rest);
+    case LEADING_JOINED:
+        s = corner(1, COLUMNS), rest = rill_of_f64(values, COLUMNS);
+        return rill_concat(&s, &rest);
+    case SLICED_FILE: return files(1, "1:");
+    case REVERSED_FILE: return files(1, "::-1");
     case JOINED:
         s = rill_of_f64(values, 5), rest = rill_of_f64(values + 5, N - 5);
         return rill_concat(&s, &rest);
@@ -115,7 +139,7 @@ static void check_refused(rill_stream *s, int form) {
 
 TEST(a_zip_has_places_only_if_its_sides_have_its_positions) {
     const int fd = mkstemp(path);
-    CHECK(write(fd, values, N * sizeof *values) == N * sizeof *values && close(fd) == 0);
+    CHECK(write(fd, values, sizeof values) == sizeof values && close(fd) == 0);
     for (int way = 0; way < SIDES; way++)
         for (int i = 0; i < 4 * FORMS; i++) {
             rill_stream a = side(way), b = rill_of_f64(ones, N);
