@@ -34,7 +34,8 @@ RILL_API rill_status rill_mpi_collect(rill_stream *s, rill_collector *c, MPI_Com
 
 /* The collective step alone, for a caller with counters: makes every rank's partial the merge of
  * all. A rank whose own work failed passes that status, with its message still in
- * rill_last_error(), and may pass a null partial. After a failure the partial can only be freed. */
+ * rill_last_error(), and may pass a null partial. After a failure the partial can only be freed.
+ * Saved afterwards, it is a whole job's only part, unless all ranks had the same rill_shard. */
 RILL_API rill_status rill_mpi_merge(rill_status so_far, rill_partial *partial, MPI_Comm comm);
 
 /* More totals in one call than this are RILL_ERR_LIMIT. */

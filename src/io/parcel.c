@@ -1,4 +1,5 @@
 #include "base/fpenv.h"
+#include "base/mix.h"
 #include "exec/join.h"
 #include "io/partial.h"
 #include "io/together.h"
@@ -13,6 +14,10 @@ static bool can_be_carried(const rill_collector *c) {
 
 static uint32_t shape_of(const rill_collector *c) {
     return (uint32_t)((c->state.size * 8191 + c->result.size) * 8191 + c->input.align);
+}
+
+static uint32_t digest_of(rill_shard_info shard) {
+    return (uint32_t)rill_mix(rill_mix(0, shard.count), shard.index) | 1;
 }
 
 static void save(const rill_collector *c, void *state, rill_parcel *parcel) {
@@ -38,6 +43,7 @@ rill_status rill_private_parcel_pack(rill_partial *partial, rill_parcel *parcel)
     if (!rill_partial_usable(partial)) return RILL_ERR_ARGUMENT;
     const rill_collector *const c = partial->collector;
     parcel->shape = shape_of(c);
+    parcel->shard = digest_of(partial->shard);
     parcel->plain = rill_has_plain_large_result(c);
     if (!can_be_carried(c)) return RILL_OK;
     save(c, partial->state, parcel);
@@ -47,6 +53,7 @@ rill_status rill_private_parcel_pack(rill_partial *partial, rill_parcel *parcel)
 
 void rill_private_parcel_merge(rill_partial *packed, const rill_parcel *from, rill_parcel *into) {
     if (!from->plain || from->shape != into->shape) into->plain = false;
+    if (from->shard != into->shard) into->shard = 0;
     if (!packed || !from->size || !into->size || from->shape != into->shape) {
         into->size = 0;
         return;
@@ -63,11 +70,12 @@ void rill_private_parcel_merge(rill_partial *packed, const rill_parcel *from, ri
 }
 
 rill_status rill_private_parcel_unpack(rill_partial *packed, const rill_parcel *parcel) {
+    if (!parcel->shard) packed->shard = (rill_shard_info){.count = 1};
+    if (!parcel->size) return RILL_OK;
     rill_fpenv saved;
     rill_fpenv_enter(&saved);
     const rill_status status = start_afresh(packed->collector, packed->state, parcel);
     rill_fpenv_leave(&saved);
     memcpy(packed->counters, parcel->counters, sizeof packed->counters);
-    packed->shard = (rill_shard_info){.count = 1};
     return status;
 }

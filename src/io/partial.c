@@ -176,14 +176,16 @@ rill_status rill_partial_absorb(rill_partial *partial, const void *bytes, size_t
 static rill_status empty(rill_partial *partial) {
     if (!rill_partial_usable(partial)) return RILL_ERR_ARGUMENT;
     rill_state_free(partial->collector, partial->state);
-    *partial =
-        (rill_partial){.collector = partial->collector, .spare = partial->spare, .shard.count = 1};
+    partial->state = NULL;
+    memset(partial->counters, 0, sizeof partial->counters);
     return rill_state_new(partial->collector, &partial->state);
 }
 
 rill_status rill_partial_replace(rill_partial *partial, const void *bytes, size_t size) {
     const rill_status status = empty(partial);
-    return status ? status : rill_partial_absorb(partial, bytes, size);
+    if (status) return status;
+    partial->shard = (rill_shard_info){.count = 1};
+    return rill_partial_absorb(partial, bytes, size);
 }
 
 rill_status rill_private_partial_receive(rill_partial *partial, rill_inlet *inlet, bool replace) {

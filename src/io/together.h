@@ -16,7 +16,7 @@ RILL_API rill_status rill_private_finish_together(rill_partial *partial, void *o
                                                   const void *team);
 
 /* A partial passes through the outlet and the inlet of pipeline/codec.h. A usable one takes in what
- * it receives as rill_partial_absorb or rill_partial_replace would. */
+ * it receives as rill_partial_absorb or rill_partial_replace would, but stays of its own shard. */
 struct rill_outlet;
 struct rill_inlet;
 RILL_API rill_status rill_private_partial_send(const rill_partial *partial,
@@ -32,7 +32,8 @@ typedef struct rill_parcel {
     uint16_t plain; /* it has none, but one rank may finish for all and send them the bytes */
     uint32_t shape; /* tells apart collectors whose saved states look alike */
     uint64_t counters[RILL_PARTIAL_COUNTERS];
-    uint8_t state[336];
+    uint32_t shard; /* a digest of the shard that all are of, or 0 if they differ */
+    uint8_t state[332];
 } rill_parcel;
 
 /* Puts the partial into a zeroed parcel, if it can be carried. */
@@ -43,7 +44,8 @@ RILL_API rill_status rill_private_parcel_pack(rill_partial *partial, rill_parcel
 RILL_API void rill_private_parcel_merge(rill_partial *packed, const rill_parcel *from,
                                         rill_parcel *into);
 
-/* Makes a packed partial what the parcel carries. */
+/* Gives a packed partial what the parcel carries, if anything. Where different shards have met,
+ * it now stands for a whole job. */
 RILL_API rill_status rill_private_parcel_unpack(rill_partial *packed, const rill_parcel *parcel);
 
 /* Whether `out` suits a partial's result. */

@@ -73,7 +73,7 @@ rill_status rill_ranks_meet(rill_ranks *ranks, rill_status own, rill_partial *pa
     if (status) return status;
     if (g.failed < ranks->size) return hear_from(ranks, (int)g.failed, own);
     *outcome = g.parcel.size ? RILL_MERGED : g.parcel.plain ? RILL_NEEDS_ROOT : RILL_NEEDS_ALL;
-    return g.parcel.size ? rill_private_parcel_unpack(partial, &g.parcel) : RILL_OK;
+    return rill_private_parcel_unpack(partial, &g.parcel);
 }
 
 static void free_handles(rill_ranks *r) {

@@ -1,4 +1,5 @@
 /* Results that the first collective carries, and the communicator's duplicate. */
+#include "io/partial.h"
 #include "tests/mpi/world.h"
 
 #include <math.h>
@@ -141,6 +142,33 @@ TEST(states_that_outgrow_the_first_collective_go_on) {
     rill_mpi_shard(&s, world());
     if (!CHECK_OK(rill_mpi_collect(&s, summing_four(), world(), &got, sizeof got))) return;
     CHECK(got.of[0] == 1e-300 && got.of[1] == 1e-300 && got.of[2] == 1e300 && got.of[3] == 3);
+}
+
+/* The shard that the partial of shard k of n is saved as, once the ranks have merged theirs. */
+static rill_shard_info shard_after_merge(rill_collector *c, int k, int n) {
+    rill_partial *partial = NULL;
+    rill_array bytes = {0};
+    rill_part_head head = {0};
+    rill_stream s = rill_range(0, 9);
+    const rill_status own =
+        rill_collect_partial(rill_shard(&s, (uint64_t)k, (uint64_t)n), c, &partial);
+    if (CHECK_OK(rill_mpi_merge(own, partial, world())) &&
+        CHECK_OK(rill_partial_encode(partial, &bytes)))
+        CHECK_OK(rill_part_open(bytes.data, bytes.count, &head, &(rill_decoder){0}));
+    rill_array_free(&bytes);
+    rill_partial_free(partial);
+    return head.shard;
+}
+
+TEST(a_merge_is_a_whole_job_or_the_shard_that_all_ranks_had) {
+    rill_collector *(*const makers[])(void) = {rill_summing, rill_to_list};
+    world();
+    for (size_t i = 0; i < 2; i++) {
+        const rill_shard_info whole = shard_after_merge(makers[i](), rank, ranks);
+        CHECK(whole.index == 0 && whole.count == 1);
+        const rill_shard_info same = shard_after_merge(makers[i](), 2, 3);
+        CHECK(same.index == 2 && same.count == 3 && same.whole == 9);
+    }
 }
 
 TEST(a_merge_adds_the_counters_and_can_be_repeated) {
