@@ -173,7 +173,8 @@ bool rill_positions_rise(const rill_segment *segment) {
 
 bool rill_can_tile(const rill_segment *segment, const rill_tiling *tiling) {
     const rill_source *const s = segment->source;
-    if (!rill_positions_rise(segment) || !s->demand.any_order || s->stored) return false;
+    if (!rill_positions_rise(segment) || !s->demand.any_order) return false;
+    if (s->stored || s->ops->whole_leaves) return false; /* pieces would cost these far more */
     if (s->position_span && !s->ops->indexes_before) return false;
     return segment->extent >= tiling->extent / SPARSEST &&
            index_for(segment, tiling->extent) == segment->first + segment->extent;

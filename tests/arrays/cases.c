@@ -114,6 +114,30 @@ TEST(no_cells_need_no_output) {
     CHECK_OK(rill_reduce_cells(&s, RILL_OP_MEAN, NULL, 0));
 }
 
+RILL_PREDICATE(is_odd, rill_deposit, d) {
+    return (uint64_t)d.value % 2;
+}
+
+RILL_INDEXED_WITH(wrapped, rill_deposit, i, size_t, cells) {
+    return (rill_deposit){i % *cells, (double)i};
+}
+
+/* Eight threads share so many cells, and each side must have its own. */
+TEST(the_sides_of_a_partition_stay_apart) {
+    const size_t cells = 60001;
+    rill_groups sides;
+    rill_stream s = rill_tabulate(2 * cells, wrapped, &cells);
+    rill_collector *const c =
+        rill_partitioning_by(is_odd, NULL, rill_reducing_cells(RILL_OP_SUM, cells));
+    if (!CHECK_OK(rill_collect(rill_grain(rill_threads(&s, 8), 5000), c, &sides, sizeof sides)))
+        return;
+    const double *const sums = sides.values;
+    size_t right = 0;
+    for (size_t i = 0; i < 2 * cells; i++) right += sums[i % 2 * cells + i % cells] == (double)i;
+    CHECK_INT(right, 2 * cells);
+    rill_groups_free(&sides);
+}
+
 RILL_INDEXED(last_digit, double, i) {
     return (double)(i % 10);
 }
@@ -220,6 +244,30 @@ TEST(each_kernel_runs_once_an_element) {
             CHECK_INT(peeked, COUNT);
             free(calls);
         }
+}
+
+RILL_INDEXED(one, double, i) {
+    return 1;
+}
+
+RILL_REDUCER_WITH(counted_plus, double, a, b, atomic_size_t *, calls) {
+    ++**calls;
+    return a + b;
+}
+
+/* A scan can be entered only at the start of a block, and tiles would enter each many times. */
+TEST(a_prefix_scan_is_not_repeated_for_each_tile) {
+    enum { WIDTH = 100001, SIZE = 3 * WIDTH };
+    double *const out = allocate(WIDTH, sizeof *out);
+    atomic_size_t made = 0, *calls = &made;
+    rill_stream s = rill_tabulate(SIZE, one, NULL);
+    rill_prefix_scan(rill_threads(&s, 2), counted_plus, &calls, &(double){0});
+    CHECK_OK(rill_reduce_axes(&s, RILL_OP_SUM, SHAPE(3, WIDTH), 1, out, WIDTH));
+    size_t right = 0;
+    for (size_t k = 0; k < WIDTH; k++) right += out[k] == (double)(3 * (k + 1 + WIDTH));
+    CHECK_INT(right, WIDTH);
+    CHECK(made < (size_t)3 * SIZE);
+    free(out);
 }
 
 RILL_INDEXED_WITH(visited, double, i, visits *, v) {

@@ -142,7 +142,7 @@ TEST(every_op_on_every_integer) {
                                     {f},
                                     2,
                                     {21, 19},
-                                    .axes = 1 + number / 5 % 2 * (f % 2)});
+                                    .axes = 1 + (uint32_t)(number / 5 % 2) * (f % 2)});
 }
 
 /* Each step must pass on the positions, masks and columns of the one before. */
