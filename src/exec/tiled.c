@@ -7,8 +7,8 @@ enum {
     /* After a piece of up to so many bytes, what is prefetched is the next one. */
     SHORT_PIECE = 32 << 10,
     /* The least indexes that are worth doing in another domain, and the most such stretches. */
-    LEAST_STRETCH = 1 << 16,
-    MOST_STRETCHES = 1 << 16
+    LEAST_STRETCH = 1 << 14,
+    MOST_STRETCHES = 1 << 14
 };
 
 typedef struct tiled {
@@ -141,17 +141,32 @@ static rill_status advance(rill_reader *reader, size_t most, rill_batch *batch) 
     return status;
 }
 
+/* The end of the last of a piece and its likes that starts below an index of the source. */
+static uint64_t end_of_likes(const tiled *t, const piece *p, uint64_t bound) {
+    uint64_t low = 0;
+    for (uint64_t high = p->like + 1; high - low > 1;) {
+        const uint64_t middle = low + (high - low) / 2;
+        if (index_for(t->plain, p->position + middle * t->tiling->inner.pitch[0]) < bound)
+            low = middle;
+        else
+            high = middle;
+    }
+    return p->first + (low + 1) * p->length;
+}
+
 static rill_status layout(const rill_source *source, rill_layout *out) {
     const tiled *const t = (const tiled *)source;
-    const uint64_t step = rill_most(LEAST_STRETCH, source->extent / MOST_STRETCHES);
+    const uint64_t least = rill_most(LEAST_STRETCH, source->extent / MOST_STRETCHES);
     rill_layout plain = {0};
     rill_status status = rill_source_layout(t->plain->source, &plain);
-    for (uint64_t at = 0; plain.count && at < source->extent && !status; at += step) {
-        const uint64_t end = rill_least(at + step, source->extent);
+    for (uint64_t at = 0, end; plain.count && at < source->extent && !status; at = end) {
+        end = rill_least(at + least, source->extent);
         const uint64_t middle = at + (end - at) / 2;
         const piece p = piece_at(t->tiling, middle);
-        const uint64_t index = index_for(t->plain, p.position + (middle - p.first));
-        status = rill_layout_add(out, end, rill_layout_at(&plain, 0, index).domain);
+        const rill_extent home =
+            rill_layout_at(&plain, 0, index_for(t->plain, p.position + (middle - p.first)));
+        end = rill_most(end, end_of_likes(t, &p, home.end));
+        status = rill_layout_add(out, end, home.domain);
     }
     rill_layout_free(&plain);
     return status;
