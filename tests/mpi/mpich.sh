@@ -35,7 +35,8 @@ chmod +x bin/mpirun
 run_paths=$("$wrapper" -show | tr ' ' '\n' | sed -n 's/^-L/-Wl,-rpath,/p' | tr '\n' ' ')
 "$root/configure" -q --disable-shared --with-mpi --without-hdf5 MPICC="$wrapper" \
     LDFLAGS="$run_paths" "$@"
-make -s -j"${JOBS:-2}" rill rill-mpi examples/cg examples/cg-mpi tests/arguments/mpi tests/mpi/collect
+make -s -j"${JOBS:-2}" rill rill-mpi examples/cg examples/cg-mpi examples/zonal_mean \
+    tests/arguments/mpi tests/mpi/collect
 
 # These keep it on shared memory and the loopback, with either of its network layers.
 export UCX_TLS=self,sm FI_PROVIDER=tcp FI_TCP_IFACE=lo
