@@ -1,6 +1,7 @@
 include_HEADERS = %D%/rill.h
 pkginclude_HEADERS = \
     %D%/rill/collector.h \
+    %D%/rill/dataset.h \
     %D%/rill/file.h \
     %D%/rill/kernel.h \
     %D%/rill/kernel_loops.h \

@@ -53,6 +53,7 @@
 #include <rill/collector.h>
 #include <rill/collectors.h>
 #include <rill/convert.h>
+#include <rill/dataset.h>
 #include <rill/distinct.h>
 #include <rill/file.h>
 #include <rill/flat_map.h>

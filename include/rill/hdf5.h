@@ -5,18 +5,9 @@
 #ifndef RILL_HDF5_H
 #define RILL_HDF5_H
 
-#include <rill/stream.h>
+#include <rill/dataset.h>
 
 RILL_BEGIN_DECLS
-
-/* The CF attributes that were applied. */
-enum {
-    RILL_CF_UNSIGNED = 1 << 0, /* _Unsigned */
-    RILL_CF_FILL = 1 << 1,     /* _FillValue or missing_value */
-    RILL_CF_RANGE = 1 << 2,    /* valid_range, valid_min or valid_max */
-    RILL_CF_SCALE = 1 << 3,    /* scale_factor or add_offset */
-    RILL_CF_UNUSABLE = 1 << 4  /* one was passed over: it is text, or has the wrong length */
-};
 
 typedef struct rill_hdf5_options {
     size_t struct_size;  /* sizeof(rill_hdf5_options) */

@@ -144,6 +144,8 @@ static rill_status fill_queues(crew *c, uint64_t begin, rill_fork_shape shape) {
                             .end = job->end,
                             .grain = rill_job_cuts(job),
                             .layout = split ? &layout : NULL,
+                            .seamed =
+                                segment && segment->source->ops->seam ? segment->source : NULL,
                             .first = segment ? segment->first : 0,
                             .start = job->begin,
                             .any_cut = job->any_cut};

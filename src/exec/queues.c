@@ -78,7 +78,11 @@ static int by_queue(const void *left, const void *right) {
 }
 
 static bool open_queues(rill_queues *q, uint32_t count, const rill_cuts *cuts) {
-    *q = (rill_queues){.count = count, .grain = cuts->grain, .any_cut = cuts->any_cut};
+    *q = (rill_queues){.count = count,
+                       .grain = cuts->grain,
+                       .any_cut = cuts->any_cut,
+                       .seamed = cuts->seamed,
+                       .first = cuts->first};
     q->queues = rill_spare_take(count * sizeof(rill_queue), _Alignof(rill_queue));
     for (rill_queue *queue = q->queues; queue && queue < q->queues + count; queue++) {
         atomic_init(&queue->next, 0);
@@ -166,11 +170,7 @@ typedef struct paced {
     uint32_t team;
 } paced;
 
-/* Runs shrink with what is left, so that the workers end together. */
-static uint64_t paced_end(const rill_queues *q, const void *appetite, rill_span rest,
-                          uint64_t left) {
-    const paced *const a = appetite;
-    const uint64_t share = left / (2 * (uint64_t)a->team) + 1;
+static uint64_t timed_end(const rill_queues *q, const paced *a, rill_span rest, uint64_t share) {
     if (!q->any_cut)
         return rill_run_end(q->grain, rest.begin, rill_least(a->wanted, share), rest.end);
     /* Time alone would keep runs at one element where each has a latency, as a read may. So they
@@ -178,6 +178,18 @@ static uint64_t paced_end(const rill_queues *q, const void *appetite, rill_span 
     const uint64_t grown = rill_leaf_length(0, rest.begin / a->team * 2);
     const uint64_t span = rill_least(rill_most(a->wanted, grown), share);
     return rill_free_run_end(rest.begin, rill_most(span, a->wanted / SHORTEST_RUN), rest.end);
+}
+
+/* Runs shrink with what is left, so that the workers end together. Until then they go on to the
+ * source's next seam. */
+static uint64_t paced_end(const rill_queues *q, const void *appetite, rill_span rest,
+                          uint64_t left) {
+    const paced *const a = appetite;
+    const uint64_t share = left / (2 * (uint64_t)a->team) + 1;
+    const uint64_t end = timed_end(q, a, rest, share);
+    if (!q->seamed) return end;
+    const uint64_t span = q->seamed->ops->seam(q->seamed, q->first + end) - q->first - rest.begin;
+    return rill_most(end, rill_run_end(q->grain, rest.begin, rill_least(span, share), rest.end));
 }
 
 bool rill_queues_claim(rill_queues *q, uint32_t domain, uint64_t wanted, uint32_t team,

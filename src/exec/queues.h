@@ -4,7 +4,7 @@
 #define RILL_EXEC_QUEUES_H
 
 #include "base/arith.h"
-#include "numa/layout.h"
+#include "pipeline/source.h"
 
 #include <stdatomic.h>
 
@@ -34,6 +34,8 @@ typedef struct rill_queues {
     uint32_t count;
     uint64_t grain;
     bool any_cut;
+    const rill_source *seamed;
+    uint64_t first;
     rill_queued *spans;
     size_t span_count;
     size_t span_capacity;
@@ -46,6 +48,7 @@ typedef struct rill_cuts {
     uint64_t end;
     uint64_t grain;
     const rill_layout *layout;
+    const rill_source *seamed; /* optional: a source with seams, whose indexes are the layout's */
     uint64_t first;
     uint64_t start; /* of the job, of which the indexes before `begin` are done */
     bool any_cut;   /* the grain is 1 only because cuts do not matter, so the sizes are ours */

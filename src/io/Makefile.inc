@@ -1,17 +1,27 @@
 libcore_la_SOURCES += \
     %D%/axes.c %D%/axes.h \
+    %D%/catalog.c %D%/catalog.h \
+    %D%/cf.c %D%/cf.h \
     %D%/decode.c %D%/decode.h \
     %D%/stamp.h \
     %D%/descriptor.c %D%/descriptor.h \
     %D%/dtype.c %D%/dtype.h \
     %D%/files.c \
+    %D%/format.h \
     %D%/gather.c %D%/gather.h \
     %D%/literal.c %D%/literal.h \
+    %D%/lock.c \
+    %D%/masked.c %D%/masked.h \
     %D%/npy.c %D%/npy.h \
     %D%/npy_descr.c %D%/npy_descr.h \
+    %D%/npy_format.c \
     %D%/part.c %D%/part.h \
     %D%/paths.h \
+    %D%/pick.c \
+    %D%/raw_format.c \
     %D%/reader.c %D%/reader.h \
+    %D%/shelf.c %D%/shelf.h \
+    %D%/tiles.c %D%/tiles.h \
     %D%/signature.c %D%/signature.h \
     %D%/slice.c
 libcore_la_SOURCES += %D%/part_format.c %D%/part_format.h %D%/part_merge.c %D%/part_save.c

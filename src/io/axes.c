@@ -29,9 +29,9 @@ static void narrow(rill_axis *axis, rill_slice_range range, rill_origin *origin)
     axis->step *= (uint64_t)range.step;
 }
 
-rill_status rill_axes_slice(rill_axes *axes, const rill_slice *slice, rill_origin *origin) {
+rill_status rill_axes_slice(rill_axes *axes, const rill_slice *slice, rill_origin *origin,
+                            rill_slice_range *ranges) {
     uint64_t shape[RILL_NPY_MAX_DIMENSIONS] = {0};
-    rill_slice_range ranges[RILL_NPY_MAX_DIMENSIONS];
     for (uint32_t k = 0; k < axes->rank; k++) shape[k] = axes->axis[k].extent;
     const rill_status status = rill_slice_resolve(slice, shape, axes->rank, ranges);
     if (status != RILL_OK) return status;

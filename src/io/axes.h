@@ -31,8 +31,10 @@ typedef struct rill_origin {
 /* Sets the steps to number the elements in the order that the axes visit them. */
 void rill_axes_number(rill_axes *axes);
 
-/* Narrows the axes to a slice, and moves the origin to its first element. */
-rill_status rill_axes_slice(rill_axes *axes, const rill_slice *slice, rill_origin *origin);
+/* Narrows the axes to a slice, and moves the origin to its first element. Writes what it takes of
+ * each axis. */
+rill_status rill_axes_slice(rill_axes *axes, const rill_slice *slice, rill_origin *origin,
+                            rill_slice_range *ranges);
 
 /* Rewrites axes that have elements as the fewest, though at least one, that visit the same bytes in
  * the same order and give them the same numbers. */

@@ -1,6 +1,6 @@
 #include "io/decode.h"
 
-#include <string.h>
+#include "kernels/key.h"
 
 typedef void converter(void *restrict to, const void *restrict from, size_t n);
 
@@ -27,20 +27,10 @@ static inline float half_value(uint16_t half) {
     return value;
 }
 
-CONVERTER(swap_2, uint16_t, uint16_t, __builtin_bswap16(x))
-CONVERTER(swap_4, uint32_t, uint32_t, __builtin_bswap32(x))
-CONVERTER(swap_8, uint64_t, uint64_t, __builtin_bswap64(x))
 CONVERTER(from_bool, uint8_t, uint8_t, x != 0)
 CONVERTER(from_half, uint16_t, float, half_value(x))
 
 /* A kind that is widened has at most 32 bits, so a double carries it exactly. */
-CONVERTER(from_i8, int8_t, double, x)
-CONVERTER(from_i16, int16_t, double, x)
-CONVERTER(from_i32, int32_t, double, x)
-CONVERTER(from_u8, uint8_t, double, x)
-CONVERTER(from_u16, uint16_t, double, x)
-CONVERTER(from_u32, uint32_t, double, x)
-CONVERTER(from_f32, float, double, x)
 CONVERTER(to_i16, double, int16_t, x)
 CONVERTER(to_i32, double, int32_t, x)
 CONVERTER(to_i64, double, int64_t, x)
@@ -49,31 +39,79 @@ CONVERTER(to_u32, double, uint32_t, x)
 CONVERTER(to_u64, double, uint64_t, x)
 CONVERTER(to_f32, double, float, x)
 
-static converter *const swaps[] = {[2] = swap_2, [4] = swap_4, [8] = swap_8};
-
-static converter *const to_double[RILL_F64 + 1] = {
-    [RILL_I8] = from_i8,   [RILL_I16] = from_i16, [RILL_I32] = from_i32, [RILL_U8] = from_u8,
-    [RILL_U16] = from_u16, [RILL_U32] = from_u32, [RILL_F32] = from_f32,
-};
-
 static converter *const from_double[RILL_F64 + 1] = {
     [RILL_I16] = to_i16, [RILL_I32] = to_i32, [RILL_I64] = to_i64, [RILL_U16] = to_u16,
     [RILL_U32] = to_u32, [RILL_U64] = to_u64, [RILL_F32] = to_f32,
 };
 
+static void *other_than(const rill_decoder *decoder, const void *values) {
+    return decoder->scratch[values == decoder->scratch[0]];
+}
+
 static const void *apply(const rill_decoder *decoder, converter *step, const void *from, size_t n) {
-    void *to = decoder->scratch[from == decoder->scratch[0]];
+    void *const to = other_than(decoder, from);
     step(to, from, n);
     return to;
 }
 
+static const void *as_numbers(const rill_decoder *decoder, const void *values, size_t n,
+                              rill_dtype dtype) {
+    if (dtype.swapped) {
+        rill_kernels()->swap_bytes(values, dtype.size, n, decoder->scratch[0]);
+        values = decoder->scratch[0];
+    }
+    if (dtype.letter == 'b') return apply(decoder, from_bool, values, n);
+    return dtype.letter == 'f' && dtype.size == 2 ? apply(decoder, from_half, values, n) : values;
+}
+
+/* Null if all are valid. */
+static const uint8_t *valid_among(const rill_decoder *decoder, const void *values, size_t n,
+                                  const rill_cf *cf) {
+    const rill_kernel_table *const kernels = rill_kernels();
+    rill_ahead nothing = {0};
+    bool any = false;
+    for (const rill_key_range *r = cf->valid; r < cf->valid + cf->valid_count; r++) {
+        if (rill_mask_range(kernels, r, values, cf->stored, n, decoder->masks[any], &nothing))
+            continue;
+        if (any) kernels->mask_both(decoder->masks[0], decoder->masks[1], n);
+        any = true;
+    }
+    return any ? decoder->masks[0] : NULL;
+}
+
+static void unpack(double *restrict to, const double *restrict from, size_t n, double scale,
+                   double offset) {
+#pragma omp simd
+    for (size_t i = 0; i < n; i++) to[i] = from[i] * scale + offset;
+}
+
+static const void *widened(const rill_decoder *decoder, const void *values, size_t n,
+                           const rill_cf *cf) {
+    const bool scaled = cf->applied & RILL_CF_SCALE;
+    if (cf->stored == decoder->kind && !scaled) return values;
+    if (cf->stored != RILL_F64) {
+        double *const doubles = other_than(decoder, values);
+        rill_kernels()->to_doubles(values, cf->stored, n, doubles);
+        values = doubles;
+    }
+    if (decoder->kind != RILL_F64) return apply(decoder, from_double[decoder->kind], values, n);
+    if (!scaled) return values;
+    unpack(other_than(decoder, values), values, n, cf->scale, cf->offset);
+    return other_than(decoder, values);
+}
+
 const void *rill_decode(const rill_decoder *decoder, const void *values, size_t n, rill_dtype dtype,
-                        rill_kind kind) {
-    if (dtype.swapped) values = apply(decoder, swaps[dtype.size], values, n);
-    if (dtype.letter == 'b') values = apply(decoder, from_bool, values, n);
-    if (dtype.letter == 'f' && dtype.size == 2) values = apply(decoder, from_half, values, n);
-    const rill_kind own = rill_dtype_kind(dtype);
-    if (own == kind) return values;
-    values = apply(decoder, to_double[own], values, n);
-    return kind == RILL_F64 ? values : apply(decoder, from_double[kind], values, n);
+                        const rill_cf *cf, const uint8_t **mask) {
+    values = as_numbers(decoder, values, n, dtype);
+    const uint8_t *const valid = cf->valid_count ? valid_among(decoder, values, n, cf) : NULL;
+    values = widened(decoder, values, n, cf);
+    if (!valid) return values;
+    if (rill_is_integer(decoder->kind)) {
+        *mask = valid;
+        return values;
+    }
+    const uint64_t nan = decoder->kind == RILL_F32 ? 0x7fc00000U : 0x7ff8000000000000U;
+    void *const out = other_than(decoder, values);
+    rill_kernels()->fill_dropped(values, rill_number_size(decoder->kind), valid, n, nan, out);
+    return out;
 }

@@ -2,19 +2,23 @@
 #ifndef RILL_IO_DECODE_H
 #define RILL_IO_DECODE_H
 
-#include "io/dtype.h"
+#include "io/cf.h"
 
-/* The loops here take whole blocks, so that they vectorise without a remainder. Every buffer must
- * have room for n values rounded up to a multiple of this, and be aligned for them. */
+/* The loops here take whole blocks, so that they vectorise without a remainder. So the values and
+ * every buffer must be aligned, and have this many bytes after their end. */
 #define RILL_DECODE_BLOCK 32
+#define RILL_DECODE_SLACK (RILL_DECODE_BLOCK * sizeof(double))
 
 typedef struct rill_decoder {
-    void *scratch[2]; /* each with room for a batch of doubles */
+    void *scratch[2];  /* each with room for a batch of doubles */
+    uint8_t *masks[2]; /* and for its mask */
+    rill_kind kind;    /* of the elements, which holds all results exactly */
 } rill_decoder;
 
-/* Returns n values of `dtype` as elements of `kind`, which holds them all exactly. The result is
- * `values` itself if they need no change, and is otherwise in the scratch buffers. */
+/* Returns n values of `dtype` as elements: `values` itself if they need no change, and otherwise a
+ * scratch buffer. A masked float is NaN. If any integer is masked, *mask is set to all that are
+ * not. */
 const void *rill_decode(const rill_decoder *decoder, const void *values, size_t n, rill_dtype dtype,
-                        rill_kind kind);
+                        const rill_cf *cf, const uint8_t **mask);
 
 #endif

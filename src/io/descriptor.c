@@ -36,7 +36,7 @@ rill_status rill_file_open(const char *path, int *fd, rill_stamp *stamp) {
 rill_status rill_file_reopen(const char *path, int *fd, const rill_stamp *stamp) {
     rill_stamp now = {0};
     rill_status status = rill_file_open(path, fd, &now);
-    if (status == RILL_OK) status = rill_stamp_check(stamp, &now);
+    if (status == RILL_OK && stamp) status = rill_stamp_check(stamp, &now);
     if (status != RILL_OK) rill_file_close(fd);
     return status;
 }

@@ -7,7 +7,7 @@
 /* Opens a regular file. On failure *fd is -1. */
 rill_status rill_file_open(const char *path, int *fd, rill_stamp *stamp);
 
-/* The same, but fails unless the file still has that stamp. */
+/* The same, but fails unless the file still has that stamp, if that is not null. */
 rill_status rill_file_reopen(const char *path, int *fd, const rill_stamp *stamp);
 
 /* Fails unless an open file still has that stamp. */

@@ -85,6 +85,7 @@ const char *rill_dtype_contents(rill_dtype dtype) {
     case 'U': return "strings";
     case 'M': return "dates";
     case 'm': return "time spans";
+    case 'O': return "Python objects";
     case 'V': return "untyped bytes";
     case 'f': return dtype.size > 8 ? "long doubles" : "floats of an unknown width";
     default: return "integers of an unknown width";

@@ -1,41 +1,79 @@
+/* Joins a dataset of each of several files into one source. */
 #include "base/memory.h"
 #include "base/sized.h"
+#include "base/type.h"
+#include "io/catalog.h"
+#include "io/masked.h"
 #include "io/paths.h"
 #include "io/reader.h"
 
-#include <rill/file.h>
+typedef struct joining {
+    rill_dataset_options options;
+    rill_slice slice;
+    rill_part *parts; /* one for each file that has the dataset */
+    size_t count;
+    rill_failure absence; /* of the first file that has not */
+} joining;
 
-static rill_status check_call(const char *const *paths, size_t n, const rill_file_options *options,
-                              rill_dtype *raw) {
-    const rill_status status = rill_paths_check(paths, n);
-    if (status != RILL_OK) return status;
-    if (options->dtype && options->field)
-        return rill_fail(RILL_ERR_ARGUMENT, "a raw file has no fields: give a dtype or a field");
-    return options->dtype ? rill_dtype_of_name(options->dtype, raw) : RILL_OK;
+static rill_status start(joining *j, const rill_dataset_options *options) {
+    rill_dataset_options *const o = &j->options;
+    const rill_status status = rill_dataset_options_adopt(o, options);
+    if (status) return status;
+    if (o->applied) *o->applied = 0;
+    if (o->dropped) *o->dropped = 0;
+    return o->slice ? rill_slice_parse(o->slice, &j->slice) : RILL_OK;
+}
+
+static rill_status add(joining *j, const rill_dataset *dataset) {
+    return rill_part_make(&j->parts[j->count++], (const rill_entry *)dataset,
+                          j->options.slice ? &j->slice : NULL, &j->options);
+}
+
+static rill_status pass_over(joining *j, rill_catalog *catalog) {
+    if (j->absence.status) return RILL_OK;
+    const rill_status status = rill_fail_within(
+        rill_catalog_refuse_absent(catalog, j->options.dataset), "%s", catalog->probe.path);
+    if (status != RILL_ERR_TYPE || !j->options.skip_absent) return status;
+    rill_failure_keep(&j->absence, status);
+    return RILL_OK;
+}
+
+static rill_status add_file(joining *j, const char *path, size_t number) {
+    const rill_dataset_options *const o = &j->options;
+    rill_catalog *catalog;
+    const rill_dataset *dataset = NULL;
+    rill_status status = rill_catalog_open(path, o, &catalog);
+    if (!status) status = rill_catalog_find(catalog, o->dataset, o->field, &dataset);
+    if (!status) status = dataset ? add(j, dataset) : pass_over(j, catalog);
+    if (!status && o->visit) status = o->visit(o->context, number, catalog, dataset);
+    rill_catalog_close(catalog);
+    return status;
 }
 
 static uint32_t kind_bit(const rill_part *part) {
-    return part->span ? 1U << rill_dtype_kind(part->dtype) : 0;
+    return part->holds_any ? 1U << part->cf.result : 0;
 }
 
 /* Kinds that have nothing in common always include two that have not. */
-static rill_status fail_to_mix(const rill_part *parts, const rill_part *last) {
-    const rill_part *other = parts;
+static rill_status fail_to_mix(const joining *j, const rill_part *last) {
+    const rill_part *other = j->parts;
     while (other < last && rill_common_kind(kind_bit(other) | kind_bit(last)) != RILL_RECORD)
         other++;
     return rill_fail(RILL_ERR_TYPE, "%s holds %s and %s holds %s, and no type holds both exactly",
-                     other->path, rill_kind_name(rill_dtype_kind(other->dtype)), last->path,
-                     rill_kind_name(rill_dtype_kind(last->dtype)));
+                     other < last ? other->path : "another file",
+                     rill_kind_name(other < last ? other->cf.result : j->options.least_kind),
+                     last->path, rill_kind_name(last->cf.result));
 }
 
 /* Numbers the elements, and finds their type. */
-static rill_status join(rill_part *parts, size_t n, rill_kind *kind) {
+static rill_status join(joining *j, rill_kind *kind) {
+    const rill_kind least = j->options.least_kind;
     uint64_t extent = 0;
-    uint64_t span = 0;
-    uint32_t kinds = 0;
-    *kind = rill_dtype_kind(parts[0].dtype);
-    for (rill_part *part = parts; part < parts + n; part++) {
-        if (part->span > RILL_MAX_EXTENT - span)
+    uint64_t span = j->options.first_position;
+    uint32_t kinds = least == RILL_RECORD ? 0 : 1U << least;
+    *kind = kinds ? least : j->parts[0].cf.result;
+    for (rill_part *part = j->parts; part < j->parts + j->count; part++) {
+        if (rill_add_saturating(span, part->span) > RILL_MAX_EXTENT)
             return rill_fail(RILL_ERR_LIMIT, "%s: brings the total to 2^63 elements or more",
                              part->path);
         part->first = extent;
@@ -45,7 +83,7 @@ static rill_status join(rill_part *parts, size_t n, rill_kind *kind) {
         if (!(kind_bit(part) & ~kinds)) continue;
         kinds |= kind_bit(part);
         *kind = rill_common_kind(kinds);
-        if (*kind == RILL_RECORD) return fail_to_mix(parts, part);
+        if (*kind == RILL_RECORD) return fail_to_mix(j, part);
     }
     return RILL_OK;
 }
@@ -59,45 +97,66 @@ static bool leaves_gaps(const rill_part *part) {
     return part->count && highest >= part->first + part->count;
 }
 
-/* Takes the parts, on success only. */
-static rill_status make_source(rill_part *parts, size_t n, rill_file_source **out) {
-    rill_kind kind;
-    const rill_status status = join(parts, n, &kind);
-    if (status != RILL_OK) return status;
-    const rill_part *last = &parts[n - 1];
-    *out = rill_source_new(sizeof **out, &rill_file_source_ops, rill_numeric_type(kind),
-                           RILL_FLAGS_ARRAY, last->first + last->count);
-    if (!*out) return RILL_ERR_NO_MEMORY;
-    (*out)->base.position_span = last->position + last->span;
-    for (size_t i = 0; i < n; i++) (*out)->base.leaves_gaps |= leaves_gaps(&parts[i]);
-    (*out)->base.stored = true;
-    (*out)->parts = parts;
-    (*out)->part_count = n;
-    return RILL_OK;
+/* The source takes the parts. */
+static rill_stream stream_of(const joining *j, rill_file_source *source) {
+    const rill_dataset_options *const o = &j->options;
+    bool masks = false;
+    source->parts = j->parts;
+    source->part_count = j->count;
+    source->base.stored = true;
+    for (const rill_part *part = j->parts; part < j->parts + j->count; part++) {
+        source->base.position_span = part->position + part->span;
+        source->base.leaves_gaps |= leaves_gaps(part);
+        masks |= part->cf.valid_count && rill_is_integer(source->base.type.kind);
+        if (o->applied) *o->applied |= part->cf.applied;
+    }
+    rill_stream s = rill_stream_from(&source->base);
+    if (masks) rill_drop_masked(&s);
+    if (masks && o->dropped) rill_count_dropped(&s, o->dropped);
+    return s;
+}
+
+static rill_stream finish(joining *j, rill_status status) {
+    rill_kind kind = RILL_RECORD;
+    rill_file_source *source = NULL;
+    if (!status) status = j->count ? join(j, &kind) : rill_failure_report(&j->absence);
+    rill_failure_clear(&j->absence);
+    if (!status && j->count) {
+        const rill_part *const last = &j->parts[j->count - 1];
+        source = rill_source_new(sizeof *source, &rill_file_source_ops, rill_numeric_type(kind),
+                                 RILL_FLAGS_ARRAY, last->first + last->count);
+    }
+    if (source) return stream_of(j, source);
+    rill_parts_free(j->parts, j->count);
+    return rill_stream_failed(status ? status : RILL_ERR_NO_MEMORY);
+}
+
+rill_stream rill_of_datasets(const char *const *paths, size_t n,
+                             const rill_dataset_options *options) {
+    joining j = {0};
+    rill_status status = rill_paths_check(paths, n);
+    if (!status) status = start(&j, options);
+    if (!status && !(j.parts = rill_calloc(n, sizeof *j.parts))) status = RILL_ERR_NO_MEMORY;
+    for (size_t i = 0; i < n && !status; i++) status = add_file(&j, paths[i], i);
+    return finish(&j, status);
+}
+
+rill_stream rill_of_dataset(const rill_dataset *dataset, const rill_dataset_options *options) {
+    if (!dataset) return rill_stream_failed(rill_fail(RILL_ERR_ARGUMENT, "the dataset is null"));
+    joining j = {0};
+    rill_status status = start(&j, options);
+    if (!status && !(j.parts = rill_calloc(1, sizeof *j.parts))) status = RILL_ERR_NO_MEMORY;
+    return finish(&j, status ? status : add(&j, dataset));
 }
 
 rill_stream rill_of_files(const char *const *paths, size_t n, const rill_file_options *options) {
     rill_file_options o = {0};
-    rill_status status = RILL_OK;
-    if (options)
-        status = rill_adopt_struct(&o, sizeof o, RILL_SIZE_THROUGH(rill_file_options, slice),
-                                   options, "options");
-    rill_dtype raw;
-    if (status == RILL_OK) status = check_call(paths, n, &o, &raw);
-    rill_slice slice;
-    if (status == RILL_OK && o.slice) status = rill_slice_parse(o.slice, &slice);
-    if (status != RILL_OK) return rill_stream_failed(status);
-    const rill_selection wanted = {o.field, o.dtype ? &raw : NULL, o.slice ? &slice : NULL};
-
-    rill_part *parts = rill_calloc(n, sizeof *parts);
-    if (!parts) return rill_stream_failed(RILL_ERR_NO_MEMORY);
-    for (size_t i = 0; i < n && status == RILL_OK; i++)
-        status = rill_part_inspect(&parts[i], paths[i], wanted);
-    rill_file_source *source = NULL;
-    if (status == RILL_OK) status = make_source(parts, n, &source);
-    if (status == RILL_OK) return rill_stream_from(&source->base);
-    rill_parts_free(parts, n);
-    return rill_stream_failed(status);
+    if (options && rill_adopt_struct(&o, sizeof o, RILL_SIZE_THROUGH(rill_file_options, slice),
+                                     options, "options"))
+        return rill_stream_failed(RILL_ERR_ARGUMENT);
+    const rill_dataset_options all = {
+        .struct_size = sizeof all, .dtype = o.dtype, .field = o.field, .slice = o.slice};
+    return rill_of_datasets(paths, n, &all);
 }
 
 rill_stream rill_of_npy(const char *path) {

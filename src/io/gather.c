@@ -7,6 +7,7 @@
 
 /* Reading through this many unwanted bytes costs about as much as another call. */
 #define GAP_MAX 4096
+#define LONG_LINE 8
 
 static inline __attribute__((always_inline)) void copy_values(uint8_t *to, const uint8_t *from,
                                                               rill_axis along, size_t size) {
@@ -14,7 +15,15 @@ static inline __attribute__((always_inline)) void copy_values(uint8_t *to, const
         memcpy(to + (ptrdiff_t)(i * along.step * size), from + i * along.stride, size);
 }
 
+static bool is_dense(rill_axis along, size_t size) {
+    return along.step == 1 && along.stride == size;
+}
+
 static void copy_line(uint8_t *to, const uint8_t *from, rill_axis along, size_t size) {
+    if (is_dense(along, size)) {
+        memcpy(to, from, along.extent * size);
+        return;
+    }
     switch (size) {
     case 1: copy_values(to, from, along, 1); break;
     case 2: copy_values(to, from, along, 2); break;
@@ -23,18 +32,17 @@ static void copy_line(uint8_t *to, const uint8_t *from, rill_axis along, size_t 
     }
 }
 
-/* Copies from the window. It is in cache, so the inner loop may as well take the longest axis. */
-static void scatter(const rill_gather *from, rill_axis *axis, uint32_t rank, uint8_t *to) {
-    uint32_t longest = 0;
-    for (uint32_t k = 1; k < rank; k++)
-        if (axis[k].extent >= axis[longest].extent) longest = k;
+/* The values are in cache, so short lines may as well give way to the longest axis. */
+void rill_copy_box(const uint8_t *from, rill_axis *axis, uint32_t rank, size_t size, uint8_t *to) {
+    uint32_t longest = rank - 1;
+    const bool whole_lines = is_dense(axis[longest], size) && axis[longest].extent >= LONG_LINE;
+    for (uint32_t k = 0; k < rank && !whole_lines; k++)
+        if (axis[k].extent > axis[longest].extent) longest = k;
     const rill_axis line = axis[longest];
     axis[longest].extent = 1;
     rill_cursor at;
     rill_cursor_seek(&at, axis, rank, 0);
-    do
-        copy_line(to + (ptrdiff_t)(at.element * from->value_size), from->window + at.offset, line,
-                  from->value_size);
+    do copy_line(to + (ptrdiff_t)(at.element * size), from + at.offset, line, size);
     while (rill_cursor_next(&at, axis, rank));
     axis[longest] = line;
 }
@@ -94,7 +102,7 @@ rill_status rill_gather_box(const rill_gather *from, uint64_t offset, rill_axes 
                 fill_window(from, &p, origin.offset + at.offset + i * p.stride, split->extent);
             if (status != RILL_OK) return status;
             const uint64_t element = origin.element + at.element + i * split->step;
-            scatter(from, split, box->rank - p.split, to + element * size);
+            rill_copy_box(from->window, split, box->rank - p.split, size, to + element * size);
         }
     } while (rill_cursor_next(&at, box->axis, p.split));
     return RILL_OK;

@@ -17,4 +17,7 @@ typedef struct rill_gather {
  * in `to`. The box has elements, and is left changed. */
 rill_status rill_gather_box(const rill_gather *from, uint64_t offset, rill_axes *box, uint8_t *to);
 
+/* The same from memory, where the strides are positive. The axes are left as they were. */
+void rill_copy_box(const uint8_t *from, rill_axis *axis, uint32_t rank, size_t size, uint8_t *to);
+
 #endif

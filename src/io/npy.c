@@ -1,7 +1,6 @@
 #include "io/npy.h"
 
 #include "base/arith.h"
-#include "io/npy_descr.h"
 
 #include <string.h>
 
@@ -79,8 +78,8 @@ static void parse_dictionary(rill_literal *in, const char *field, header *out) {
     if (rill_literal_peek(in) != -1) rill_literal_expected(in, "only spaces");
 }
 
-rill_status rill_npy_parse(const uint8_t *bytes, size_t n, const char *field,
-                           rill_file_layout *out) {
+static rill_status parse(const uint8_t *bytes, size_t n, const char *field, bool numbers,
+                         rill_field_lister lister, rill_file_layout *out) {
     size_t size = 0;
     rill_status status = rill_npy_header_size(bytes, n, &size);
     if (status != RILL_OK) return status;
@@ -92,15 +91,25 @@ rill_status rill_npy_parse(const uint8_t *bytes, size_t n, const char *field,
                        .at = bytes + text_start(bytes),
                        .end = bytes + size,
                        .utf8 = bytes[MAJOR_AT] == 3};
-    header h = {0};
+    header h = {.descr.lister = lister};
     parse_dictionary(&in, field, &h);
     const uint64_t data_bytes =
         rill_descr_repeat(&in, &h.shape, h.fortran, h.descr.item_size, &h.descr.axes);
-    status = in.status != RILL_OK ? in.status : rill_descr_check(&h.descr, field);
+    status = in.status != RILL_OK || !numbers ? in.status : rill_descr_check(&h.descr, field);
     if (status != RILL_OK) return status;
     if (rill_most(data_bytes, h.descr.item_size) > INT64_MAX)
         return rill_fail(RILL_ERR_LIMIT, "its header declares 2^63 bytes or more");
 
     *out = (rill_file_layout){h.descr.dtype, size + h.descr.offset, data_bytes, h.descr.axes};
     return RILL_OK;
+}
+
+rill_status rill_npy_parse(const uint8_t *bytes, size_t n, const char *field,
+                           rill_file_layout *out) {
+    return parse(bytes, n, field, true, (rill_field_lister){0}, out);
+}
+
+rill_status rill_npy_describe(const uint8_t *bytes, size_t n, const char *field,
+                              rill_field_lister lister, rill_file_layout *out) {
+    return parse(bytes, n, field, field, lister, out);
 }

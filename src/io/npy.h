@@ -4,7 +4,7 @@
 #define RILL_IO_NPY_H
 
 #include "io/axes.h"
-#include "io/dtype.h"
+#include "io/npy_descr.h"
 
 /* The values to stream from one file. */
 typedef struct rill_file_layout {
@@ -22,5 +22,9 @@ rill_status rill_npy_header_size(const uint8_t *bytes, size_t n, size_t *out);
 /* Parses the first n bytes of a file. `field` may be null. */
 rill_status rill_npy_parse(const uint8_t *bytes, size_t n, const char *field,
                            rill_file_layout *out);
+
+/* The same, but without a field the array may hold anything. Records have a zeroed dtype. */
+rill_status rill_npy_describe(const uint8_t *bytes, size_t n, const char *field,
+                              rill_field_lister lister, rill_file_layout *out);
 
 #endif

@@ -49,6 +49,7 @@ uint64_t rill_descr_repeat(rill_literal *in, rill_axes *shape, bool fortran, uin
 }
 
 static void list_field(rill_descr *out, const char *name, size_t length) {
+    if (out->lister.add) out->lister.add(out->lister.context, name, length);
     if (out->listed_fields != out->numeric_fields++) return;
     size_t used = strlen(out->list);
     if (used + length + sizeof ", " > sizeof out->list) return;

@@ -5,7 +5,14 @@
 #include "io/dtype.h"
 #include "io/literal.h"
 
+/* Hears the dotted name of each field of numbers. */
+typedef struct rill_field_lister {
+    void (*add)(void *context, const char *name, size_t length); /* may be null */
+    void *context;
+} rill_field_lister;
+
 typedef struct rill_descr {
+    rill_field_lister lister;
     uint64_t item_size;
     bool structured;
     bool pickled; /* some part of an item is a Python object */
@@ -20,7 +27,8 @@ typedef struct rill_descr {
     char list[2048];
 } rill_descr;
 
-/* Reads the value of 'descr' into a zeroed `out`. `field` may be null. */
+/* Reads the value of 'descr' into an `out` that is zeroed but for its lister. `field` may be null.
+ */
 void rill_descr_parse(rill_literal *in, const char *field, rill_descr *out);
 
 /* Fails, saying why, unless the descr names exactly one thing that rill can stream. */

@@ -1,4 +1,4 @@
-/* The list of files that a call is given. This is inline because librill-hdf5 needs it too. */
+/* The list of files that a call is given. */
 #ifndef RILL_IO_PATHS_H
 #define RILL_IO_PATHS_H
 

@@ -1,11 +1,13 @@
 /* A reader walks one part at a time, in logical order or, when order cannot matter, in storage
- * order. It loads a tile of consecutive elements of that walk, and lends batches from it. */
+ * order. It loads a tile of consecutive elements of that walk, or borrows one from the
+ * shelf if the part is chunked, and lends batches from it. */
 #include "io/reader.h"
 
 #include "base/arith.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "io/decode.h"
+#include "io/descriptor.h"
 #include "io/gather.h"
 
 #include <string.h>
@@ -14,18 +16,23 @@
  * those runs to be worth a call each. */
 #define TRANSPOSING_TILE ((size_t)8 << 20)
 #define SMALLEST_TILE 4096
+/* Runs of so many consecutive positions make batches of their own, which need no list of them. */
+#define LONG_RUN 128
 
 typedef struct file_reader {
     rill_reader base;
     const rill_part *part; /* the file that is open, if not null */
     rill_gather file;
     rill_decoder decoder;
-    rill_axes order;    /* the part's axes as they are walked; the steps give positions */
+    rill_borrower borrower;
+    /* The axes of the part, or of its shelved tile, as they are walked. The steps give positions.
+     */
+    rill_axes order;
     rill_axes walk;     /* the same, simplified; the steps give indexes */
     rill_origin origin; /* of both */
     uint64_t *offsets;  /* of a batch, if positions are wanted */
-    uint8_t *tile;
-    size_t tile_size;
+    uint8_t *own_tile;
+    const uint8_t *tile;
     uint64_t tile_first; /* an index in the part */
     uint64_t tile_count;
 } file_reader;
@@ -47,7 +54,12 @@ static rill_status prepare(rill_source *source, rill_demand demand) {
     rill_file_source *const files = (rill_file_source *)source;
     files->demand = demand;
     source->rising = demand.any_order;
-    for (size_t i = 0; i < files->part_count; i++) source->rising &= !files->parts[i].transposed;
+    for (const rill_part *p = files->parts; p < files->parts + files->part_count; p++) {
+        source->rising &= !p->transposed;
+        if (!p->chunked) continue;
+        rill_lattice_choose(p->chunked->axis, p->rank, p->dtype.size, demand.any_order);
+        if (!files->shelf && !(files->shelf = rill_shelf_new())) return RILL_ERR_NO_MEMORY;
+    }
     return RILL_OK;
 }
 
@@ -55,27 +67,39 @@ static rill_status open_reader(rill_reader *reader) {
     file_reader *r = (file_reader *)reader;
     const rill_file_source *source = source_of(r);
     bool scattered = false;
+    size_t tile = 0;
     for (const rill_part *p = source->parts; p < source->parts + source->part_count; p++) {
-        r->tile_size = rill_most(r->tile_size, tile_size_for(source, p));
+        if (p->chunked) continue;
+        tile = rill_most(tile, tile_size_for(source, p));
         scattered = scattered || p->rank > 1 || (p->rank && p->axis[0].stride != p->dtype.size);
     }
-    /* One block holds the batch buffers, then the window, then the tile and the decoder's slack. */
-    const size_t batch = rill_round_up(reader->capacity, RILL_DECODE_BLOCK) * sizeof(double);
+    /* One block holds the batch buffers and the masks, then the window, then the tile. */
+    const size_t most = rill_round_up(reader->capacity, RILL_CACHE_LINE) + RILL_CACHE_LINE;
+    const size_t batch = most * sizeof(double);
     const size_t window = scattered ? RILL_PIECE : 0;
-    const size_t tile = r->tile_size + RILL_DECODE_BLOCK * sizeof(double);
-    uint8_t *block = rill_arena_alloc(&reader->worker->arena, 3 * batch + window + tile, 1, 8);
+    uint8_t *const block = rill_arena_alloc(
+        &reader->worker->arena, 3 * batch + 2 * most + window + tile + RILL_DECODE_SLACK, 1,
+        RILL_CACHE_LINE);
     if (!block) return RILL_ERR_NO_MEMORY;
-    r->decoder = (rill_decoder){{block, block + batch}};
+    uint8_t *const masks = block + 3 * batch;
+    r->decoder =
+        (rill_decoder){{block, block + batch}, {masks, masks + most}, source->base.type.kind};
     if (source->demand.positions) r->offsets = (void *)(block + 2 * batch);
-    r->file.window = block + 3 * batch;
-    r->tile = r->file.window + window;
+    r->file.window = masks + 2 * most;
+    r->own_tile = r->file.window + window;
+    r->borrower.shelf = source->shelf;
     return RILL_OK;
 }
 
-static void close_reader(rill_reader *reader) {
-    file_reader *r = (file_reader *)reader;
+static void leave(file_reader *r) {
+    rill_shelf_leave_file(&r->borrower);
     if (r->part) rill_file_close(&r->file.fd);
     r->part = NULL;
+}
+
+static void close_reader(rill_reader *reader) {
+    leave((file_reader *)reader);
+    rill_borrower_free(&((file_reader *)reader)->borrower);
 }
 
 /* The last part that starts at or before the index, which passes over those without elements. */
@@ -92,12 +116,14 @@ static const rill_part *part_at(const rill_file_source *source, uint64_t index) 
 }
 
 static rill_status enter(file_reader *r, const rill_part *part) {
-    close_reader(&r->base);
-    const rill_status status = rill_file_reopen(part->path, &r->file.fd, &part->stamp);
+    leave(r);
+    const rill_status status =
+        rill_file_reopen(part->path, &r->file.fd, part->in_flux ? NULL : &part->stamp);
     if (status != RILL_OK) return status;
     r->part = part;
     r->file.value_size = part->dtype.size;
     r->tile_count = 0;
+    if (part->chunked) return RILL_OK;
     r->order.rank = part->rank;
     memcpy(r->order.axis, part->axis, part->rank * sizeof(rill_axis));
     r->origin = part->origin;
@@ -126,7 +152,7 @@ static uint64_t tile_budget(const file_reader *r) {
 static rill_status check_unchanged(const file_reader *r, uint64_t tile_end) {
     const bool last = source_of(r)->demand.short_circuit || tile_end == r->part->count ||
                       r->part->first + tile_end >= r->base.end;
-    return last ? rill_file_check(r->file.fd, &r->part->stamp) : RILL_OK;
+    return last && !r->part->in_flux ? rill_file_check(r->file.fd, &r->part->stamp) : RILL_OK;
 }
 
 /* A tile is a box: a range of the first axis whose rows fit the budget, and all of those after. */
@@ -143,13 +169,33 @@ static rill_status load_tile(file_reader *r, uint64_t index) {
     memcpy(box.axis, cut, box.rank * sizeof(rill_axis));
     const uint64_t rows = rill_least(budget / cut->step, cut->extent - corner.index[k]);
     box.axis[0].extent = rows;
-    rill_status status = rill_gather_box(&r->file, r->origin.offset + corner.offset, &box, r->tile);
+    rill_status status =
+        rill_gather_box(&r->file, r->origin.offset + corner.offset, &box, r->own_tile);
     if (status == RILL_OK) status = check_unchanged(r, corner.element + rows * cut->step);
     r->tile_first = corner.element;
     r->tile_count = status == RILL_OK ? rows * cut->step : 0;
-    /* The decoder reads whole blocks. */
-    memset(r->tile + r->tile_count * r->file.value_size, 0, RILL_DECODE_BLOCK * sizeof(double));
+    r->tile = r->own_tile;
+    memset(r->own_tile + r->tile_count * r->file.value_size, 0, RILL_DECODE_SLACK);
     return status;
+}
+
+static rill_status borrow_tile(file_reader *r, uint64_t index) {
+    const rill_part *const part = r->part;
+    r->tile_count = 0;
+    const rill_status status = rill_shelf_borrow(&r->borrower, part, r->file.fd, index);
+    if (status) return status;
+    const rill_block *const box = &r->borrower.tile->box;
+    r->tile = r->borrower.tile->data;
+    r->tile_first = box->first;
+    r->tile_count = box->count;
+    r->origin = part->origin;
+    r->order.rank = part->rank;
+    for (uint32_t k = 0; k < part->rank; k++) {
+        r->order.axis[k] = (rill_axis){.extent = box->axis[k].length, .step = part->axis[k].step};
+        r->origin.element += box->axis[k].begin * part->axis[k].step;
+    }
+    rill_axes_simplify(&r->order, 0);
+    return RILL_OK;
 }
 
 /* Writes the positions, within the file, of n elements of the walk. */
@@ -170,14 +216,22 @@ static void list_positions(const file_reader *r, uint64_t index, uint64_t *restr
     }
 }
 
+/* May shorten the batch. */
 static void locate(const file_reader *r, uint64_t index, rill_batch *batch) {
+    const uint32_t outer = r->order.rank - 1;
+    const rill_axis line = r->order.axis[outer];
     batch->position = r->part->position;
     if (rill_axes_consecutive(&r->order)) {
         batch->position += r->origin.element + index;
-        return;
+    } else if (line.step == 1 && line.extent >= LONG_RUN) {
+        rill_cursor at;
+        rill_cursor_seek(&at, r->order.axis, r->order.rank, index);
+        batch->position += r->origin.element + at.element;
+        batch->count = rill_least(batch->count, line.extent - at.index[outer]);
+    } else {
+        list_positions(r, index, r->offsets, batch->count);
+        batch->offsets = r->offsets;
     }
-    list_positions(r, index, r->offsets, batch->count);
-    batch->offsets = r->offsets;
 }
 
 static rill_status advance(rill_reader *reader, size_t most, rill_batch *batch) {
@@ -190,16 +244,27 @@ static rill_status advance(rill_reader *reader, size_t most, rill_batch *batch) 
         status = enter(r, part);
     }
     const uint64_t index = reader->next - part->first;
-    if (status == RILL_OK && index - r->tile_first >= r->tile_count) status = load_tile(r, index);
+    if (status == RILL_OK && index - r->tile_first >= r->tile_count)
+        status = part->chunked ? borrow_tile(r, index) : load_tile(r, index);
     if (status != RILL_OK) return rill_fail_within(status, "%s", part->path);
 
     const uint64_t skipped = index - r->tile_first;
     batch->count = rill_least(most, r->tile_count - skipped);
+    if (r->offsets) locate(r, part->chunked ? skipped : index, batch);
     batch->data = rill_decode(&r->decoder, r->tile + skipped * part->dtype.size, batch->count,
-                              part->dtype, reader->source->type.kind);
-    if (r->offsets) locate(r, index, batch);
+                              part->dtype, &part->cf, &reader->worker->form.mask);
+    if (part->chunked) r->borrower.read += batch->count;
     reader->next += batch->count;
     return RILL_OK;
+}
+
+/* Workers that shared a tile would wait for each other. */
+static uint64_t seam(const rill_source *source, uint64_t index) {
+    const rill_part *const part = part_at((const rill_file_source *)source, index - 1);
+    if (!part->chunked) return index;
+    rill_block tile;
+    rill_tile_at(part->chunked->axis, part->rank, index - 1 - part->first, &tile);
+    return part->first + tile.first + tile.count;
 }
 
 void rill_parts_free(rill_part *parts, size_t n) {
@@ -209,6 +274,7 @@ void rill_parts_free(rill_part *parts, size_t n) {
 
 static void destroy(rill_source *source) {
     rill_file_source *files = (rill_file_source *)source;
+    rill_shelf_free(files->shelf);
     rill_parts_free(files->parts, files->part_count);
 }
 
@@ -219,5 +285,6 @@ const rill_source_ops rill_file_source_ops = {
     .open = open_reader,
     .advance = advance,
     .close = close_reader,
+    .seam = seam,
     .destroy = destroy,
 };

@@ -2,7 +2,7 @@
 #ifndef RILL_IO_READER_H
 #define RILL_IO_READER_H
 
-#include "io/part.h"
+#include "io/shelf.h"
 #include "pipeline/source.h"
 
 typedef struct rill_file_source {
@@ -10,6 +10,7 @@ typedef struct rill_file_source {
     rill_demand demand;
     rill_part *parts; /* in order of `first` */
     size_t part_count;
+    rill_shelf *shelf; /* once it is prepared, if any part is chunked */
 } rill_file_source;
 
 extern const rill_source_ops rill_file_source_ops;

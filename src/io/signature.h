@@ -1,18 +1,14 @@
-/* Tells the user what a file is when it is not what rill was asked to read. Both functions take the
- * first n bytes of the file, and their messages read on from its name. */
+/* Tells the user what a file is when it is not what rill was asked to read. Both functions fail
+ * with RILL_ERR_FORMAT, and their messages read on from its name. */
 #ifndef RILL_IO_SIGNATURE_H
 #define RILL_IO_SIGNATURE_H
 
-#include <rill/types.h>
+#include "io/format.h"
 
-/* Enough to find HDF5's signature behind a user block of up to 4 KiB. */
-enum { RILL_SIGNATURE_BYTES = 4096 + 8 };
+/* For a file that none of these formats took. */
+rill_status rill_refuse_unknown(const rill_probe *file, const rill_format *const *formats);
 
-/* Fails with RILL_ERR_FORMAT, for a file that lacks the .npy magic. */
-rill_status rill_refuse_as_npy(const uint8_t *bytes, size_t n);
-
-/* Fails with RILL_ERR_FORMAT if the file is plainly not a raw array of values of this size. */
-rill_status rill_check_as_raw(const uint8_t *bytes, size_t n, const char *path,
-                              uint64_t value_size);
+/* Fails only if the file is plainly not a raw array of values of this size. */
+rill_status rill_check_as_raw(const rill_probe *file, uint64_t value_size);
 
 #endif

@@ -1,4 +1,4 @@
-/* Enough to notice that a file has been rewritten. It is all here, as librill-hdf5 needs it too. */
+/* Enough to notice that a file has been rewritten. It is all here, as the formats need it too. */
 #ifndef RILL_IO_STAMP_H
 #define RILL_IO_STAMP_H
 

@@ -13,6 +13,8 @@ libcore_la_SOURCES += \
     %D%/exact.h \
     %D%/kernels.h \
     %D%/key.h \
+    %D%/key_range.c %D%/key_range.h \
+    %D%/forms/bytes.h \
     %D%/portable.c \
     %D%/scatter.c \
     %D%/scatter.h \

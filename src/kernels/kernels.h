@@ -148,6 +148,8 @@ typedef struct rill_kernel_table {
     void (*best_across)(uint64_t *scores, uint64_t *places, const uint64_t *in, const uint8_t *mask,
                         size_t width, uint64_t place, uint64_t step);
 
+    /* Reverses the bytes of each value, of 2, 4 or 8. */
+    void (*swap_bytes)(const void *in, size_t size, size_t n, void *out);
     /* A memcpy of any size that writes past the caches. Other threads are sure to see the bytes
      * only once this one has called settle_far, which is too slow to follow each batch. */
     void (*copy_far)(void *to, const void *from, size_t bytes, rill_ahead *ahead);

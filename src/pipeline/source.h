@@ -37,6 +37,7 @@ typedef struct rill_demand {
     bool may_be_endless; /* it does not need an end */
     bool columns;        /* batches may be in these two forms; see rill_form */
     bool masks;
+    _Atomic bool *masked; /* if not null, set once a file's masked integer has been dropped */
     const rill_settings *settings; /* of the run */
 } rill_demand;
 
@@ -70,6 +71,8 @@ typedef struct rill_source_ops {
     rill_status (*layout)(const rill_source *source, rill_layout *out);
     /* Optional, for one whose positions rise. How many of its indexes have one below this. */
     uint64_t (*indexes_before)(const rill_source *source, uint64_t position);
+    /* Optional. The first index from this one on, which is not 0, where a run had best end. */
+    uint64_t (*seam)(const rill_source *source, uint64_t index);
     /* Optional. Frees what the source owns. The struct itself is freed after it. */
     void (*destroy)(rill_source *source);
 } rill_source_ops;
@@ -94,6 +97,7 @@ struct rill_source {
     bool lends_columns;     /* on demand, and then it needs no buffer */
     bool leaves_gaps;       /* its positions may pass over some of 0, 1, 2 and so on */
     bool misplaces;         /* it is, or holds, a zip whose positions are not those of its sides */
+    bool masks;             /* it is, or holds, files whose masked integers are dropped */
     bool rising;            /* its positions do with its indexes, though it has a `position_span` */
     bool stored;            /* it may be in files, which are read far better in long ranges */
     uint32_t followed_count;

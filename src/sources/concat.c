@@ -122,6 +122,7 @@ static rill_status describe(const rill_pipeline *a, const rill_pipeline *b,
     if (!*out) return RILL_ERR_NO_MEMORY;
     if (indexed) (*out)->base.position_span = rill_concat_part_span(a) + rill_concat_part_span(b);
     (*out)->base.leaves_gaps = rill_leaves_gaps(a) || rill_leaves_gaps(b) || ends_early(a);
+    (*out)->base.masks = a->source->masks || b->source->masks;
     (*out)->base.misplaces = rill_misplaces(a) || rill_misplaces(b);
     return RILL_OK;
 }

@@ -6,7 +6,35 @@ typedef struct pulled_reader {
     rill_buffered_reader base;
     size_t opened;
     rill_cursor cursors[RILL_ZIP_SIDES];
+    /* If a side has masked integers. */
+    uint64_t *positions; /* of the first side's batch */
+    _Atomic bool masked;
+    bool differ;
 } pulled_reader;
+
+static rill_status open_reader(rill_reader *reader) {
+    pulled_reader *const r = (pulled_reader *)reader;
+    const rill_zip_source *const z = (const rill_zip_source *)reader->source;
+    if (z->sides[0]->source->masks || z->sides[1]->source->masks) {
+        r->positions =
+            rill_arena_alloc(&reader->worker->arena, reader->capacity, sizeof *r->positions, 1);
+        if (!r->positions) return RILL_ERR_NO_MEMORY;
+    }
+    return rill_zip_open_buffer(reader);
+}
+
+/* A file's masked integer that is dropped from one side alone would shift all later pairs. */
+static rill_status check_partners(pulled_reader *r, size_t side, size_t first,
+                                  const rill_batch *batch) {
+    for (size_t i = 0; i < batch->count; i++) {
+        if (!side) r->positions[first + i] = rill_batch_position(batch, i);
+        r->differ |= r->positions[first + i] != rill_batch_position(batch, i);
+    }
+    if (!r->differ || !r->masked) return RILL_OK;
+    return rill_fail(RILL_ERR_ARGUMENT,
+                     "zip: a file's masked integers were dropped, and the sides' positions differ; "
+                     "read them as floats, with least_kind, so that they stay as NaN");
+}
 
 /* Opening runs a side's barriers, so it waits for the first read. */
 static rill_status open_next_side(pulled_reader *r) {
@@ -14,7 +42,8 @@ static rill_status open_next_side(pulled_reader *r) {
     const size_t side = r->opened++;
     rill_pipeline *const p = z->sides[side];
     const bool read_whole = (z->base.flags & RILL_FLAG_SIZED) && p->size == z->base.extent;
-    const rill_demand demand = {.positions = z->base.demand.places,
+    const rill_demand demand = {.positions = z->base.demand.places || r->positions,
+                                .masked = r->positions ? &r->masked : NULL,
                                 .places = z->base.demand.places,
                                 .short_circuit = z->base.demand.short_circuit || !read_whole};
     rill_settings settings = *z->base.demand.settings;
@@ -27,6 +56,7 @@ static rill_status pull(pulled_reader *r, size_t side, size_t most, size_t *coun
     rill_batch batch;
     rill_status status = rill_cursor_next(&r->cursors[side], most - *count, &batch);
     if (!status) status = rill_zip_check_places(&r->base.base, *count, &batch);
+    if (!status && r->positions) status = check_partners(r, side, *count, &batch);
     if (status) return status;
     rill_zip_place(&r->base.base, side, *count, &batch);
     *count += batch.count;
@@ -54,7 +84,7 @@ static void close_reader(rill_reader *reader) {
 
 const rill_source_ops rill_zip_pulled_ops = {.name = "zip",
                                              .reader_size = sizeof(pulled_reader),
-                                             .open = rill_zip_open_buffer,
+                                             .open = open_reader,
                                              .advance = advance,
                                              .close = close_reader,
                                              .destroy = rill_zip_destroy};

@@ -113,6 +113,37 @@ TEST(files) {
     BAD(rill_of_files(&self, 1, FILES(.field = "x", .dtype = "u8")), ARGUMENT, "no fields");
 }
 
+#define DATASETS(...) \
+    (&(rill_dataset_options){.struct_size = sizeof(rill_dataset_options), __VA_ARGS__})
+
+TEST(datasets) {
+    static const char *const self = "/proc/self/exe";
+    const rill_format *const formats[] = {rill_npy_format(), NULL};
+    rill_catalog *catalog;
+    const rill_dataset *const *all;
+    const rill_dataset *d;
+    const rill_attribute *attributes;
+    size_t n;
+    BAD(rill_of_datasets(OR_BAD(&self, NULL, ARGUMENT, "no file"), COUNT(1),
+                         options(DATASETS(.formats = formats))),
+        FORMAT, self);
+    BAD(rill_of_datasets(&self, 1, DATASETS(.offset = 1)), ARGUMENT, "dtype");
+    BAD(rill_of_datasets(&self, 1, DATASETS(.least_kind = 99)), ARGUMENT, "least_kind");
+    BAD(rill_catalog_open(NEEDED(self), options(DATASETS(.raw = true)), NEEDED(&catalog)), FORMAT,
+        self);
+    CHECK_OK(rill_catalog_open(self, DATASETS(.dtype = "u8", .offset = 1), &catalog));
+    ROW(rill_catalog_list(NEEDED(catalog), NEEDED(&all), NEEDED(&n)));
+    ROW(rill_catalog_attributes(NEEDED(catalog), NEEDED(&attributes), NEEDED(&n)));
+    ROW(rill_catalog_find(NEEDED(catalog), NULL, NULL, NEEDED(&d)));
+    ROW(rill_of_dataset(NEEDED(d), options(DATASETS(.slice = ":4"))));
+    CHECK(!rill_dataset_attribute(d, NULL) && !rill_dataset_attribute(NULL, "units"));
+    CHECK(!rill_catalog_format(NULL));
+    rill_lock_formats();
+    rill_unlock_formats();
+    rill_catalog_close(catalog);
+    rill_catalog_close(NULL);
+}
+
 TEST(slices) {
     static const rill_slice all = {0};
     rill_slice slice;

@@ -55,6 +55,18 @@ TEST(structs_that_start_with_their_size) {
            AT(accumulator, 16, 8), AT(combiner, 24, 8), AT(supply, 32, 8), AT(finish, 40, 8),
            AT(result, 48, 16), AT(destroy, 64, 8), AT(release, 72, 8), AT(saved_size, 80, 8),
            AT(save, 88, 8), AT(load, 96, 8));
+    STRUCT(rill_attribute, 40, AT(name, 0, 8), AT(text, 8, 8), AT(values, 16, 8), AT(count, 24, 8),
+           AT(kind, 32, 4));
+    STRUCT(rill_dimension, 32, AT(name, 0, 8), AT(coordinate, 8, 8), AT(length, 16, 8),
+           AT(unlimited, 24, 1));
+    STRUCT(rill_dataset, 72, AT(name, 0, 8), AT(stored, 8, 4), AT(decoded, 12, 4),
+           AT(contents, 16, 8), AT(rank, 24, 8), AT(dimensions, 32, 8), AT(attribute_count, 40, 8),
+           AT(attributes, 48, 8), AT(field_count, 56, 8), AT(fields, 64, 8));
+    STRUCT(rill_dataset_options, 104, AT(struct_size, 0, 8), AT(formats, 8, 8), AT(dtype, 16, 8),
+           AT(offset, 24, 8), AT(dataset, 32, 8), AT(field, 40, 8), AT(slice, 48, 8),
+           AT(raw, 56, 1), AT(skip_absent, 57, 1), AT(renumber, 58, 1), AT(characters, 59, 1),
+           AT(least_kind, 60, 4), AT(first_position, 64, 8), AT(applied, 72, 8),
+           AT(dropped, 80, 8), AT(visit, 88, 8), AT(context, 96, 8));
     STRUCT(rill_file_options, 32, AT(struct_size, 0, 8), AT(field, 8, 8), AT(dtype, 16, 8),
            AT(slice, 24, 8));
     STRUCT(rill_gatherer_def, 48, AT(struct_size, 0, 8), AT(initialize, 8, 8),

@@ -1,5 +1,6 @@
 check_PROGRAMS += %D%/files
 %C%_files_SOURCES = \
+    %D%/catalog.c \
     %D%/compare.c \
     %D%/fixture.c %D%/fixture.h \
     %D%/layouts.c \

@@ -1,6 +1,7 @@
 /* All the kernels, in the form that the including file describes. */
 #include "kernels/forms/binning.h"
 #include "kernels/forms/bounds.h"
+#include "kernels/forms/bytes.h"
 #include "kernels/forms/columns.h"
 #include "kernels/forms/float_sums.h"
 #include "kernels/forms/hashing.h"
@@ -44,6 +45,7 @@ const rill_kernel_table FORM_TABLE = {
     .best_across = best_across,
     .copy_far = copy_far,
     .settle_far = settle_far,
+    .swap_bytes = swap_bytes,
     .to_doubles = to_doubles,
     .guess_slots = guess_slots,
     .unzip = unzip,
