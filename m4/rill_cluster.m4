@@ -31,12 +31,34 @@ AS_IF([test "$with_mpi" != no && test -z "$MPI_CFLAGS$MPI_LIBS"],
 RILL_TRY_OPTION([mpi], [MPI], [MPI], [#include <mpi.h>], [return MPI_Finalize();])
 ])
 
-AC_DEFUN([RILL_FIND_HDF5], [
-AC_ARG_WITH([hdf5],
-    [AS_HELP_STRING([--with-hdf5@<:@=DIR@:>@], [build librill-hdf5, for HDF5 and netCDF-4 (if found)])])
-AS_CASE([$with_hdf5],
+# RILL_FORMAT_FLAGS(OPTION, VARIABLE, HELP): declares --with-OPTION[=DIR], and sets VARIABLE_CFLAGS
+# and VARIABLE_LIBS for the library of that name.
+AC_DEFUN([RILL_FORMAT_FLAGS], [
+AC_ARG_WITH([$1], [AS_HELP_STRING([--with-$1@<:@=DIR@:>@], [$3])])
+AS_CASE([$with_$1],
     [no], [],
-    [yes | ''], [PKG_CHECK_MODULES([HDF5], [hdf5], [], [HDF5_LIBS=-lhdf5])],
-    [HDF5_CFLAGS="-I$with_hdf5/include" HDF5_LIBS="-L$with_hdf5/lib -L$with_hdf5/lib64 -lhdf5"])
+    [yes | ''], [PKG_CHECK_MODULES([$2], [$1], [], [$2_LIBS=-l$1])],
+    [$2_CFLAGS="-I$with_$1/include" $2_LIBS="-L$with_$1/lib -L$with_$1/lib64 -l$1"])
+])
+
+# librill-hdf5 inflates chunks itself, so it needs libdeflate too.
+AC_DEFUN([RILL_FIND_HDF5], [
+RILL_FORMAT_FLAGS([hdf5], [HDF5], [build librill-hdf5, which also needs libdeflate (if found)])
+AS_IF([test "$with_hdf5" != no],
+    [PKG_CHECK_MODULES([DEFLATE], [libdeflate], [], [DEFLATE_LIBS=-ldeflate])
+     rill_saved_CPPFLAGS=$CPPFLAGS
+     CPPFLAGS="$DEFLATE_CFLAGS $CPPFLAGS"
+     RILL_TRY_LIBRARY([libdeflate], [$DEFLATE_LIBS], [#include <libdeflate.h>],
+         [return !libdeflate_alloc_decompressor();], [],
+         [AS_IF([test -n "$with_hdf5"],
+              [AC_MSG_ERROR([--with-hdf5 was given, but libdeflate is missing])])
+          with_hdf5=no])
+     CPPFLAGS=$rill_saved_CPPFLAGS])
 RILL_TRY_OPTION([hdf5], [HDF5], [HDF5], [#include <hdf5.h>], [return H5open();])
+AS_IF([test "$have_hdf5" = no], [DEFLATE_CFLAGS= DEFLATE_LIBS=])
+])
+
+AC_DEFUN([RILL_FIND_NETCDF], [
+RILL_FORMAT_FLAGS([netcdf], [NETCDF], [build librill-netcdf (if found)])
+RILL_TRY_OPTION([netcdf], [NETCDF], [netCDF], [#include <netcdf.h>], [return !nc_inq_libvers();])
 ])

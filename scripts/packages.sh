@@ -28,6 +28,8 @@ want_for_cluster() {
     want_header mpi.h libopenmpi-dev "${MPICC:-mpicc}" -x c
     want_program mpirun openmpi-bin
     pkg-config --exists hdf5 2>/dev/null || want_header hdf5.h libhdf5-dev
+    pkg-config --exists libdeflate 2>/dev/null || want_header libdeflate.h libdeflate-dev
+    pkg-config --exists netcdf 2>/dev/null || want_header netcdf.h libnetcdf-dev
 }
 
 want_for_autoreconf() {

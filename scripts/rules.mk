@@ -24,7 +24,8 @@ bench-needs:
 
 .PHONY: lint typecheck
 lint typecheck:
-	CPPFLAGS='$(HWLOC_CFLAGS) $(MPI_INCLUDES) $(HDF5_INCLUDES) $(CPPFLAGS)' $(srcdir)/scripts/$@
+	CPPFLAGS='$(HWLOC_CFLAGS) $(MPI_INCLUDES) $(HDF5_INCLUDES) $(DEFLATE_CFLAGS) $(NETCDF_INCLUDES) $(CPPFLAGS)' \
+	    $(srcdir)/scripts/$@
 
 .PHONY: list-test-logs
 list-test-logs:

@@ -3,7 +3,7 @@
 : "${root:?must name the top of the source tree}"
 
 # make passes the flags that configure found.
-: "${CPPFLAGS=$(pkg-config --cflags hdf5 mpi-c 2>/dev/null | sed 's/-I\//-isystem \//g')}"
+: "${CPPFLAGS=$(pkg-config --cflags hdf5 netcdf mpi-c 2>/dev/null | sed 's/-I\//-isystem \//g')}"
 
 is_shell() {
     case $1 in *.sh) return 0 ;; esac
@@ -19,7 +19,7 @@ with_flags() {
     shift
     # shellcheck disable=SC2086 # CPPFLAGS is a list of words.
     "$@" -std=$standard -fopenmp -D_GNU_SOURCE -DPACKAGE_VERSION='"0"' -DHAVE_TBB -DHAVE_HDF5 \
-        -I"$root/include" -I"$root/src" -I"$root" ${CPPFLAGS-}
+        -DHAVE_NETCDF -I"$root/include" -I"$root/src" -I"$root" ${CPPFLAGS-}
 }
 
 # for_each_file SCRIPT FOLDERS [FILE...]: runs `SCRIPT --one FILE` for each file, JOBS at a time.

@@ -26,7 +26,8 @@ libraries=$PWD/hwloc/usr/lib/$target
 # What an enclosing make was told must not override these settings.
 unset MAKEFLAGS MFLAGS MAKELEVEL
 [ -f Makefile ] || "$root/configure" -q --build="$("$root/build-aux/config.guess")" --host=$target \
-    --disable-shared --without-mpi --without-hdf5 CC=$target-gcc CFLAGS=-O2 CPPFLAGS= \
+    --disable-shared --without-mpi --without-hdf5 --without-netcdf \
+    CC=$target-gcc CFLAGS=-O2 CPPFLAGS= \
     LDFLAGS="-Wl,-rpath-link,$libraries" HWLOC_CFLAGS="-I$headers -I$headers/$target" \
     HWLOC_LIBS="-L$libraries -lhwloc"
 make -s -j"${JOBS:-$(nproc)}" tests/cross/results

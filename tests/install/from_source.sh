@@ -39,7 +39,8 @@ from_tarball() (
             CPPFLAGS="-I$work/broken" MPI_CFLAGS=-DNONE HDF5_CFLAGS=-DNONE HDF5_LIBS=-lm
     done
     quietly ../configure --prefix="$prefix" --libdir="$prefix/other/lib64" --without-mpi \
-        --without-hdf5 CC="$work/logging-cc" CPPFLAGS="-I$work/broken" CFLAGS=-Og LDFLAGS=-Wl,-z,now
+        --without-hdf5 --without-netcdf \
+        CC="$work/logging-cc" CPPFLAGS="-I$work/broken" CFLAGS=-Og LDFLAGS=-Wl,-z,now
     : >"$work/calls"
     quietly make "$jobs" install DESTDIR="$work/stage"
     grep -q -- ' -c ' "$work/calls" || fail 'CC was not used'

@@ -33,7 +33,7 @@ printf '#!/bin/sh\nexec "%s" -launcher fork -hosts localhost "$@"\n' \
     "${wrapper%mpicc*}mpirun${wrapper##*mpicc}" >bin/mpirun
 chmod +x bin/mpirun
 run_paths=$("$wrapper" -show | tr ' ' '\n' | sed -n 's/^-L/-Wl,-rpath,/p' | tr '\n' ' ')
-"$root/configure" -q --disable-shared --with-mpi --without-hdf5 MPICC="$wrapper" \
+"$root/configure" -q --disable-shared --with-mpi --without-hdf5 --without-netcdf MPICC="$wrapper" \
     LDFLAGS="$run_paths" "$@"
 make -s -j"${JOBS:-2}" rill rill-mpi examples/cg examples/cg-mpi examples/zonal_mean \
     tests/arguments/mpi tests/mpi/collect
