@@ -1,7 +1,8 @@
 cli_sources = \
     %D%/columns.c %D%/columns.h \
     %D%/command.h \
-    %D%/dataset.c %D%/dataset.h \
+    %D%/draft.c %D%/draft.h \
+    %D%/formats.c %D%/formats.h \
     %D%/hist.c \
     %D%/input.c %D%/input.h \
     %D%/interval.c %D%/interval.h \
@@ -12,10 +13,12 @@ cli_sources = \
     %D%/output.c %D%/output.h \
     %D%/progress.c %D%/progress.h \
     %D%/quantile.c \
+    %D%/quote.c %D%/quote.h \
     %D%/ranks.h \
     %D%/stats.c \
     %D%/top.c \
-    %D%/topo.c
+    %D%/topo.c \
+    %D%/units.c %D%/units.h
 cli_defines =
 cli_libraries =
 if HAVE_HDF5

@@ -1,6 +1,7 @@
 #include "cli/input.h"
 
-#include "cli/dataset.h"
+#include "cli/draft.h"
+#include "cli/formats.h"
 #include "cli/label.h"
 #include "cli/output.h"
 #include "cli/ranks.h"
@@ -11,18 +12,22 @@ enum { MISSING }; /* its place among a part's counters */
 
 static void open_files(cli_input *input) {
     const cli_options *options = input->options;
-    rill_stream *s = &input->values;
-    if (cli_dataset_open(options, &input->masked, s)) return;
-    *s = rill_of_files(options->operands, options->operand_count, &options->file);
-    if (options->dataset && rill_stream_type(s).size)
-        rill_stream_fail(s, rill_fail(RILL_ERR_ARGUMENT,
-                                      "%s: is not read as HDF5, so --dataset does not apply",
-                                      options->operands[0]));
+    rill_dataset_options o = cli_dataset_options(options);
+    o.dropped = &input->masked;
+    o.renumber = input->reading.renumber;
+    o.visit = input->reading.visit;
+    o.context = input->reading.context;
+    input->values = rill_of_datasets(options->operands, options->operand_count, &o);
 }
 
 void cli_input_open(cli_input *input, const cli_options *options, uint64_t *missing) {
+    cli_input_open_as(input, options, missing, (cli_reading){0});
+}
+
+void cli_input_open_as(cli_input *input, const cli_options *options, uint64_t *missing,
+                       cli_reading reading) {
     rill_stream *s = &input->values;
-    *input = (cli_input){.options = options, .missing = missing};
+    *input = (cli_input){.options = options, .missing = missing, .reading = reading};
     if (options->merging) return;
     open_files(input);
     if (options->shards) rill_shard(s, options->shard, options->shards);
@@ -51,10 +56,21 @@ static rill_status collect_partial(cli_input *input, rill_collector *collector,
     return cli_ranks_merge(status, *out);
 }
 
+typedef struct part {
+    const rill_partial *partial;
+    const char *label;
+} part;
+
+static rill_status write_part(void *context, const char *draft) {
+    const part *const p = context;
+    return rill_save_part(p->partial, draft, p->label);
+}
+
 static int save(cli_input *input, const rill_partial *partial) {
     char *label = cli_label_write(input->options);
-    const rill_status status = label ? rill_save_part(partial, input->options->save, label)
-                                     : rill_fail(RILL_ERR_NO_MEMORY, "out of memory");
+    const rill_status status =
+        label ? cli_write_whole(input->options->save, write_part, &(part){partial, label})
+              : rill_fail(RILL_ERR_NO_MEMORY, "out of memory");
     free(label);
     const int outcome = cli_input_finish(input, status);
     return outcome == CLI_SUCCESS ? CLI_SAVED : outcome;

@@ -5,6 +5,19 @@
 #include "cli/options.h"
 #include "cli/progress.h"
 
+#include <rill/dataset.h>
+
+/* What a command adds to the reading that its options ask for. */
+typedef struct cli_reading {
+    /* As in rill_dataset_options, with the number of the operand. Under rill-mpi it may see only
+     * this rank's files; see `own_files`. */
+    rill_status (*visit)(void *context, size_t file, rill_catalog *catalog,
+                         const rill_dataset *dataset);
+    void *context;
+    bool renumber;
+    bool one_unit; /* files in different units are a failure, unless --ignore-units is given */
+} cli_reading;
+
 typedef struct cli_input {
     rill_stream values; /* those that the options select; carries any failure to its terminal */
     cli_progress progress;
@@ -12,11 +25,17 @@ typedef struct cli_input {
     uint64_t *missing;
     uint64_t nans;
     uint64_t masked;
+    cli_reading reading;
+    /* The ranks have each visited a run of files of their own, in rank order. If false, each has
+     * visited all. It is the same on every rank. */
+    bool own_files;
 } cli_input;
 
 /* Unless `missing` is null, cli_input_collect counts the missing values there, whatever --where
  * says. It and `input` must stay in place until cli_input_finish. */
 void cli_input_open(cli_input *input, const cli_options *options, uint64_t *missing);
+void cli_input_open_as(cli_input *input, const cli_options *options, uint64_t *missing,
+                       cli_reading reading);
 
 /* Takes the status of the terminal, reports any failure, and returns the exit status. */
 int cli_input_finish(cli_input *input, rill_status status);

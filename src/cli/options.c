@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "cli/formats.h"
 #include "cli/output.h"
 #include "cli/ranks.h"
 
@@ -24,6 +25,16 @@ enum {
     SMALLEST,
     DATASET,
     NO_DECODE,
+    OFFSET,
+    SKIP_ABSENT,
+    LOG,
+    TOLERANCE,
+    OVER,
+    OP,
+    WEIGHTS,
+    EXTENT,
+    IGNORE_UNITS,
+    OUTPUT,
     SHARD,
     SAVE,
     THREADS,
@@ -42,21 +53,36 @@ static const struct known_option {
     {"bins", "N", "use N bins (default: 10)", BINS, CLI_OPTIONS_HIST},
     {"range", "LO:HI", "span this range (default: that of the finite values)", RANGE,
      CLI_OPTIONS_HIST},
+    {"log", NULL, "give the bins equal ratios instead of equal widths", LOG, CLI_OPTIONS_HIST},
+    {"over", "DIM,...", "reduce these dimensions: names, or numbers from 0", OVER,
+     CLI_OPTIONS_REDUCE},
+    {"op", "OP", "mean (default), sum, min, max, count, variance or stddev", OP,
+     CLI_OPTIONS_REDUCE},
+    {"weights", "NAME", "weight by this variable, or by FILE:NAME", WEIGHTS, CLI_OPTIONS_REDUCE},
+    {"extent", NULL, "weight by the cells' lengths, and latitudes by area", EXTENT,
+     CLI_OPTIONS_REDUCE},
+    {"ignore-units", NULL, "join files whose units differ", IGNORE_UNITS, CLI_OPTIONS_REDUCE},
+    {"output", "FILE", "or -o: write a reduction to a .nc, .npy or .csv file", OUTPUT,
+     CLI_OPTIONS_OUTPUT},
+    {"tolerance", "REL[,ABS]", "let a and b differ by ABS + REL * max(|a|, |b|)", TOLERANCE,
+     CLI_OPTIONS_DIFF},
     {"at", "Q,Q,...", "fractions from 0 to 1 (default: 0.25,0.5,0.75)", AT, CLI_OPTIONS_QUANTILE},
     {"count", "K", "print K values (default: 10)", COUNT, CLI_OPTIONS_TOP},
     {"smallest", NULL, "print the smallest instead, from the smallest up", SMALLEST,
      CLI_OPTIONS_TOP},
     {"slice", "SPEC", "read this part of each file, as in NumPy: '0, ..., 2:-2'", SLICE,
-     CLI_OPTIONS_FILES},
+     CLI_OPTIONS_DATASET},
     {"where", "LO:HI", "use only values from LO to HI; either may be left out", WHERE,
      CLI_OPTIONS_FILES},
     {"field", "NAME", "read this field of a structured array (a.b if nested)", FIELD,
-     CLI_OPTIONS_FILES},
+     CLI_OPTIONS_DATASET},
     {"dtype", "TYPE", "read raw files of this type: f64, int32, '>i2', ...", DTYPE,
-     CLI_OPTIONS_FILES},
-    {"dataset", "PATH", "read this dataset of HDF5 or netCDF-4 files", DATASET, CLI_OPTIONS_FILES},
-    {"no-decode", NULL, "leave their CF attributes (fill, scale) unapplied", NO_DECODE,
-     CLI_OPTIONS_FILES},
+     CLI_OPTIONS_RAW},
+    {"offset", "BYTES", "skip a header of this size in each raw file", OFFSET, CLI_OPTIONS_RAW},
+    {"dataset", "PATH", "read this netCDF variable or HDF5 dataset", DATASET, CLI_OPTIONS_DATASET},
+    {"skip-absent", NULL, "pass over the files that lack it", SKIP_ABSENT, CLI_OPTIONS_FILES},
+    {"no-decode", NULL, "leave the CF attributes (fill, scale) unapplied", NO_DECODE,
+     CLI_OPTIONS_DATASET},
     {"shard", "K/N", "read only part K of N, counted from 0", SHARD, CLI_OPTIONS_PARTS},
     {"save", "PART", "save the result for 'rill merge', and print nothing", SAVE,
      CLI_OPTIONS_PARTS},
@@ -80,9 +106,11 @@ void cli_print_help(const cli_command *command) {
     for (const struct known_option *o = known; o < known + KNOWN_COUNT; o++) {
         if (!takes(command, o)) continue;
         char label[32];
-        (void)snprintf(label, sizeof label, "--%s %s", o->name, o->value ? o->value : "");
+        (void)snprintf(label, sizeof label, "--%s%s%s", o->name, o->value ? " " : "",
+                       o->value ? o->value : "");
         (void)printf("  %-14s %s\n", label, o->help);
     }
+    if (command->options & CLI_OPTIONS_RAW) (void)printf("\nFormats: %s.\n", cli_format_names);
 }
 
 static int parse_count(const cli_command *command, const char *name, size_t most, size_t *out) {
@@ -100,6 +128,16 @@ static int parse_threads(const cli_command *command, int *out) {
     const int status = parse_count(command, "threads", RILL_MAX_THREADS, &n);
     *out = (int)n;
     return status;
+}
+
+static int parse_offset(const cli_command *command, uint64_t *out) {
+    char *end;
+    const long long n = strtoll(optarg, &end, 10);
+    if (end == optarg || *end || n < 0 || n == LLONG_MAX)
+        return cli_wrong_call(command, "--offset takes a number of bytes, such as 512, not '%s'",
+                              optarg);
+    *out = (uint64_t)n;
+    return CLI_SUCCESS;
 }
 
 static int parse_shard(const cli_command *command, cli_options *out) {
@@ -177,6 +215,16 @@ static int apply(const cli_command *command, int code, const char *word, cli_opt
     case SMALLEST: out->smallest = true; return CLI_SUCCESS;
     case DATASET: out->dataset = optarg; return CLI_SUCCESS;
     case NO_DECODE: out->no_decode = true; return CLI_SUCCESS;
+    case OFFSET: return parse_offset(command, &out->offset);
+    case SKIP_ABSENT: out->skip_absent = true; return CLI_SUCCESS;
+    case LOG: out->log = true; return CLI_SUCCESS;
+    case TOLERANCE: out->tolerance = optarg; return CLI_SUCCESS;
+    case OVER: out->over = optarg; return CLI_SUCCESS;
+    case OP: out->op = optarg; return CLI_SUCCESS;
+    case WEIGHTS: out->weights = optarg; return CLI_SUCCESS;
+    case EXTENT: out->extent = true; return CLI_SUCCESS;
+    case IGNORE_UNITS: out->ignore_units = true; return CLI_SUCCESS;
+    case OUTPUT: out->output = optarg; return CLI_SUCCESS;
     case SHARD: return parse_shard(command, out);
     case SAVE: out->save = optarg; return CLI_SUCCESS;
     case THREADS: return parse_threads(command, &out->threads);
@@ -193,12 +241,17 @@ static int apply(const cli_command *command, int code, const char *word, cli_opt
 }
 
 int cli_parse(const cli_command *command, int argc, char **argv, cli_options *out) {
-    struct option table[KNOWN_COUNT + 1] = {{0}};
+    struct option table[KNOWN_COUNT + 2] = {{0}};
     size_t n = 0;
     for (const struct known_option *o = known; o < known + KNOWN_COUNT; o++)
         if (takes(command, o))
             table[n++] =
                 (struct option){o->name, o->value ? required_argument : no_argument, NULL, o->code};
+    /* Where --skip-absent is its only rival, --s means --slice, as scripts rely on. */
+    const unsigned rivals = CLI_OPTIONS_TOP | (cli_has_ranks ? 0 : CLI_OPTIONS_PARTS);
+    if ((command->options & CLI_OPTIONS_FILES) && !(command->options & rivals))
+        table[n] = (struct option){"s", required_argument, NULL, SLICE};
+    const char *const letters = command->options & CLI_OPTIONS_OUTPUT ? ":ho:" : ":h";
 
     *out = (cli_options){.range = {.low = -INFINITY, .high = INFINITY},
                          .command = command,
@@ -207,7 +260,8 @@ int cli_parse(const cli_command *command, int argc, char **argv, cli_options *ou
                          .count = 10,
                          .at = "0.25,0.5,0.75"};
     bool seen[KNOWN_COUNT] = {0};
-    for (int code; (code = getopt_long(argc, argv, ":h", table, NULL)) != -1;) {
+    for (int code; (code = getopt_long(argc, argv, letters, table, NULL)) != -1;) {
+        if (code == 'o') code = OUTPUT;
         int status = check_once(command, code, seen);
         if (status == CLI_SUCCESS) status = apply(command, code, argv[optind - 1], out);
         if (status != CLI_SUCCESS) return status;
@@ -222,6 +276,10 @@ int cli_parse(const cli_command *command, int argc, char **argv, cli_options *ou
     if (out->save && holds_other_data(out->save))
         return cli_wrong_call(command, "--save would overwrite '%s', which is not a saved part",
                               out->save);
+    if (out->offset && !out->file.dtype)
+        return cli_wrong_call(command, "--offset is for raw files, so it needs --dtype");
+    if (out->skip_absent && !out->dataset)
+        return cli_wrong_call(command, "--skip-absent needs --dataset");
     warn_if_ambiguous(out->file.dtype);
     return CLI_SUCCESS;
 }

@@ -13,7 +13,13 @@ enum {
     CLI_OPTIONS_QUANTILE = 1 << 4,
     CLI_OPTIONS_TOP = 1 << 5,
     CLI_OPTIONS_PARTS = 1 << 6,
-    CLI_OPTIONS_AGGREGATION = CLI_OPTIONS_FILES | CLI_OPTIONS_THREADS | CLI_OPTIONS_JSON
+    CLI_OPTIONS_RAW = 1 << 7,     /* --dtype and --offset */
+    CLI_OPTIONS_DATASET = 1 << 8, /* --dataset, --field, --slice and --no-decode */
+    CLI_OPTIONS_REDUCE = 1 << 9,
+    CLI_OPTIONS_OUTPUT = 1 << 10,
+    CLI_OPTIONS_DIFF = 1 << 11,
+    CLI_OPTIONS_AGGREGATION = CLI_OPTIONS_FILES | CLI_OPTIONS_RAW | CLI_OPTIONS_DATASET |
+                              CLI_OPTIONS_THREADS | CLI_OPTIONS_JSON
 };
 
 struct cli_options {
@@ -28,10 +34,20 @@ struct cli_options {
     const char *at;
     const char *dataset;
     const char *save;
+    const char *over; /* these five as given, or null */
+    const char *op;
+    const char *weights;
+    const char *output;
+    const char *tolerance;
+    uint64_t offset;
     uint64_t shard;
     uint64_t shards; /* 0 without --shard */
     int threads;     /* 0 for all */
     bool no_decode;
+    bool skip_absent;
+    bool log;
+    bool extent;
+    bool ignore_units;
     bool merging; /* the operands are saved parts */
     bool filtered;
     bool smallest;

@@ -1,5 +1,7 @@
 #include "cli/output.h"
 
+#include "cli/quote.h"
+
 #include <float.h>
 #include <math.h>
 #include <stdarg.h>
@@ -123,7 +125,9 @@ int cli_wrong_call(const cli_command *command, const char *format, ...) {
 }
 
 int cli_library_failure(rill_status status) {
-    (void)fprintf(stderr, "rill: %s\n", rill_last_error());
+    (void)fputs("rill: ", stderr);
+    (void)cli_quote_terminal(stderr, rill_last_error());
+    (void)fputc('\n', stderr);
     return status == RILL_ERR_ARGUMENT ? CLI_WRONG_CALL : CLI_FAILURE;
 }
 

@@ -15,6 +15,18 @@ void cli_ranks_end(void);
  * from the first's gets a failed stream. */
 void cli_ranks_shard(rill_stream *s, const char *const *paths, size_t n);
 
+/* From 0, and 1 of them in rill. */
+size_t cli_rank(void);
+size_t cli_rank_count(void);
+
+/* Collective. Returns the status, and sets the message, of the lowest rank that failed. */
+rill_status cli_ranks_agree(rill_status so_far);
+
+/* Collective, and fails as cli_ranks_agree does. Gives every rank the bytes of all, in rank order
+ * and followed by a NUL, to release with free(). *all is null after a failure. */
+rill_status cli_ranks_gather(rill_status so_far, const void *bytes, size_t size, char **all,
+                             size_t *total);
+
 /* As rill_mpi_merge. */
 rill_status cli_ranks_merge(rill_status so_far, rill_partial *partial);
 

@@ -1,5 +1,6 @@
 #include "cli/options.h"
 #include "cli/output.h"
+#include "cli/quote.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -97,14 +98,6 @@ static void print_text(const rill_topology *t) {
     print_warnings(t, false);
 }
 
-/* hwloc keeps only printable ASCII from firmware, but an XML file may hold anything. */
-static void print_json_text(const char *text) {
-    (void)putchar('"');
-    for (const unsigned char *c = (const unsigned char *)text; *c; c++)
-        (void)printf(*c < ' ' || *c == '"' || *c == '\\' ? "\\u%04x" : "%c", *c);
-    (void)putchar('"');
-}
-
 static void print_json_index(const char *key, int32_t index) {
     (void)printf("\"%s\": %s", key, index < 0 ? "null" : cli_count((uint64_t)index).text);
 }
@@ -137,7 +130,7 @@ static void print_json(const rill_topology *t) {
                      m.node, m.bytes, truth(m.usable));
         print_json_index("domain", m.domain);
         (void)fputs(", \"kind\": ", stdout);
-        print_json_text(m.kind);
+        cli_quote_json(stdout, m.kind);
         (void)putchar('}');
     }
     (void)fputs("], \"warnings\": [", stdout);

@@ -2,6 +2,7 @@
 #include "cli/scale/journal.h"
 
 #include "base/text.h"
+#include "cli/quote.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -57,16 +58,9 @@ bool scale_journal_open(scale_journal *journal, const char *path, uint32_t cpus)
     return fail(journal, "it is already there. Remove it, or give --output another name");
 }
 
-/* An apostrophe keeps a spreadsheet from taking the text for a formula. */
 static void put_text(FILE *out, const char *text) {
-    const bool guarded = *text && strchr("=+-@' \t\r\n", *text);
-    const bool quoted = guarded || strpbrk(text, "\",; \t\r\n");
-    (void)fprintf(out, ",%s%s", quoted ? "\"" : "", guarded ? "'" : "");
-    for (const char *c = text; *c; c++) {
-        if (*c == '"') (void)fputc('"', out);
-        (void)fputc(*c, out);
-    }
-    if (quoted) (void)fputc('"', out);
+    (void)fputc(',', out);
+    cli_quote_csv(out, text);
 }
 
 static const char *job_id(void) {

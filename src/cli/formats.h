@@ -1,0 +1,15 @@
+/* The formats that this build reads. */
+#ifndef RILL_CLI_FORMATS_H
+#define RILL_CLI_FORMATS_H
+
+#include "cli/options.h"
+
+#include <rill/dataset.h>
+
+/* For --help. */
+extern const char cli_format_names[];
+
+/* What the command line says about reading, with every format that was built. */
+rill_dataset_options cli_dataset_options(const cli_options *options);
+
+#endif
