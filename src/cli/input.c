@@ -6,6 +6,7 @@
 #include "cli/output.h"
 #include "cli/ranks.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { MISSING }; /* its place among a part's counters */
@@ -37,7 +38,8 @@ void cli_input_open_as(cli_input *input, const cli_options *options, uint64_t *m
     else
         rill_parallel(s);
     cli_progress_watch(&input->progress, s);
-    if (rill_stream_type(s).kind >= RILL_F32) rill_count_dropped(rill_drop_nan(s), &input->nans);
+    if (rill_stream_type(s).kind >= RILL_F32 && !reading.keep_nans)
+        rill_count_dropped(rill_drop_nan(s), &input->nans);
     if (options->filtered) cli_interval_keep(&options->where, s);
 }
 
@@ -67,7 +69,11 @@ static rill_status write_part(void *context, const char *draft) {
 }
 
 static int save(cli_input *input, const rill_partial *partial) {
-    char *label = cli_label_write(input->options);
+    char *const head = cli_label_write(input->options);
+    char *label = NULL;
+    if (head && asprintf(&label, "%s%s", head, input->label_tail ? input->label_tail : "") < 0)
+        label = NULL;
+    free(head);
     const rill_status status =
         label ? cli_write_whole(input->options->save, write_part, &(part){partial, label})
               : rill_fail(RILL_ERR_NO_MEMORY, "out of memory");

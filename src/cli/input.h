@@ -15,6 +15,7 @@ typedef struct cli_reading {
                          const rill_dataset *dataset);
     void *context;
     bool renumber;
+    bool keep_nans; /* they then reach the collector, if --where is absent, and are not counted */
     bool one_unit; /* files in different units are a failure, unless --ignore-units is given */
 } cli_reading;
 
@@ -26,6 +27,7 @@ typedef struct cli_input {
     uint64_t nans;
     uint64_t masked;
     cli_reading reading;
+    const char *label_tail; /* a command may set it, for --save to append to the label */
     /* The ranks have each visited a run of files of their own, in rank order. If false, each has
      * visited all. It is the same on every rank. */
     bool own_files;

@@ -34,6 +34,7 @@ struct cli_options {
     const char *at;
     const char *dataset;
     const char *save;
+    const char *label; /* of the parts, if `merging` */
     const char *over; /* these five as given, or null */
     const char *op;
     const char *weights;
