@@ -57,16 +57,20 @@ RILL_API rill_status rill_sum_each(rill_stream *s, double *out, size_t n);
 /* Each gives, as a double, what is named beside it. Over no elements a sum, a dot or a count is 0
  * and the rest are NaN, which is no failure. */
 typedef enum rill_op {
-    RILL_OP_SUM = 0,          /* rill_sum_f64 */
-    RILL_OP_MEAN = 1,         /* rill_mean */
-    RILL_OP_VARIANCE = 2,     /* that of rill_summarize, divided by the count */
-    RILL_OP_MIN = 3,          /* rill_min */
-    RILL_OP_MAX = 4,          /* rill_max */
-    RILL_OP_ARGMIN = 5,       /* the position from rill_argmin; past 2^53, RILL_ERR_OVERFLOW */
-    RILL_OP_ARGMAX = 6,       /* likewise from rill_argmax */
-    RILL_OP_COUNT = 7,        /* rill_count */
-    RILL_OP_DOT = 8,          /* rill_dot; these two take pairs, in <rill/arrays.h> */
-    RILL_OP_WEIGHTED_MEAN = 9 /* rill_weighted_mean */
+    RILL_OP_SUM = 0,           /* rill_sum_f64 */
+    RILL_OP_MEAN = 1,          /* rill_mean */
+    RILL_OP_VARIANCE = 2,      /* that of rill_summarize, divided by the count */
+    RILL_OP_MIN = 3,           /* rill_min */
+    RILL_OP_MAX = 4,           /* rill_max */
+    RILL_OP_ARGMIN = 5,        /* the position from rill_argmin; past 2^53, RILL_ERR_OVERFLOW */
+    RILL_OP_ARGMAX = 6,        /* likewise from rill_argmax */
+    RILL_OP_COUNT = 7,         /* rill_count */
+    RILL_OP_DOT = 8,           /* rill_dot; these two take pairs, in <rill/arrays.h> */
+    RILL_OP_WEIGHTED_MEAN = 9, /* rill_weighted_mean */
+    /* For the collectors of <rill/arrays.h> alone, over integers. A cell is then no double, but a
+     * uint64_t if they are u64, and otherwise an int64_t. It is 0 if it has no elements. */
+    RILL_OP_INTEGER_MIN = 10,
+    RILL_OP_INTEGER_MAX = 11
 } rill_op;
 
 /* Several results in one pass. For a stream of records of n doubles, sets out[i] to ops[i] over

@@ -18,6 +18,7 @@ libcore_la_SOURCES += %D%/large/exchange.c %D%/large/exchange.h %D%/large/inbox.
 libcore_la_SOURCES += %D%/large/hashed.c %D%/large/sharing.h %D%/group/guarded.c %D%/group/guarded.h
 libcore_la_SOURCES += %D%/large/lane.c %D%/large/lane.h %D%/large/partitions.c %D%/large/partitions.h
 libcore_la_SOURCES += %D%/array/array.c %D%/array/array.h %D%/array/axes.c %D%/array/by_position.c
+libcore_la_SOURCES += %D%/array/bank.c %D%/array/bank.h
 libcore_la_SOURCES += %D%/array/chart.c %D%/array/chart.h %D%/array/deposits.c %D%/array/formula.c
 libcore_la_SOURCES += %D%/array/formula.h %D%/array/segments.c %D%/array/store.c %D%/array/store.h
 libcore_la_SOURCES += %D%/array/strip.c %D%/array/strip.h %D%/array/through.c %D%/array/tile.c

@@ -181,7 +181,7 @@ static rill_status check_ops(const rill_op *ops, size_t n) {
             return rill_fail(RILL_ERR_ARGUMENT, "op %zu takes pairs, and a member is one double",
                              k);
         if ((uint32_t)ops[k] > RILL_OP_WEIGHTED_MEAN)
-            return rill_fail(RILL_ERR_ARGUMENT, "op %zu is %d, which is no rill_op", k,
+            return rill_fail(RILL_ERR_ARGUMENT, "op %zu is %d, which is no rill_op of doubles", k,
                              (int)ops[k]);
     }
     return RILL_OK;

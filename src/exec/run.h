@@ -29,6 +29,7 @@ typedef struct rill_run {
     rill_settings settings;
     uint32_t team;       /* the most workers that it may use */
     uintptr_t signature; /* of the caller's kernels; 0 if there are none */
+    bool tiled;          /* the terminal is being fed in the order of its collector's tiling */
     rill_tallies tallies;
     /* Null unless it is profiled. */
     rill_meter *consumer; /* of the barrier or the terminal that is being driven */

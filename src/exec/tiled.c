@@ -208,5 +208,6 @@ rill_status rill_drive_tiled(rill_run *run, const rill_segment *segment, const r
     reordered.first = 0;
     reordered.extent = t.base.extent;
     reordered.flags &= ~(rill_flags)RILL_FLAG_SUBSIZED;
+    run->tiled = true;
     return rill_drive(run, &reordered, c, result);
 }

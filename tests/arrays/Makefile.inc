@@ -5,6 +5,7 @@ tests_arrays_arrays_SOURCES = \
     %D%/drawn.c \
     %D%/numbers.c \
     %D%/refusals.c \
+    %D%/rows.c \
     %D%/streams.c \
     %D%/trial.c %D%/trial.h \
     tests/io/compare.c tests/io/fixture.c tests/io/fixture.h \

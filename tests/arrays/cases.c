@@ -33,6 +33,27 @@ TEST(the_output_is_overwritten) {
     CHECK_CELLS(out, 3, 0, 12);
 }
 
+TEST(integer_extremes_keep_every_bit) {
+    int64_t low[3];
+    uint64_t high[2];
+    CHECK_OK(rill_collect(STREAM(int64_t, INT64_MAX, INT64_MIN + 1, INT64_MAX - 1, 5),
+                          rill_reducing_axes(RILL_OP_INTEGER_MIN, SHAPE(2, 2), 1), low, 16));
+    CHECK(low[0] == INT64_MAX - 1 && low[1] == INT64_MIN + 1);
+    CHECK_OK(rill_collect(STREAM(uint64_t, UINT64_MAX - 2, UINT64_MAX - 1, 0, 0),
+                          rill_reducing_axes(RILL_OP_INTEGER_MAX, SHAPE(2, 2), 2), high, 16));
+    CHECK(high[0] == UINT64_MAX - 1 && high[1] == 0);
+    CHECK_OK(rill_collect(
+        STREAM(int8_t, -3, -7, 9),
+        rill_reducing_segments_i32(RILL_OP_INTEGER_MAX, (int32_t[]){0, 2, 2, 3}, 3), low, 24));
+    CHECK(low[0] == -3 && low[1] == 0 && low[2] == 9);
+    CHECK_FAILS(rill_collect(STREAM(float, 1), rill_reducing_axes(RILL_OP_INTEGER_MAX, SHAPE(1), 1),
+                             low, 8),
+                RILL_ERR_TYPE, "not f32");
+    CHECK_FAILS(
+        rill_reduce_axes(STREAM(int8_t, 1), RILL_OP_INTEGER_MIN, SHAPE(1), 1, &(double){0}, 1),
+        RILL_ERR_ARGUMENT, "needs a collector");
+}
+
 RILL_PREDICATE(present, rill_pair, p) {
     return !isnan(p.x);
 }

@@ -134,7 +134,7 @@ TEST(cells_past_the_output) {
 }
 
 TEST(ops_axes_and_ranks_that_do_not_exist) {
-    REFUSES(upto(4), ARGUMENT, "10", .op = (rill_op)10, SHAPE(4), .n = 4);
+    REFUSES(upto(4), ARGUMENT, "12", .op = (rill_op)12, SHAPE(4), .n = 4);
     REFUSES(upto(4), ARGUMENT, "77", .op = (rill_op)77, OFFSETS(0, 4));
     REFUSES(deposits(&(uint64_t){0}), ARGUMENT, "77", .op = (rill_op)77, .n = 3);
     REFUSES(upto(4), ARGUMENT, "ax", SHAPE(2, 2), .axes = 4, .n = 4);

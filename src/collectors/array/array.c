@@ -26,6 +26,12 @@ rill_arrayer *rill_arrayer_new(const rill_collector_ops *ops, rill_op op, rill_c
 rill_status rill_arrayer_bind(rill_arrayer *a, rill_kind kind) {
     rill_collector *const c = &a->base;
     const rill_chart *const chart = &a->chart;
+    if (a->formula.integer && a->for_terminal)
+        return rill_fail(RILL_ERR_ARGUMENT, "%s: the op gives no doubles, so it needs a collector",
+                         c->name);
+    if (a->formula.integer && rill_is_float(kind))
+        return rill_fail(RILL_ERR_TYPE, "%s: the op is for integers, not %s", c->name,
+                         rill_kind_name(kind));
     rill_formula_bind(&a->formula, kind);
     rill_cells_bind(&a->cells, &a->formula.base, chart->cells);
     c->state = RILL_TYPE(rill_array_state);
@@ -41,19 +47,20 @@ rill_status rill_arrayer_bind(rill_arrayer *a, rill_kind kind) {
     return status ? rill_fail_within(status, "%s", c->name) : RILL_OK;
 }
 
-typedef struct flushing {
-    const rill_cells *cells;
-    rill_store *store;
-} flushing;
-
-static rill_status to_store(void *context, size_t cell, void *cells, size_t n) {
-    const flushing *const f = context;
-    return rill_store_take(f->cells, f->store, cell, cells, n);
+rill_status rill_arrayer_flush(const rill_arrayer *a, rill_array_state *s) {
+    return s->open ? rill_store_take_tile(&a->cells, &s->store, s->open) : RILL_OK;
 }
 
-rill_status rill_arrayer_flush(const rill_arrayer *a, rill_array_state *s) {
-    if (!s->open) return RILL_OK;
-    return rill_tile_hand_over(&a->formula, s->open, to_store, &(flushing){&a->cells, &s->store});
+static rill_status drain(rill_array_state *s) {
+    rill_bank *const bank = s->bank;
+    s->bank = NULL;
+    return bank ? rill_bank_drain(bank, &s->store) : RILL_OK;
+}
+
+/* Brings all of the last state to its store. */
+static rill_status settle(const rill_collector *c, rill_array_state *s) {
+    const rill_status status = rill_arrayer_flush(arrayer(c), s);
+    return status ? status : drain(s);
 }
 
 rill_status rill_arrayer_combine(const rill_collector *c, void *left, void *right) {
@@ -61,19 +68,23 @@ rill_status rill_arrayer_combine(const rill_collector *c, void *left, void *righ
     rill_array_state *const to = left;
     rill_array_state *const from = right;
     const bool same_tile = to->open && from->open && to->open->first == from->open->first;
-    const rill_status status = same_tile ? rill_tile_merge(&a->formula, to->open, from->open)
-                                         : rill_arrayer_flush(a, from);
+    rill_status status = same_tile ? rill_tile_merge(&a->formula, to->open, from->open)
+                                   : rill_arrayer_flush(a, from);
+    /* Under rill_team each thread has a collector, and so a bank, of its own. */
+    if (!status && from->bank != a->bank) status = drain(from);
+    if (!status && to->bank != a->bank) status = drain(to);
+    if (from->bank) to->bank = from->bank;
     return status ? status : rill_store_combine(&a->cells, &to->store, &from->store);
 }
 
 rill_status rill_arrayer_finish(const rill_collector *c, void *state, void *result) {
     rill_array_state *const s = state;
-    const rill_status status = rill_arrayer_flush(arrayer(c), s);
+    const rill_status status = settle(c, s);
     return status ? status : rill_store_finish(&arrayer(c)->cells, &s->store, result);
 }
 
 rill_status rill_arrayer_move(const rill_collector *c, void *to, void *from) {
-    const rill_status status = rill_arrayer_flush(arrayer(c), from);
+    const rill_status status = settle(c, from);
     if (status) return status;
     return rill_store_move(&arrayer(c)->cells, &((rill_array_state *)to)->store,
                            &((rill_array_state *)from)->store);
@@ -83,7 +94,7 @@ void rill_arrayer_save(const rill_collector *c, void *state, rill_encoder *out) 
     const rill_arrayer *const a = arrayer(c);
     rill_put_u64(out, a->formula.op);
     rill_chart_save(&a->chart, out);
-    if (!out->status) out->status = rill_arrayer_flush(a, state);
+    if (!out->status) out->status = settle(c, state);
     rill_store_save(&a->cells, &((rill_array_state *)state)->store, !c->many, out);
 }
 
@@ -102,5 +113,6 @@ void rill_arrayer_destroy(const rill_collector *c, void *state) {
 }
 
 void rill_arrayer_dispose(rill_collector *c) {
+    rill_bank_close(((rill_arrayer *)c)->bank);
     rill_sharing_end(&((rill_arrayer *)c)->cells.sharing);
 }

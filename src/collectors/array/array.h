@@ -2,20 +2,21 @@
 #ifndef RILL_COLLECTORS_ARRAY_ARRAY_H
 #define RILL_COLLECTORS_ARRAY_ARRAY_H
 
-#include "collectors/array/store.h"
-#include "collectors/array/tile.h"
+#include "collectors/array/bank.h"
 
 typedef struct rill_arrayer {
     rill_collector base;
     rill_formula formula;
     rill_chart chart;
     rill_cells cells;
-    bool for_terminal; /* which checks the chart and the memory itself */
-    double *out;       /* set for one that keeps no store; see rill_arrayer_write_through */
+    rill_bank *_Atomic bank; /* while it is open */
+    bool for_terminal;       /* which checks the chart and the memory itself */
+    double *out;             /* set for one that keeps no store; see rill_arrayer_write_through */
 } rill_arrayer;
 
 typedef struct rill_array_state {
     rill_store store;
+    rill_bank *bank;  /* null unless it has added to one */
     rill_tile *open;  /* null, or the tile that is being added to */
     rill_tile *first; /* with no store: null, or an earlier one that the state before may share */
     rill_swath swath; /* the latest */

@@ -21,6 +21,14 @@ static rill_status enter_tile(const rill_arrayer *a, rill_array_state *s) {
     return RILL_OK;
 }
 
+static rill_status hold_tile(const rill_array_state *s, rill_banked **held,
+                             const rill_worker *worker) {
+    if (*held && (*held)->tile->first == s->swath.tile) return RILL_OK;
+    rill_bank_unlock(*held);
+    *held = rill_bank_lock(s->bank, s->swath.tile, worker);
+    return *held ? RILL_OK : RILL_ERR_NO_MEMORY;
+}
+
 static bool has_cell(const rill_chart *chart, uint64_t position) {
     return position >= chart->begin && position < chart->end;
 }
@@ -40,13 +48,15 @@ static rill_status trim(const rill_chart *chart, rill_strip *s) {
 static rill_status add_strip(const rill_arrayer *a, rill_array_state *s, rill_strip *strip, room *r,
                              rill_worker *worker) {
     rill_status status = trim(&a->chart, strip);
+    rill_banked *held = NULL;
     for (; strip->count && !status; rill_strip_skip(strip, s->swath.count)) {
         rill_chart_swath(&a->chart, strip->position, strip->count, &s->swath, r->ends);
-        status = enter_tile(a, s);
+        status = s->bank ? hold_tile(s, &held, worker) : enter_tile(a, s);
         if (!status)
-            status =
-                rill_tile_add(&a->formula, s->open, &s->swath, strip, &r->tile, &worker->ahead);
+            status = rill_tile_add(&a->formula, held ? held->tile : s->open, &s->swath, strip,
+                                   &r->tile, &worker->ahead);
     }
+    rill_bank_unlock(held);
     return status;
 }
 
@@ -71,6 +81,8 @@ static rill_status scatter(const rill_arrayer *a, rill_array_state *s, const ril
         ids[n++] = (uint32_t)s->swath.cell;
     }
     s->swath.cells = 0;
+    const rill_status status = rill_store_begin(&a->cells, &s->store, a->base.many, worker);
+    if (status) return status;
     return rill_store_add(&a->cells, &s->store, ids, &(rill_batch){.data = items, .count = n},
                           worker);
 }
@@ -90,11 +102,21 @@ static rill_status add(const rill_arrayer *a, rill_array_state *s, const rill_ba
     return status;
 }
 
+/* A state's first batch decides where its tiles go. */
+static rill_status begin(const rill_arrayer *a, rill_array_state *s, rill_worker *worker) {
+    if (a->out || s->bank) return RILL_OK;
+    if (s->open || a->base.many || !rill_bank_suits(&a->chart, &a->cells, worker))
+        return rill_store_begin(&a->cells, &s->store, a->base.many, worker);
+    /* A running collector changes in nothing but what its workers share. */
+    s->bank = rill_bank_join(&((rill_arrayer *)a)->bank, &a->chart, &a->cells, worker);
+    return s->bank ? RILL_OK : RILL_ERR_NO_MEMORY;
+}
+
 rill_status rill_arrayer_add_by_position(const rill_collector *c, void *state,
                                          const rill_batch *batch, rill_worker *worker) {
     const rill_arrayer *const a = (const rill_arrayer *)c;
     rill_array_state *const s = state;
-    rill_status status = a->out ? RILL_OK : rill_store_begin(&a->cells, &s->store, c->many, worker);
+    rill_status status = begin(a, s, worker);
     if (status) return status;
     rill_scratch *const scratch = rill_scratch_borrow(worker, 1, RILL_TYPE(room));
     status = scratch ? add(a, s, batch, scratch->data, worker) : RILL_ERR_NO_MEMORY;

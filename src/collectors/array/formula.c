@@ -39,6 +39,12 @@ static double value_of(const rill_formula *f, uint64_t score) {
     return value;
 }
 
+static uint64_t integer_of(const rill_formula *f, uint64_t score) {
+    const uint64_t rising = f->greatest ? score : ~score;
+    if (f->kind == RILL_U64) return rising;
+    return f->kind == RILL_I64 ? rising ^ SIGN : (uint64_t)(int64_t)value_of(f, score);
+}
+
 rill_status rill_formula_add(const rill_formula *f, const rill_adder *products,
                              const rill_adder *plain, const void *x, const double *y, size_t n) {
     const rill_status status =
@@ -122,7 +128,10 @@ static rill_status round_extremes(const rill_formula *f, const rill_best *cells,
                                   double *out) {
     for (size_t i = 0; i < n; i++) {
         const uint64_t position = ~cells[i].place;
-        if (!cells[i].place)
+        if (f->integer)
+            memcpy(out + i, &(uint64_t){cells[i].place ? integer_of(f, cells[i].score) : 0},
+                   sizeof *out);
+        else if (!cells[i].place)
             out[i] = NAN;
         else if (!f->locates)
             out[i] = value_of(f, cells[i].score);
@@ -188,14 +197,15 @@ rill_status rill_formula_make(rill_formula *f, rill_op op) {
     static const rill_collector_ops plain = {.scatter = scatter, .combine = combine};
     static const rill_collector_ops owning = {
         .scatter = scatter, .combine = combine, .destroy = destroy};
-    if ((uint32_t)op > RILL_OP_WEIGHTED_MEAN)
+    if ((uint32_t)op > RILL_OP_INTEGER_MAX)
         return rill_fail(RILL_ERR_ARGUMENT, "the op is %d, which is no rill_op", (int)op);
     f->op = op;
     f->pairs = op == RILL_OP_DOT || op == RILL_OP_WEIGHTED_MEAN;
     f->counts = op == RILL_OP_MEAN || op == RILL_OP_VARIANCE || op == RILL_OP_COUNT;
     f->locates = op == RILL_OP_ARGMIN || op == RILL_OP_ARGMAX;
-    f->extreme = f->locates || op == RILL_OP_MIN || op == RILL_OP_MAX;
-    f->greatest = op == RILL_OP_MAX || op == RILL_OP_ARGMAX;
+    f->integer = op == RILL_OP_INTEGER_MIN || op == RILL_OP_INTEGER_MAX;
+    f->extreme = f->locates || f->integer || op == RILL_OP_MIN || op == RILL_OP_MAX;
+    f->greatest = op == RILL_OP_MAX || op == RILL_OP_ARGMAX || op == RILL_OP_INTEGER_MAX;
     f->parts = f->pairs || op == RILL_OP_VARIANCE ? RILL_PRODUCT_PARTS : 0;
     f->sums = f->parts + !(f->extreme || op == RILL_OP_COUNT || op == RILL_OP_DOT);
     f->base.ops = f->sums ? &owning : &plain;

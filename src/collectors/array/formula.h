@@ -29,6 +29,7 @@ typedef struct rill_formula {
     bool extreme;
     bool greatest;
     bool locates;
+    bool integer; /* its results are */
 } rill_formula;
 
 enum { RILL_LARGEST_CELL = (RILL_PRODUCT_PARTS + 1) * sizeof(rill_compact) + sizeof(uint64_t) };

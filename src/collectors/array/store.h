@@ -3,7 +3,7 @@
 #ifndef RILL_COLLECTORS_ARRAY_STORE_H
 #define RILL_COLLECTORS_ARRAY_STORE_H
 
-#include "collectors/array/formula.h"
+#include "collectors/array/tile.h"
 #include "collectors/large/cells.h"
 
 /* Zeroed, every cell is empty. It may be moved by copying its bytes. */
@@ -17,8 +17,20 @@ typedef struct rill_store {
 
 /* In all of these, `cells` is bound to a rill_formula. */
 
-/* Fails if so many cells would not fit the machine's memory. */
+static inline const rill_formula *rill_formula_of(const rill_cells *cells) {
+    return (const rill_formula *)cells->sharing.form.slots.down;
+}
+
+/* Whether so many copies of the cells fit the machine's memory. The second fails unless one does.
+ */
+bool rill_store_fits(const rill_cells *cells, size_t copies);
 rill_status rill_store_check(const rill_cells *cells);
+
+/* How many copies a team may have in all. */
+size_t rill_store_copies(const rill_cells *cells, size_t team);
+
+/* Gives it cells of its own if it has none yet. `run` is null unless the caller may fork it. */
+rill_status rill_store_provide(const rill_cells *cells, rill_store *s, rill_run *run);
 
 /* Comes before a worker adds to the store. `alone` keeps it from sharing. */
 rill_status rill_store_begin(const rill_cells *cells, rill_store *s, bool alone,
@@ -28,9 +40,8 @@ rill_status rill_store_begin(const rill_cells *cells, rill_store *s, bool alone,
 rill_status rill_store_add(const rill_cells *cells, rill_store *s, const uint32_t *ids,
                            const rill_batch *items, rill_worker *worker);
 
-/* As rill_formula_merge, into the cells from `cell` on. */
-rill_status rill_store_take(const rill_cells *cells, rill_store *s, size_t cell, void *from,
-                            size_t n);
+/* Adds a tile's cells, and leaves it empty. */
+rill_status rill_store_take_tile(const rill_cells *cells, rill_store *s, rill_tile *tile);
 
 /* These serve a collector's operations of the same names. */
 rill_status rill_store_combine(const rill_cells *cells, rill_store *left, rill_store *right);
