@@ -14,6 +14,7 @@ libcore_la_LIBADD = $(HWLOC_LIBS) -lm
 librill_version = 1:0:1
 librill_mpi_version = 1:0:1
 librill_hdf5_version = 0:1:0
+librill_netcdf_version = 0:0:0
 library_flags = -no-undefined -export-symbols-regex '^rill_'
 
 lib_LTLIBRARIES = librill.la
@@ -42,6 +43,7 @@ include src/terminals/Makefile.inc
 include src/collectors/Makefile.inc
 include src/io/Makefile.inc
 include src/io/hdf5/Makefile.inc
+include src/io/netcdf/Makefile.inc
 include src/mpi/Makefile.inc
 include src/cli/Makefile.inc
 include src/cli/scale/Makefile.inc

@@ -11,6 +11,9 @@ endif
 if HAVE_HDF5
 pkgconfig_names += rill-hdf5
 endif
+if HAVE_NETCDF
+pkgconfig_names += rill-netcdf
+endif
 EXTRA_DIST += %D%/cmake %D%/modulefile.in %D%/pkgconfig
 
 pkgconfigdir = $(libdir)/pkgconfig
@@ -20,17 +23,21 @@ cmake_files = rill-config.cmake rill-config-version.cmake
 
 # Flags and not package names, so that users need not have hwloc's or HDF5's .pc file in reach.
 core_libs = $(libcore_la_LIBADD) $(OPENMP_CFLAGS) -pthread
-hdf5_libs = $(HDF5_LIBS) -lm
+hdf5_libs = $(HDF5_LIBS) $(DEFLATE_LIBS) -lm
+netcdf_libs = $(NETCDF_LIBS)
+netcdf_requires = $(if $(filter yes,$(have_hdf5)),rill-hdf5,rill)
 mpi_libs = $(MPI_LIBS)
 # In C++, <mpi.h> would otherwise bring in bindings that need a library of their own.
 mpi_cflags = $(MPI_CFLAGS) -DOMPI_SKIP_MPICXX= -DMPICH_SKIP_MPICXX=
 # Without shared libraries, a plain `pkg-config --libs` must give everything.
 core_libs_if_static = $(if $(filter no,$(enable_shared)),$(core_libs))
 hdf5_libs_if_static = $(if $(filter no,$(enable_shared)),$(hdf5_libs))
+netcdf_libs_if_static = $(if $(filter no,$(enable_shared)),$(netcdf_libs))
 
 filled_names = VERSION prefix bindir libdir includedir mandir pkgconfigdir cmakedir slurmdir \
     enable_shared enable_static have_mpi have_hdf5 core_libs hdf5_libs mpi_libs mpi_cflags \
-    core_libs_if_static hdf5_libs_if_static
+    core_libs_if_static hdf5_libs_if_static have_netcdf netcdf_libs netcdf_libs_if_static \
+    netcdf_requires
 
 # $(call install_filled,TEMPLATE,FOLDER,NAME). The templates are filled in as they are installed,
 # so they name the folders of this very `make install`.

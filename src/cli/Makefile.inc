@@ -25,6 +25,10 @@ if HAVE_HDF5
 cli_defines += -DHAVE_HDF5
 cli_libraries += librill-hdf5.la
 endif
+if HAVE_NETCDF
+cli_defines += -DHAVE_NETCDF
+cli_libraries += librill-netcdf.la
+endif
 
 bin_PROGRAMS += rill
 rill_SOURCES = $(cli_sources) %D%/ranks_one.c

@@ -1,7 +1,8 @@
 install_tests = %D%/manual.sh %D%/symbols.sh %D%/templates.sh
 TESTS += $(install_tests)
 EXTRA_DIST += $(install_tests) %D%/common.sh %D%/from_source.sh %D%/installed.sh %D%/project
-EXTRA_DIST += %D%/librill.symbols %D%/librill-hdf5.symbols %D%/librill-mpi.symbols
+EXTRA_DIST += %D%/librill.symbols %D%/librill-hdf5.symbols %D%/librill-mpi.symbols \
+    %D%/librill-netcdf.symbols
 
 check_PROGRAMS += %D%/layout
 TESTS += %D%/layout
@@ -11,5 +12,5 @@ installcheck-local:
 	@CC='$(CC)' CFLAGS='$(CFLAGS)' CXX='$(if $(filter yes,$(have_cxx17)),$(CXX))' \
 	    CXXFLAGS='$(CXXFLAGS)' LDFLAGS='$(LDFLAGS)' PKG_CONFIG='$(PKG_CONFIG)' \
 	    $(foreach name,VERSION bindir libdir mandir modulefiledir slurmdir enable_shared \
-	        enable_static have_mpi have_hdf5,$(name)='$($(name))') \
+	        enable_static have_mpi have_hdf5 have_netcdf,$(name)='$($(name))') \
 	    $(srcdir)/%D%/installed.sh

@@ -20,7 +20,7 @@ make_bare_machine() {
         ln -s "$folder"/* "$work/bin" 2>/dev/null || true
     done
     (cd "$work/bin" && rm -f auto* aclocal* libtool* m4 cmake ./*++*)
-    for header in CUnit/CUnit.h mpfr.h mpi.h hdf5.h; do
+    for header in CUnit/CUnit.h mpfr.h mpi.h hdf5.h netcdf.h; do
         echo '#error absent' >"$work/broken/$header"
     done
     printf '#!/bin/sh\necho "$*" >>"%s"\nexec %s "$@"\n' "$work/calls" "${CC:-cc}" >"$work/logging-cc"
@@ -34,7 +34,7 @@ from_tarball() (
     tar -xzf "$tarball" -C "$work/source" --strip-components=1
     cd "$work/source/build"
     PATH=$work/bin
-    for option in mpi hdf5; do
+    for option in mpi hdf5 netcdf; do
         refused "--with-$option was given" ../configure --with-$option \
             CPPFLAGS="-I$work/broken" MPI_CFLAGS=-DNONE HDF5_CFLAGS=-DNONE HDF5_LIBS=-lm
     done
@@ -51,7 +51,8 @@ from_tarball() (
         readelf -d "$prefix/$file" | grep -q BIND_NOW || fail "$file lacks LDFLAGS"
     done
     [ ! -e "$prefix/lib" ] || fail '--libdir was passed over'
-    if find "$prefix" -name '*mpi*' -o -name '*hdf5*' | grep -F -e rill-mpi -e hdf5.; then
+    if find "$prefix" -name '*mpi*' -o -name '*hdf5*' -o -name '*netcdf*' |
+        grep -F -e rill-mpi -e hdf5. -e netcdf.; then
         fail 'those were not asked for'
     fi
     make -s installcheck

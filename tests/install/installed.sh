@@ -13,6 +13,7 @@ use_local_mpi
 parts=core languages=c forms=
 if [ "$have_mpi" = yes ]; then parts="$parts mpi"; else echo 'skipped MPI: not built'; fi
 if [ "$have_hdf5" = yes ]; then parts="$parts hdf5"; else echo 'skipped HDF5: not built'; fi
+if [ "$have_netcdf" = yes ]; then parts="$parts netcdf"; else echo 'skipped netCDF: not built'; fi
 if [ -n "$CXX" ]; then languages='c c++'; else echo 'skipped C++: no C++17 compiler'; fi
 if [ "$enable_shared" = yes ]; then forms=shared; else echo 'skipped shared linking: not built'; fi
 if [ "$enable_static" = yes ]; then forms="$forms static"; else echo 'skipped static linking: not built'; fi
@@ -29,6 +30,7 @@ run() {
 through_pkg_config() {
     package=rill-$1 archives="-lrill-$1 -lrill" compile="$CC -std=c11 $CFLAGS"
     if [ "$1" = core ]; then package=rill archives=-lrill; fi
+    if [ "$1,$have_hdf5" = netcdf,yes ]; then archives="$archives -lrill-hdf5"; fi
     if [ "$2" = c++ ]; then compile="$CXX -std=c++17 $CXXFLAGS"; fi
     if [ "$3" = static ] && [ "$enable_shared" = yes ]; then
         # All of each archive goes in, so a member that is lost or there twice fails the link.

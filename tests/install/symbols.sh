@@ -36,7 +36,9 @@ check() {
 }
 
 [ -f "$folder/librill.so" ] || [ -f "$folder/librill.a" ] || fail "no librill in $folder"
-declared "$include/mpi.h" >"$work/librill-mpi"
-declared "$include/hdf5.h" >"$work/librill-hdf5"
-declared "$include"/*.h | grep -vxF -f "$work/librill-mpi" -f "$work/librill-hdf5" >"$work/librill"
-for name in librill librill-mpi librill-hdf5; do check $name; done
+for part in mpi hdf5 netcdf; do
+    declared "$include/$part.h" | tee -a "$work/optional" >"$work/librill-$part"
+    check librill-$part
+done
+declared "$include"/*.h | grep -vxF -f "$work/optional" >"$work/librill"
+check librill
