@@ -9,6 +9,9 @@
 
 RILL_BEGIN_DECLS
 
+/* For the `formats` of <rill/dataset.h>. Its name is "HDF5". */
+RILL_API const rill_format *rill_hdf5_format(void);
+
 typedef struct rill_hdf5_options {
     size_t struct_size;  /* sizeof(rill_hdf5_options) */
     const char *dataset; /* its path; may be null if each file has one, apart from coordinates */
@@ -22,8 +25,8 @@ typedef struct rill_hdf5_options {
 /* The elements of a dataset in each of n >= 1 files, in C order, with positions that are flat
  * indexes into the whole datasets and run on. `options` may be null, and no string is kept.
  *
- * With a scale or an offset the elements are doubles. Otherwise they keep their type, which must be
- * the same in all files. A masked float becomes NaN, and a masked integer is dropped.
+ * With a scale or an offset the elements are doubles. Otherwise they keep their type, or take one
+ * that holds those of all the files. A masked float becomes NaN, and a masked integer is dropped.
  *
  * The stream carries any failure, with a message that names the file: RILL_ERR_IO, RILL_ERR_FORMAT,
  * RILL_ERR_TYPE if the dataset or field is missing, not named or not of numbers, and

@@ -20,6 +20,7 @@ TEST(datasets) {
     BAD(rill_of_hdf5(&path, 1, HDF5(.dataset = "")), TYPE, "dataset");
     BAD(rill_of_hdf5(&path, 1, HDF5(.field = "x")), TYPE, "field");
     BAD(rill_of_hdf5(&path, 1, HDF5(.slice = "99999999999999999999")), ARGUMENT, "axis");
+    CHECK(rill_hdf5_format());
     CHECK(rill_is_hdf5(path) && !rill_is_hdf5(NULL) && !rill_is_hdf5(""));
     CHECK(remove(path) == 0);
 }

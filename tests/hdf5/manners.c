@@ -40,8 +40,10 @@ static void check_no_ids_since(marks before) {
 static void refuse_files(void) {
     const char *const ints = write_row("ints.h5", H5T_STD_I32LE);
     const char *const floats = write_row("floats.h5", H5T_IEEE_F32LE);
-    CHECK_FAILS(run(rill_of_hdf5((const char *[]){ints, floats}, 2, NULL)), RILL_ERR_TYPE,
-                "floats.h5: holds");
+    const char *const longs = write_row("longs.h5", H5T_STD_I64LE);
+    CHECK_OK(run(rill_of_hdf5((const char *[]){ints, floats}, 2, NULL)));
+    CHECK_FAILS(run(rill_of_hdf5((const char *[]){longs, floats}, 2, NULL)), RILL_ERR_TYPE,
+                "floats.h5 holds");
     CHECK_FAILS(run(OF_HDF5(ints, .dataset = "w")), RILL_ERR_TYPE, "no dataset 'w'; it has: v");
     CHECK_FAILS(run(OF_HDF5(ints, .field = "x")), RILL_ERR_TYPE, "no field 'x'");
     CHECK_FAILS(run(OF_HDF5(ints, .slice = "3")), RILL_ERR_ARGUMENT, "ints.h5");
@@ -54,7 +56,7 @@ static void refuse_files(void) {
     CHECK_FAILS(run(OF_HDF5(floats, .raw = true)), RILL_ERR_FORMAT, "truncated");
     const rill_stream early = OF_HDF5(ints, .raw = true);
     must(H5Dclose(WRITE_ROW(ints, H5T_STD_I32LE, 1)));
-    CHECK_FAILS(run(early), RILL_ERR_IO, "changed after");
+    CHECK_FAILS(run(early), RILL_ERR_IO, "while it was being read");
 }
 
 static herr_t count_error(hid_t stack, void *calls) {

@@ -1,5 +1,5 @@
 /* HDF5 files that change in mid-run, and HDF5 among the host's threads and children. */
-#include "io/hdf5/dataset.h"
+#include "io/hdf5/library.h"
 #include "tests/hdf5/watch.h"
 #include "tests/hosts/build.h"
 #include "tests/hosts/child.h"

@@ -4,11 +4,14 @@ pkginclude_HEADERS += include/rill/hdf5.h
 endif
 librill_hdf5_la_SOURCES = \
     %D%/attribute.c %D%/attribute.h \
-    %D%/cf.c %D%/cf.h \
-    %D%/dataset.c %D%/dataset.h \
-    %D%/find.c \
-    %D%/stream.c \
-    %D%/tiles.c %D%/tiles.h
+    %D%/box.c %D%/box.h \
+    %D%/census.c %D%/census.h \
+    %D%/describe.c %D%/describe.h \
+    %D%/format.c \
+    %D%/library.c %D%/library.h \
+    %D%/locate.c %D%/locator.h \
+    %D%/read.c \
+    %D%/type.c %D%/type.h
 librill_hdf5_la_CPPFLAGS = $(AM_CPPFLAGS) $(HDF5_INCLUDES)
 librill_hdf5_la_LIBADD = librill.la $(HDF5_LIBS) -lm
 librill_hdf5_la_LDFLAGS = -version-info $(librill_hdf5_version) $(library_flags)

@@ -1,7 +1,8 @@
 #include "io/hdf5/attribute.h"
 
-#include <stdint.h>
-#include <string.h>
+#include "base/arith.h"
+#include "io/hdf5/type.h"
+
 #include <strings.h>
 
 typedef struct attribute {
@@ -25,29 +26,12 @@ static void close_attribute(const attribute *a) {
     (void)H5Aclose(a->id);
 }
 
-rill_h5_numbers rill_h5_numbers_of(hid_t object, const char *name) {
+bool rill_h5_values(hid_t object, const char *name, hid_t type, size_t count, void *out) {
     attribute a;
-    rill_h5_numbers out = {.exists = open_attribute(object, name, &a)};
-    if (!out.exists) return out;
-    union {
-        double f;
-        int64_t i;
-        uint64_t u;
-    } read[RILL_H5_MOST_NUMBERS];
-    const H5T_class_t class = H5Tget_class(a.type);
-    out.floating = class == H5T_FLOAT;
-    const bool is_signed = !out.floating && H5Tget_sign(a.type) == H5T_SGN_2;
-    const hid_t integer = is_signed ? H5T_NATIVE_INT64 : H5T_NATIVE_UINT64;
-    if ((out.floating || class == H5T_INTEGER || class == H5T_ENUM) && a.count > 0 &&
-        a.count <= RILL_H5_MOST_NUMBERS &&
-        H5Aread(a.id, out.floating ? H5T_NATIVE_DOUBLE : integer, read) >= 0)
-        out.count = (size_t)a.count;
-    for (size_t k = 0; k < out.count; k++)
-        out.values[k] = out.floating ? (long double)read[k].f
-                        : is_signed  ? (long double)read[k].i
-                                     : (long double)read[k].u;
+    if (!open_attribute(object, name, &a)) return false;
+    const bool ok = a.count == (hssize_t)count && H5Aread(a.id, type, out) >= 0;
     close_attribute(&a);
-    return out;
+    return ok;
 }
 
 bool rill_h5_says(hid_t object, const char *name, const char *start) {
@@ -64,4 +48,95 @@ bool rill_h5_says(hid_t object, const char *name, const char *start) {
     (void)H5free_memory(variable);
     close_attribute(&a);
     return yes;
+}
+
+typedef struct collection {
+    rill_probe *probe;
+    rill_attribute *all;
+    size_t count;
+    size_t room;
+    bool of_scale;
+    rill_status status;
+} collection;
+
+static bool is_hidden(const collection *c, const char *name) {
+    static const char *const hidden[] = {"_NCProperties", "_Netcdf4Coordinates", "_Netcdf4Dimid",
+                                         "_nc3_strict"};
+    for (size_t i = 0; i < RILL_LENGTH(hidden); i++)
+        if (!strcmp(name, hidden[i])) return true;
+    return c->of_scale && (!strcmp(name, "CLASS") || !strcmp(name, "NAME"));
+}
+
+/* `strings` are pointers if `size` is 0. Returns the length, and writes to `out` unless null. */
+static size_t join(const void *strings, size_t count, size_t size, char *out) {
+    size_t length = 0;
+    for (size_t i = 0; i < count; i++) {
+        const char *const one =
+            size ? (const char *)strings + i * size : ((char *const *)strings)[i];
+        const size_t n = one ? strnlen(one, size ? size : SIZE_MAX) : 0;
+        if (out && i) out[length] = ' ';
+        length += i > 0;
+        if (out && n) memcpy(out + length, one, n);
+        length += n;
+    }
+    return length;
+}
+
+static rill_status read_attribute(const attribute *a, rill_probe *probe, rill_attribute *out) {
+    const bool is_text = out->kind == RILL_RECORD;
+    const hid_t type = is_text ? a->type : rill_h5_native(out->kind);
+    const size_t count = (size_t)a->count;
+    void *const values = probe->take(probe, count, H5Tget_size(type));
+    if (!values) return RILL_ERR_NO_MEMORY;
+    if (count && H5Aread(a->id, type, values) < 0)
+        return rill_h5_fail(RILL_ERR_FORMAT, "has a damaged attribute");
+    if (!is_text) {
+        out->values = values;
+        out->count = count;
+        return RILL_OK;
+    }
+    const size_t size = H5Tis_variable_str(type) > 0 ? 0 : H5Tget_size(type);
+    char *const text = probe->take(probe, join(values, count, size, NULL) + 1, 1);
+    if (text) (void)join(values, count, size, text);
+    for (size_t i = 0; i < count && !size; i++) (void)H5free_memory(((char **)values)[i]);
+    out->text = text;
+    return text ? RILL_OK : RILL_ERR_NO_MEMORY;
+}
+
+static herr_t collect(hid_t object, const char *name, const H5A_info_t *info, void *context) {
+    (void)info;
+    collection *const c = context;
+    attribute a;
+    if (is_hidden(c, name)) return 0;
+    if (c->count == c->room || !open_attribute(object, name, &a)) return -1;
+    const rill_kind kind = rill_h5_kind(a.type);
+    if (a.count >= 0 && (kind != RILL_RECORD || H5Tget_class(a.type) == H5T_STRING)) {
+        rill_attribute *const out = &c->all[c->count++];
+        *out = (rill_attribute){rill_probe_text(c->probe, name, strlen(name)), .kind = kind};
+        c->status = out->name ? read_attribute(&a, c->probe, out) : RILL_ERR_NO_MEMORY;
+    }
+    close_attribute(&a);
+    return c->status || a.count < 0 ? -1 : 0;
+}
+
+static herr_t count_one(hid_t object, const char *name, const H5A_info_t *info, void *count) {
+    (void)object, (void)name, (void)info;
+    ++*(size_t *)count;
+    return 0;
+}
+
+rill_status rill_h5_attributes(hid_t object, rill_probe *probe, const rill_attribute **out,
+                               size_t *count) {
+    collection c = {probe, .of_scale = rill_h5_is_scale(object)};
+    H5_index_t order = H5_INDEX_CRT_ORDER; /* which not every file keeps */
+    if (H5Aiterate2(object, order, H5_ITER_INC, NULL, count_one, &c.room) < 0) {
+        order = H5_INDEX_NAME;
+        (void)H5Aiterate2(object, order, H5_ITER_INC, NULL, count_one, &c.room);
+    }
+    if (!(c.all = probe->take(probe, c.room, sizeof *c.all))) return RILL_ERR_NO_MEMORY;
+    if (H5Aiterate2(object, order, H5_ITER_INC, NULL, collect, &c) < 0)
+        return c.status ? c.status : rill_h5_fail(RILL_ERR_FORMAT, "has a damaged attribute");
+    *out = c.all;
+    *count = c.count;
+    return RILL_OK;
 }

@@ -1,0 +1,34 @@
+/* All the datasets of a file, and the dimensions that they share. netCDF keeps a dimension as a
+ * dimension scale, which is its coordinate variable or else a dataset that only stands in. */
+#ifndef RILL_IO_HDF5_CENSUS_H
+#define RILL_IO_HDF5_CENSUS_H
+
+#include "io/hdf5/library.h"
+
+/* Starts the stored name of a variable that shares its own with a dimension. */
+#define RILL_H5_NAMESAKE "_nc4_non_coord_"
+
+typedef struct rill_h5_census {
+    struct rill_h5_object *objects;
+    struct rill_h5_object *scales;
+    rill_names names; /* of the variables */
+    bool taken;
+    bool damaged; /* some may be left out */
+    bool links;   /* to other files */
+    bool netcdf;  /* some dataset has netCDF's marks */
+} rill_h5_census;
+
+/* Does nothing if it is taken already. */
+rill_status rill_h5_census_take(rill_h5_census *census, hid_t file, rill_probe *probe);
+
+/* Names the `rank` dimensions of a dataset, which has their lengths. With `netcdf`, an unlimited
+ * one becomes as long as in the longest variable. */
+void rill_h5_census_name(const rill_h5_census *census, hid_t data, bool netcdf,
+                         rill_dimension *dimensions, size_t rank);
+
+/* Whether a census could name any. */
+bool rill_h5_has_scales(hid_t data);
+
+bool rill_h5_only_stands_in(hid_t data);
+
+#endif
