@@ -11,6 +11,7 @@ librill_hdf5_la_SOURCES = \
     %D%/library.c %D%/library.h \
     %D%/locate.c %D%/locator.h \
     %D%/read.c \
+    %D%/shared.h \
     %D%/type.c %D%/type.h
 librill_hdf5_la_CPPFLAGS = $(AM_CPPFLAGS) $(HDF5_INCLUDES)
 librill_hdf5_la_LIBADD = librill.la $(HDF5_LIBS) -lm

@@ -49,7 +49,8 @@ static void read_axes(rill_h5_census *c, hid_t data, object *o) {
     hvl_t lists[H5S_MAX_RANK] = {0};
     const hid_t list = H5Tvlen_create(H5T_STD_REF_OBJ);
     const bool attached = rill_h5_values(data, "DIMENSION_LIST", list, o->rank, lists);
-    const bool numbered = rill_h5_values(data, "_Netcdf4Coordinates", H5T_NATIVE_INT, o->rank, numbers);
+    const bool numbered =
+        rill_h5_values(data, "_Netcdf4Coordinates", H5T_NATIVE_INT, o->rank, numbers);
     (void)H5Tclose(list);
     c->netcdf |= numbered;
     for (size_t k = 0; k < o->rank; k++) {
@@ -128,6 +129,18 @@ rill_status rill_h5_census_take(rill_h5_census *census, hid_t file, rill_probe *
         }
     census->taken = true;
     return RILL_OK;
+}
+
+bool rill_h5_is_netcdf(rill_h5_census *census, hid_t file, rill_probe *probe) {
+    if (H5Aexists(file, "_NCProperties") > 0 || H5Aexists(file, "_nc3_strict") > 0) return true;
+    /* libnetcdf keeps the order of links, which spares most other files the census. */
+    unsigned order = 0;
+    const hid_t root = H5Gopen2(file, "/", H5P_DEFAULT);
+    const hid_t creation = H5Gget_create_plist(root);
+    (void)H5Pget_link_creation_order(creation, &order);
+    (void)H5Pclose(creation);
+    (void)H5Gclose(root);
+    return order && !rill_h5_census_take(census, file, probe) && census->netcdf;
 }
 
 void rill_h5_census_name(const rill_h5_census *census, hid_t data, bool netcdf,

@@ -21,6 +21,10 @@ typedef struct rill_h5_census {
 /* Does nothing if it is taken already. */
 rill_status rill_h5_census_take(rill_h5_census *census, hid_t file, rill_probe *probe);
 
+/* Whether the file has netCDF's marks, which an old one has only on its dimensions. It may take the
+ * census. */
+bool rill_h5_is_netcdf(rill_h5_census *census, hid_t file, rill_probe *probe);
+
 /* Names the `rank` dimensions of a dataset, which has their lengths. With `netcdf`, an unlimited
  * one becomes as long as in the longest variable. */
 void rill_h5_census_name(const rill_h5_census *census, hid_t data, bool netcdf,

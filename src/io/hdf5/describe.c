@@ -66,11 +66,11 @@ void rill_h5_default_fill(rill_kind kind, hid_t value, void *out) {
         int64_t i;
         uint64_t u;
         double f;
-    } fills[] = {[RILL_I8] = {-INT8_MAX},         [RILL_I16] = {-INT16_MAX},
-                 [RILL_I32] = {-INT32_MAX},       [RILL_I64] = {-INT64_MAX + 1},
-                 [RILL_U8] = {UINT8_MAX},         [RILL_U16] = {UINT16_MAX},
-                 [RILL_U32] = {UINT32_MAX},       [RILL_U64] = {.u = UINT64_MAX - 1},
-                 [RILL_F32] = {.f = 0x1.ep122},   [RILL_F64] = {.f = 0x1.ep122}};
+    } fills[] = {[RILL_I8] = {-INT8_MAX},       [RILL_I16] = {-INT16_MAX},
+                 [RILL_I32] = {-INT32_MAX},     [RILL_I64] = {-INT64_MAX + 1},
+                 [RILL_U8] = {UINT8_MAX},       [RILL_U16] = {UINT16_MAX},
+                 [RILL_U32] = {UINT32_MAX},     [RILL_U64] = {.u = UINT64_MAX - 1},
+                 [RILL_F32] = {.f = 0x1.ep122}, [RILL_F64] = {.f = 0x1.ep122}};
     const rill_kind widest = kind >= RILL_F32 ? RILL_F64 : kind >= RILL_U8 ? RILL_U64 : RILL_I64;
     memcpy(out, &fills[kind], sizeof *fills);
     (void)H5Tconvert(rill_h5_native(widest), value, 1, out, NULL, H5P_DEFAULT);
@@ -108,7 +108,7 @@ static rill_status name_dimensions(rill_h5_file *f, hid_t data, const rill_h5_me
     rill_h5_census other = {0};
     rill_h5_census *const census = own->elsewhere ? &other : &f->census;
     const bool scaled = rill_h5_has_scales(data);
-    const bool marked = H5Aexists(home, "_NCProperties") > 0 || H5Aexists(home, "_nc3_strict") > 0;
+    const bool marked = rill_h5_is_netcdf(census, home, f->probe);
     const rill_status status = scaled ? rill_h5_census_take(census, home, f->probe) : RILL_OK;
     (void)H5Fclose(home);
     if (status) return status;

@@ -3,6 +3,7 @@
 #include "base/sized.h"
 #include "io/hdf5/attribute.h"
 #include "io/hdf5/describe.h"
+#include "io/hdf5/shared.h"
 
 #include <rill.h>
 #include <rill/hdf5.h>
@@ -87,6 +88,22 @@ static rill_status attributes(void *file, const rill_attribute **out, size_t *co
     const rill_h5_file *const f = file;
     rill_h5_lock();
     return unlocked(rill_h5_attributes(f->id, f->probe, out, count));
+}
+
+void rill_private_hdf5_lock(void) {
+    rill_h5_lock();
+}
+
+void rill_private_hdf5_unlock(void) {
+    rill_h5_unlock();
+}
+
+int64_t rill_private_hdf5_netcdf(void *file) {
+    rill_h5_file *const f = file;
+    rill_h5_lock();
+    const bool yes = rill_h5_is_netcdf(&f->census, f->id, f->probe);
+    rill_h5_unlock();
+    return yes ? f->id : -1;
 }
 
 const rill_format *rill_hdf5_format(void) {

@@ -12,9 +12,9 @@ typedef struct rill_h5_locator {
     rill_dtype dtype;
     uint64_t record; /* these two are the member's */
     uint32_t member_rank;
-    rill_stamp stamp;              /* of the file that a link leads to, or all 0 */
-    size_t field;                  /* where that starts in `names`, or 0 */
-    char names[];                  /* the dataset's first */
+    rill_stamp stamp; /* of the file that a link leads to, or all 0 */
+    size_t field;     /* where that starts in `names`, or 0 */
+    char names[];     /* the dataset's first */
 } rill_h5_locator;
 
 /* Through H5Dread. These take the lock themselves. */
