@@ -64,6 +64,7 @@ include tests/order/Makefile.inc
 include tests/views/Makefile.inc
 include tests/io/Makefile.inc
 include tests/hdf5/Makefile.inc
+include tests/netcdf/Makefile.inc
 include tests/partial/Makefile.inc
 include tests/scale/Makefile.inc
 include tests/mpi/Makefile.inc

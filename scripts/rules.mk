@@ -54,6 +54,17 @@ check-java: check-needs tests/java/cases
 	RILL_JAVA_CASES=tests/java/cases.txt OMP_WAIT_POLICY=passive tests/java/cases
 	java $(srcdir)/tests/java/Compare.java tests/java/cases.txt
 
+# Debian's packages of Python are for its own interpreter, which need not be the first on the PATH.
+NETCDF_PYTHON = /usr/bin/python3
+FERRET_DATA = /usr/share/ferret-vis/data
+.PHONY: check-netcdf
+check-netcdf: $(if $(filter yes,$(have_netcdf)),tests/netcdf/dump)
+	@$(call need,check-netcdf,$(if $(filter yes,$(have_netcdf)),,libnetcdf) \
+	    $(if $(shell command -v ncdump),,ncdump) $(if $(wildcard $(FERRET_DATA)),,ferret-datasets) \
+	    $(shell $(NETCDF_PYTHON) -c 'import netCDF4' 2>/dev/null || echo python3-netcdf4))
+	$(NETCDF_PYTHON) $(srcdir)/tests/netcdf/compare.py tests/netcdf/dump \
+	    netcdf$(if $(filter yes,$(have_hdf5)),+hdf5) $(FERRET_DATA) $${RILL_TEST_DATA:+"$$RILL_TEST_DATA"}
+
 .PHONY: check-aarch64
 check-aarch64: tests/cross/results
 	$(srcdir)/tests/cross/compare.sh tests/cross/results aarch64
@@ -64,10 +75,11 @@ coverage:
 
 # FUZZ_SECONDS=600 runs each target for that long, instead of a fixed sequence of inputs.
 FUZZ_CC = clang
+fuzz_runs_netcdf = 10000
 fuzz_runs_npy = 30000
 fuzz_runs_part = 10000
 fuzz_runs_slice = 100000
-fuzz_targets = npy part slice
+fuzz_targets = npy part slice $(if $(filter yes,$(have_netcdf)),netcdf)
 .PHONY: check-fuzz $(fuzz_targets:%=check-fuzz-%)
 check-fuzz: $(fuzz_targets:%=check-fuzz-%)
 $(fuzz_targets:%=check-fuzz-%): check-fuzz-%: fuzz/%
@@ -80,12 +92,16 @@ fuzz_plain = $(addprefix fuzz/src/,ops/% sources/% terminals/% kernels/sort/% ke
     kernels/portable.o)
 fuzz/%.o: %.c
 	@$(MKDIR_P) $(@D)
-	$(AM_V_CC)$(FUZZ_CC) $(DEFS) $(AM_CPPFLAGS) $(CPPFLAGS) -std=c11 -ffp-contract=off -fopenmp -MMD -MP \
+	$(AM_V_CC)$(FUZZ_CC) $(DEFS) $(AM_CPPFLAGS) $(NETCDF_INCLUDES) $(CPPFLAGS) \
+	    -std=c11 -ffp-contract=off -fopenmp -MMD -MP \
 	    $(if $(filter $(fuzz_plain),$@),,-g1 $(fuzz_sanitizers) -fsanitize=fuzzer-no-link) -c -o $@ $<
+fuzz/netcdf: $(patsubst %.c,fuzz/%.o,$(filter %.c,$(netcdf_sources)) src/io/netcdf/without_hdf5.c)
+fuzz/netcdf: fuzz_libs = $(NETCDF_LIBS)
 fuzz/part: fuzz/tests/fuzz/collectors.o
 $(fuzz_targets:%=fuzz/%): fuzz/%: fuzz/tests/fuzz/%.o fuzz/tests/fuzz/target.o $(fuzz_core)
-	$(AM_V_CCLD)$(FUZZ_CC) $(fuzz_sanitizers) -fsanitize=fuzzer -fopenmp -o $@ $^ $(libcore_la_LIBADD)
--include $(wildcard $(fuzz_core:.o=.d) fuzz/tests/fuzz/*.d)
+	$(AM_V_CCLD)$(FUZZ_CC) $(fuzz_sanitizers) -fsanitize=fuzzer -fopenmp -o $@ $^ \
+	    $(fuzz_libs) $(libcore_la_LIBADD)
+-include $(wildcard $(fuzz_core:.o=.d) fuzz/src/io/netcdf/*.d fuzz/tests/fuzz/*.d)
 
 .PHONY: check-from-source
 check-from-source: dist
@@ -98,6 +114,7 @@ check-full: check
 	$(MAKE) $(AM_MAKEFLAGS) check-release
 	$(MAKE) $(AM_MAKEFLAGS) check-mpich
 	$(MAKE) $(AM_MAKEFLAGS) check-java
+	$(MAKE) $(AM_MAKEFLAGS) check-netcdf
 	$(MAKE) $(AM_MAKEFLAGS) check-numa
 	$(MAKE) $(AM_MAKEFLAGS) check-fuzz
 	$(MAKE) $(AM_MAKEFLAGS) check-aarch64

@@ -12,8 +12,8 @@ RILL_BEGIN_DECLS
 /* For the `formats` of rill_dataset_options. It leaves plain HDF5 files to the next format. */
 RILL_API const rill_format *rill_netcdf_format(void);
 
-/* rill_of_datasets with this format alone, whatever `formats` says. A variable in a group is named
- * by its path, as in "ocean/salinity". */
+/* rill_of_datasets for netCDF files, whatever `formats` says, and for other HDF5 files if
+ * librill-hdf5 is built. A variable in a group is named by its path, as in "ocean/salinity". */
 RILL_API rill_stream rill_of_netcdf(const char *const *paths, size_t n,
                                     const rill_dataset_options *options);
 

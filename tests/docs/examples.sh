@@ -18,6 +18,7 @@ awk 'FNR == 1 { page = FILENAME; sub(/.*\//, "", page); name = "" }
 set -- ./*.c
 [ $# -eq "$(cat "$source/README.md" "$source"/docs/*.md | grep -ci '^ *``` *c\(pp\)\{0,1\} *$')" ]
 if [ "$have_hdf5" = yes ]; then "$build/tests/hdf5/samples"; fi
+if [ "$have_netcdf" = yes ]; then "$build/tests/netcdf/samples"; fi
 
 for example in "$@"; do
     name=${example%.c} libraries='' launcher='' built=yes
@@ -25,6 +26,8 @@ for example in "$@"; do
         built=$have_mpi libraries="$build/librill-mpi.la $mpi_flags"
         launcher="env ASAN_OPTIONS=${ASAN_OPTIONS-}:detect_leaks=0 mpirun -np 2"
         command -v mpirun >/dev/null || built=no
+    elif grep -q rill/netcdf.h "$example"; then
+        built=$have_netcdf libraries=$build/librill-netcdf.la
     elif grep -q rill/hdf5.h "$example"; then
         built=$have_hdf5 libraries=$build/librill-hdf5.la
     fi

@@ -6,7 +6,7 @@ typedef struct source {
     rill_probe *probe;
     int group;
     int variable;
-    char name[NC_MAX_NAME + 1];
+    const char *name;
     size_t count;
 } source;
 
@@ -57,8 +57,9 @@ static rill_status read_one(const source *s, nc_type type, rill_attribute *out) 
     return out->name ? RILL_OK : RILL_ERR_NO_MEMORY;
 }
 
-rill_status rill_nc_attributes(rill_probe *probe, int group, int variable,
+rill_status rill_nc_attributes(rill_nc_file *file, int group, int variable,
                                const rill_attribute **out, size_t *count) {
+    rill_probe *const probe = file->probe;
     int total = 0;
     rill_status status = rill_nc_status(nc_inq_varnatts(group, variable, &total));
     if (status) return status;
@@ -66,12 +67,12 @@ rill_status rill_nc_attributes(rill_probe *probe, int group, int variable,
     if (!all) return RILL_ERR_NO_MEMORY;
     size_t kept = 0;
     for (int i = 0; i < total && !status; i++) {
-        source s = {probe, group, variable, "", 0};
+        source s = {probe, group, variable, file->attribute_name, 0};
         nc_type type = NC_NAT;
-        int result = nc_inq_attname(group, variable, i, s.name);
+        int result = nc_inq_attname(group, variable, i, file->attribute_name);
         if (!result) result = nc_inq_att(group, variable, s.name, &type, &s.count);
-        /* libnetcdf cannot find a name that is not normalised UTF-8. */
-        if (result == NC_ENOTATT || result == NC_EBADNAME) continue;
+        /* libnetcdf cannot find a name that is long, or not normalised UTF-8. */
+        if (result == NC_ENOTATT || result == NC_EBADNAME || result == NC_EMAXNAME) continue;
         status = result ? rill_nc_status(result) : read_one(&s, type, &all[kept]);
         kept += all[kept].name != NULL;
     }

@@ -13,6 +13,8 @@ typedef struct rill_nc_file {
     /* By number, once they have a name. An unlimited length costs a look at every variable. */
     rill_dimension *dimensions;
     size_t dimension_room;
+    /* libnetcdf copies out all of one, which HDF5 lets be this long. */
+    char attribute_name[UINT16_MAX + 1];
 } rill_nc_file;
 
 /* The `own` of an entry. */
@@ -33,7 +35,7 @@ rill_status rill_nc_list(rill_nc_file *file, rill_names *out);
 rill_status rill_nc_describe(rill_nc_file *file, const char *name, rill_nc_variable *variable,
                              rill_entry *out);
 
-rill_status rill_nc_attributes(rill_probe *probe, int group, int variable,
+rill_status rill_nc_attributes(rill_nc_file *file, int group, int variable,
                                const rill_attribute **out, size_t *count);
 
 /* Has libnetcdf read the values of a netCDF-4 variable, for one thread at a time. */

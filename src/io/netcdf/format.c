@@ -49,10 +49,10 @@ static rill_status list(void *file, rill_names *out) {
 }
 
 static rill_status attributes(void *file, const rill_attribute **out, size_t *count) {
-    const rill_nc_file *const f = file;
+    rill_nc_file *const f = file;
     if (!f->handle.open) return rill_nc_hdf5_format()->attributes(f->hdf5, out, count);
     rill_nc_lock();
-    const rill_status status = rill_nc_attributes(f->probe, f->handle.id, NC_GLOBAL, out, count);
+    const rill_status status = rill_nc_attributes(f, f->handle.id, NC_GLOBAL, out, count);
     rill_nc_unlock();
     return status;
 }
@@ -150,6 +150,7 @@ rill_stream rill_of_netcdf(const char *const *paths, size_t n,
         return *rill_stream_fail(&s, RILL_ERR_ARGUMENT);
     }
     o.struct_size = sizeof o;
-    o.formats = (const rill_format *const[]){rill_netcdf_format(), NULL};
+    /* The oldest netCDF-4 files bear no mark that sets them apart from HDF5. */
+    o.formats = (const rill_format *const[]){rill_netcdf_format(), rill_nc_hdf5_format(), NULL};
     return rill_of_datasets(paths, n, &o);
 }

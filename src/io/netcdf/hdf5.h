@@ -4,7 +4,7 @@
 
 #include "io/netcdf/file.h"
 
-/* rill_lock_formats, with libhdf5 kept from printing if it is in reach. */
+/* rill_lock_formats, with libhdf5 kept from printing. */
 void rill_nc_lock(void);
 void rill_nc_unlock(void);
 

@@ -172,7 +172,6 @@ rill_status rill_nc_describe(rill_nc_file *file, const char *name, rill_nc_varia
     if (!status) status = read_type(v, type, out);
     if (!status) status = read_dimensions(file, v, d);
     if (!status)
-        status =
-            rill_nc_attributes(file->probe, v->group, v->id, &d->attributes, &d->attribute_count);
+        status = rill_nc_attributes(file, v->group, v->id, &d->attributes, &d->attribute_count);
     return status ? status : path_of(file->probe, v->group, v->id, &d->name);
 }

@@ -2,8 +2,14 @@
 
 #include <netcdf.h>
 
+/* libnetcdf has brought libhdf5, unless it reads classic files alone. */
+extern int H5Eset_auto2(int64_t stack, int (*printer)(int64_t, void *), void *context)
+    __attribute__((weak));
+
+/* libnetcdf silences libhdf5 for good, but only on the thread that first calls it. */
 void rill_nc_lock(void) {
     rill_lock_formats();
+    if (H5Eset_auto2) (void)H5Eset_auto2(0, NULL, NULL);
 }
 
 void rill_nc_unlock(void) {
@@ -21,14 +27,19 @@ static bool has_signature(const rill_probe *probe) {
     return false;
 }
 
+static bool is_marked(int file) {
+    int format = 0;
+    int marked = 0;
+    return !nc_inq_attlen(file, NC_GLOBAL, "_NCProperties", &(size_t){0}) ||
+           (!nc_inq_format(file, &format) && format == NC_FORMAT_NETCDF4_CLASSIC) ||
+           (!nc_get_att_int(file, NC_GLOBAL, "_IsNetcdf4", &marked) && marked);
+}
+
 rill_status rill_nc_open_netcdf4(rill_nc_file *f) {
     if (!has_signature(f->probe)) return RILL_OK;
-    int is_netcdf = 0;
     rill_nc_lock();
-    rill_status status = rill_nc_open_file(&f->handle, f->probe->path, f->probe->fd, false);
-    if (!status)
-        status = rill_nc_status(nc_get_att_int(f->handle.id, NC_GLOBAL, "_IsNetcdf4", &is_netcdf));
-    if (!is_netcdf) rill_nc_close(&f->handle);
+    const rill_status status = rill_nc_open_file(&f->handle, f->probe->path, f->probe->fd, false);
+    if (!status && !is_marked(f->handle.id)) rill_nc_close(&f->handle);
     rill_nc_unlock();
     return status;
 }
