@@ -46,6 +46,7 @@ include src/io/hdf5/Makefile.inc
 include src/io/netcdf/Makefile.inc
 include src/mpi/Makefile.inc
 include src/cli/Makefile.inc
+include src/cli/reduce/Makefile.inc
 include src/cli/scale/Makefile.inc
 include src/cli/plot/Makefile.inc
 include packaging/Makefile.inc

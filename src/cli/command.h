@@ -27,6 +27,7 @@ extern const cli_command cli_stats;
 extern const cli_command cli_hist;
 extern const cli_command cli_quantile;
 extern const cli_command cli_top;
+extern const cli_command cli_reduce;
 extern const cli_command cli_merge;
 extern const cli_command cli_topo;
 extern const cli_command cli_scale;

@@ -11,6 +11,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum { FINGERPRINT_SIZE = 48 };
+
 /* With its length, so that no text can pass for another line. */
 static void write_text(FILE *out, const char *key, const char *text) {
     if (text) (void)fprintf(out, "%s %zu %s\n", key, strlen(text), text);
@@ -18,7 +20,7 @@ static void write_text(FILE *out, const char *key, const char *text) {
 
 /* Simulations name their files alike, run after run, so a sample of the bytes is hashed (FNV-1a).
  * Neither the folder nor the date counts, since each node may read a copy of its own. */
-static void write_file(FILE *out, const char *path) {
+static void fingerprint(const char *path, char out[FINGERPRINT_SIZE]) {
     enum { BLOCK = 4096, STEPS = 16 };
     struct stat file = {0};
     uint64_t hash = 0xcbf29ce484222325U;
@@ -31,16 +33,29 @@ static void write_file(FILE *out, const char *path) {
         for (ssize_t i = 0; i < n; i++) hash = (hash ^ block[i]) * 0x100000001b3U;
     }
     (void)close(fd);
-    (void)fprintf(out, "%jd %016" PRIx64 " ", (intmax_t)file.st_size, hash);
+    (void)snprintf(out, FINGERPRINT_SIZE, "\n%jd %016" PRIx64 " ", (intmax_t)file.st_size, hash);
+}
+
+void cli_label_write_file(FILE *out, const char *path) {
+    char line[FINGERPRINT_SIZE];
+    fingerprint(path, line);
+    (void)fputs(line + 1, out);
     write_text(out, "file", basename(path));
+}
+
+bool cli_label_has_file(const char *label, const char *path) {
+    char line[FINGERPRINT_SIZE];
+    fingerprint(path, line);
+    return strstr(label, line);
 }
 
 char *cli_label_write(const cli_options *o) {
     rill_text label;
     FILE *const out = rill_text_open(&label);
     if (!out) return NULL;
-    (void)fprintf(out, "rill %s %zu %zu %d %a %a\n", o->command->name, o->bins, o->count,
-                  o->smallest, o->range.low, o->range.high);
+    /* A rill that has no --log must not take its part for an ordinary histogram's. */
+    (void)fprintf(out, "rill %s%s %zu %zu %d %a %a\n", o->command->name, o->log ? "-log" : "",
+                  o->bins, o->count, o->smallest, o->range.low, o->range.high);
     if (o->filtered)
         (void)fprintf(out, "where %a %a %.0Lf %.0Lf\n", o->where.low, o->where.high, o->where.first,
                       o->where.last);
@@ -49,21 +64,25 @@ char *cli_label_write(const cli_options *o) {
     write_text(out, "dtype", o->file.dtype);
     write_text(out, "dataset", o->dataset);
     if (o->no_decode) (void)fputs("no-decode\n", out);
-    for (size_t i = 0; i < o->operand_count; i++) write_file(out, o->operands[i]);
+    if (o->offset) (void)fprintf(out, "offset %" PRIu64 "\n", o->offset);
+    if (o->skip_absent) (void)fputs("skip-absent\n", out);
+    for (size_t i = 0; i < o->operand_count; i++) cli_label_write_file(out, o->operands[i]);
     return rill_text_close(&label, out);
 }
 
 bool cli_label_read(const char *label, cli_options *o) {
-    static const cli_command *const commands[] = {&cli_stats, &cli_hist, &cli_top, NULL};
+    static const cli_command *const commands[] = {&cli_stats, &cli_hist, &cli_top, &cli_reduce,
+                                                  NULL};
     if (strncmp(label, "rill ", 5) != 0) return false;
     label += 5;
-    const size_t length = strcspn(label, " ");
+    o->log = strncmp(label, "hist-log ", 9) == 0;
+    const size_t length = strcspn(label, o->log ? "-" : " ");
     const cli_command *const *c = commands;
     while (*c && (strlen((*c)->name) != length || strncmp(label, (*c)->name, length) != 0)) c++;
     if (!*c) return false;
     char *at;
     o->command = *c;
-    o->bins = strtoull(label + length, &at, 10);
+    o->bins = strtoull(label + strcspn(label, " "), &at, 10);
     o->count = strtoull(at, &at, 10);
     o->smallest = strtoull(at, &at, 10);
     o->range.low = strtod(at, &at);

@@ -5,8 +5,14 @@
 
 #include "cli/options.h"
 
+#include <stdio.h>
+
 /* For free(), or null if there is no memory. */
 char *cli_label_write(const cli_options *options);
+
+/* The line that stands for a file, and whether a label has one for a file of those contents. */
+void cli_label_write_file(FILE *out, const char *path);
+bool cli_label_has_file(const char *label, const char *path);
 
 /* Sets the command and its own options. False if the label is not the tool's. */
 bool cli_label_read(const char *label, cli_options *options);

@@ -7,8 +7,8 @@
 #include <string.h>
 
 static const cli_command *const commands[] = {
-    &cli_stats, &cli_hist,  &cli_quantile, &cli_top, &cli_merge,
-    &cli_topo,  &cli_scale, &cli_plot,     NULL,
+    &cli_stats, &cli_hist, &cli_quantile, &cli_top,  &cli_reduce,
+    &cli_merge, &cli_topo, &cli_scale,    &cli_plot, NULL,
 };
 
 static bool runs(const cli_command *command) {
@@ -32,7 +32,7 @@ static int print_version(void) {
 }
 
 static int refuse(const cli_command *command) {
-    return cli_wrong_call(NULL, "rill-mpi runs stats, hist and top; use rill for %s",
+    return cli_wrong_call(NULL, "rill-mpi runs stats, hist, top and reduce; use rill for %s",
                           command->name);
 }
 

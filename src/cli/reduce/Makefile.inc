@@ -1,0 +1,24 @@
+cli_sources += \
+    %D%/axis.c %D%/axis.h \
+    %D%/calendar.c %D%/calendar.h \
+    %D%/codec.c %D%/codec.h \
+    %D%/collapse.c %D%/collapse.h \
+    %D%/compute.c %D%/compute.h \
+    %D%/field.c %D%/field.h \
+    %D%/job.c %D%/job.h \
+    %D%/join.c %D%/join.h \
+    %D%/part.c %D%/part.h \
+    %D%/piece.c \
+    %D%/pool.c %D%/pool.h \
+    %D%/read.c %D%/read.h \
+    %D%/reduce.c \
+    %D%/survey.c %D%/survey.h \
+    %D%/weights.c %D%/weights.h \
+    %D%/write.c %D%/write.h \
+    %D%/write_npy.c \
+    %D%/write_text.c
+if HAVE_NETCDF
+cli_sources += %D%/write_netcdf.c
+cli_defines += $(NETCDF_INCLUDES)
+cli_libraries += $(NETCDF_LIBS)
+endif

@@ -1,0 +1,25 @@
+/* What a coordinate variable says about its cells. */
+#ifndef RILL_CLI_REDUCE_AXIS_H
+#define RILL_CLI_REDUCE_AXIS_H
+
+#include "cli/reduce/field.h"
+
+bool reduce_is_time(const reduce_variable *coordinate);
+bool reduce_is_longitude(const reduce_variable *coordinate);
+
+typedef struct reduce_span {
+    long double low;
+    long double high;
+} reduce_span;
+
+/* Of those that are not missing. Both ends are NaN if all are. */
+reduce_span reduce_span_of(const reduce_numbers *numbers);
+
+/* Adds whole turns to longitudes and their bounds, so that 350, 0, 10 goes on rising. */
+void reduce_unwrap(reduce_variable *coordinate);
+
+/* Writes the length of each cell, or for a latitude the difference of its edges' sines. Returns
+ * null, or why it cannot, as words that follow the coordinate's name. */
+const char *reduce_extents(const reduce_variable *coordinate, double *out);
+
+#endif

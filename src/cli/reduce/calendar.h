@@ -1,0 +1,26 @@
+/* CF's times: "days since 2001-01-01", in each of its calendars. */
+#ifndef RILL_CLI_REDUCE_CALENDAR_H
+#define RILL_CLI_REDUCE_CALENDAR_H
+
+#include <rill.h>
+
+typedef struct reduce_clock {
+    const char *units;
+    const char *calendar; /* null for the standard one */
+} reduce_clock;
+
+/* A time t becomes (t * step + shift) / new_step. All three are in nanoseconds. */
+typedef struct reduce_rebasing {
+    long double step;
+    long double shift;
+    long double new_step;
+} reduce_rebasing;
+
+/* Whether they have the form "STEP since ORIGIN". False for null. */
+bool reduce_units_are_time(const char *units);
+
+/* How times on one clock read on another. Both have such units. Equal texts always convert, however
+ * odd they are. Otherwise it fails for what is not understood, or is not the same on all days. */
+rill_status reduce_clock_convert(reduce_clock from, reduce_clock to, reduce_rebasing *out);
+
+#endif

@@ -1,0 +1,111 @@
+#include "cli/reduce/join.h"
+
+#include "cli/reduce/axis.h"
+
+#include <math.h>
+#include <string.h>
+
+static bool times_fall(const reduce_field *pieces, size_t n) {
+    for (size_t i = 0; i < n; i++) {
+        const reduce_numbers *const times = &pieces[i].coordinates[0]->values;
+        if (times->count < 2) continue;
+        const long double change = reduce_number(times, times->count - 1) - reduce_number(times, 0);
+        if (change != 0) return change < 0;
+    }
+    return false;
+}
+
+/* Bounds that were meant to touch may have been rounded. */
+static bool cells_overlap(const reduce_variable *early, const reduce_variable *late) {
+    if (!early->bounds || !late->bounds) return false;
+    const reduce_span a = reduce_span_of(&early->bounds->values);
+    const reduce_span b = reduce_span_of(&late->bounds->values);
+    const bool floats =
+        early->bounds->values.kind == RILL_F32 || late->bounds->values.kind == RILL_F32;
+    const long double rounding = fabsl(a.high) * (floats ? 0x1p-23L : 0x1p-50L);
+    return a.high - b.low > rounding + 1e-6L * fminl(a.high - a.low, b.high - b.low);
+}
+
+static rill_status check_order(const reduce_job *job, const reduce_field *pieces, size_t n) {
+    const reduce_variable *const time = job->field.coordinates[0];
+    if (!time || !reduce_is_time(time)) return RILL_OK;
+    const bool falls = times_fall(pieces, n);
+    const reduce_field *before = NULL;
+    for (const reduce_field *p = pieces; p < pieces + n; p++) {
+        if (isnan(reduce_span_of(&p->coordinates[0]->values).low)) continue;
+        const reduce_field *const previous = before;
+        before = p;
+        if (!previous) continue;
+        const reduce_variable *const early = (falls ? p : previous)->coordinates[0];
+        const reduce_variable *const late = (falls ? previous : p)->coordinates[0];
+        const reduce_span a = reduce_span_of(&early->values);
+        const reduce_span b = reduce_span_of(&late->values);
+        /* The cells of a climatology span many years, and so each other. */
+        if (a.high < b.low && (reduce_text_of(time, "climatology") || !cells_overlap(early, late)))
+            continue;
+        return rill_fail(RILL_ERR_FORMAT, "%s and %s %s %s", job->options->operands[previous->file],
+                         job->options->operands[p->file],
+                         b.high < a.low ? "are out of order in" : "overlap in", time->name);
+    }
+    return RILL_OK;
+}
+
+/* `parts` has each piece's stub of the variable. Returns false if one has none. */
+static bool join_values(reduce_job *job, reduce_variable *v, reduce_variable **parts, size_t n) {
+    uint64_t count = 0;
+    rill_kind kind = v->values.kind;
+    for (size_t i = 0; i < n; i++) {
+        if (!parts[i]) return false;
+        count += parts[i]->values.count;
+        if (parts[i]->values.kind != kind) kind = RILL_F64;
+    }
+    if (!reduce_spans(v, 1)) return true;
+    v->dimensions[0].length = job->field.data.dimensions[0].length;
+    v->values = reduce_numbers_new(&job->pool, kind, count);
+    char *to = v->values.data;
+    for (size_t i = 0; i < n; i++) {
+        if (kind == RILL_F64) (void)reduce_as_doubles(&parts[i]->values);
+        to = mempcpy(to, parts[i]->values.data, parts[i]->values.count * sizeof(double));
+    }
+    return true;
+}
+
+static bool join_variable(reduce_job *job, reduce_variable *v, reduce_variable **parts, size_t n) {
+    if (!v || !join_values(job, v, parts, n)) return false;
+    for (size_t i = 0; i < n; i++) parts[i] = parts[i]->bounds;
+    if (v->bounds && !join_values(job, v->bounds, parts, n)) v->bounds = NULL;
+    return true;
+}
+
+static void remove_attributes(reduce_attribute **list, const reduce_attribute *unshared) {
+    for (; unshared; unshared = unshared->next)
+        reduce_attribute_set(NULL, list, unshared->name, NULL);
+}
+
+rill_status reduce_join(reduce_job *job, reduce_field *pieces, size_t n) {
+    reduce_field *const field = &job->field;
+    const rill_status status = check_order(job, pieces, n);
+    if (status) return status;
+    field->data.dimensions[0].length = 0;
+    for (size_t i = 0; i < n; i++) {
+        field->data.dimensions[0].length += pieces[i].data.dimensions[0].length;
+        remove_attributes(&field->data.attributes, pieces[i].data.attributes);
+        remove_attributes(&field->globals, pieces[i].globals);
+    }
+    reduce_variable **const parts = reduce_new(&job->pool, n, sizeof(reduce_variable *));
+    for (size_t k = 0; k < field->data.rank; k++) {
+        for (size_t i = 0; i < n; i++) parts[i] = pieces[i].coordinates[k];
+        (void)join_variable(job, field->coordinates[k], parts, n);
+    }
+    for (size_t i = 0; i < n; i++) parts[i] = pieces[i].weights;
+    (void)join_variable(job, field->weights, parts, n);
+    for (reduce_variable **v = &field->others; *v;) {
+        for (size_t i = 0; i < n; i++)
+            parts[i] = reduce_variable_find(pieces[i].others, (*v)->name);
+        if (join_variable(job, *v, parts, n))
+            v = &(*v)->next;
+        else
+            *v = (*v)->next;
+    }
+    return RILL_OK;
+}

@@ -1,0 +1,141 @@
+/* Compares a file with the first. */
+#include "cli/reduce/calendar.h"
+#include "cli/reduce/join.h"
+#include "cli/units.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* A failure's message so far says why the files cannot be joined. */
+#define MISMATCH(...) rill_fail(RILL_ERR_FORMAT, __VA_ARGS__)
+
+static rill_status compare_shapes(const reduce_field *first, const reduce_field *field) {
+    if (first->data.rank != field->data.rank)
+        return MISMATCH("they have %" PRIu64 " and %" PRIu64 " dimensions", first->data.rank,
+                        field->data.rank);
+    for (size_t k = 0; k < first->data.rank; k++) {
+        const reduce_dimension *const a = &first->data.dimensions[k];
+        const reduce_dimension *const b = &field->data.dimensions[k];
+        if (a->name && b->name && strcmp(a->name, b->name) != 0)
+            return MISMATCH("dimension %zu is %s in one and %s in the other", k, a->name, b->name);
+        if (k && a->length != b->length)
+            return MISMATCH("%s has the lengths %" PRIu64 " and %" PRIu64,
+                            reduce_axis_name(first, k), a->length, b->length);
+        if (!first->coordinates[k] != !field->coordinates[k])
+            return MISMATCH("only one has coordinates for %s", reduce_axis_name(first, k));
+    }
+    return RILL_OK;
+}
+
+static void rebase(reduce_numbers *times, reduce_rebasing by) {
+    if (by.shift == 0 && by.step == by.new_step) return;
+    for (size_t i = 0; i < times->count; i++) {
+        const double t = (double)((reduce_number(times, i) * by.step + by.shift) / by.new_step);
+        memcpy((double *)times->data + i, &t, sizeof t);
+    }
+    times->kind = RILL_F64;
+}
+
+/* Puts a variable into the units of the first file's. */
+static rill_status conform(const reduce_job *job, const reduce_variable *first,
+                           reduce_variable *v) {
+    const reduce_clock to = {reduce_text_of(first, "units"), reduce_text_of(first, "calendar")};
+    const reduce_clock from = {reduce_text_of(v, "units"), reduce_text_of(v, "calendar")};
+    const int times = reduce_units_are_time(to.units) + reduce_units_are_time(from.units);
+    if (times < 2) {
+        if (job->options->ignore_units || !(times || cli_units_differ(to.units, from.units)))
+            return RILL_OK;
+        return MISMATCH("%s is in '%s' and in '%s'; --ignore-units joins them as they are", v->name,
+                        to.units ? to.units : "", from.units ? from.units : "");
+    }
+    reduce_rebasing by;
+    const rill_status status = reduce_clock_convert(from, to, &by);
+    if (status) return status;
+    rebase(&v->values, by);
+    if (v->bounds) rebase(&v->bounds->values, by);
+    return RILL_OK;
+}
+
+static bool have_one_layout(const reduce_variable *a, const reduce_variable *b) {
+    if (a->rank != b->rank || a->is_mapping != b->is_mapping) return false;
+    for (size_t k = 0; k < a->rank; k++) {
+        const reduce_dimension *const d = &a->dimensions[k];
+        if (d->axis != b->dimensions[k].axis) return false;
+        if (d->axis && d->length != b->dimensions[k].length) return false;
+    }
+    return true;
+}
+
+static reduce_variable *stub_of(const reduce_variable *v, reduce_pool *pool) {
+    reduce_variable *const stub = reduce_new(pool, 1, sizeof *stub);
+    stub->name = v->name;
+    if (reduce_spans(v, 1)) stub->values = v->values;
+    return stub;
+}
+
+/* Leaves *out null if the variable cannot be joined but may be left out: it is absent, has the
+ * first axis in another place, or is a single value, such as a height, that differs. */
+static rill_status cut(const reduce_job *job, const reduce_variable *first, reduce_variable *v,
+                       reduce_pool *pool, reduce_variable **out) {
+    if (!first || !v || !have_one_layout(first, v)) return RILL_OK;
+    const bool joins = reduce_spans(v, 1);
+    if (joins && v->dimensions[0].axis != 0) return RILL_OK;
+    const rill_status status = conform(job, first, v);
+    if (status) return v->rank ? status : RILL_OK;
+    if (!joins && !reduce_numbers_agree(&first->values, &v->values))
+        return v->rank ? MISMATCH("their values of %s differ", v->name) : RILL_OK;
+    *out = stub_of(v, pool);
+    if (!first->bounds || !v->bounds || !have_one_layout(first->bounds, v->bounds)) return RILL_OK;
+    if (!joins && !reduce_numbers_agree(&first->bounds->values, &v->bounds->values))
+        return v->rank ? MISMATCH("their bounds of %s differ", v->name) : RILL_OK;
+    (*out)->bounds = stub_of(v->bounds, pool);
+    return RILL_OK;
+}
+
+static reduce_attribute *unshared(const reduce_attribute *first, reduce_attribute *own,
+                                  reduce_pool *pool) {
+    reduce_attribute *list = NULL;
+    for (const reduce_attribute *a = first; a; a = a->next) {
+        const reduce_attribute *const b = reduce_attribute_find(own, a->name);
+        const bool shared = b && !a->text == !b->text &&
+                            (a->text ? strcmp(a->text, b->text) == 0
+                                     : reduce_numbers_agree(&a->numbers, &b->numbers));
+        if (!shared) reduce_attribute_set(pool, &list, a->name, "");
+    }
+    return list;
+}
+
+static rill_status cut_variables(const reduce_job *job, reduce_field *field, reduce_pool *pool,
+                                 reduce_field *piece) {
+    const reduce_field *const first = &job->field;
+    rill_status status = RILL_OK;
+    for (size_t k = 0; k < first->data.rank && !status; k++)
+        status =
+            cut(job, first->coordinates[k], field->coordinates[k], pool, &piece->coordinates[k]);
+    reduce_variable **end = &piece->others;
+    for (const reduce_variable *v = first->others; v && !status; v = v->next) {
+        status = cut(job, v, reduce_variable_find(field->others, v->name), pool, end);
+        if (*end) end = &(*end)->next;
+    }
+    if (!status) status = cut(job, first->weights, field->weights, pool, &piece->weights);
+    if (status || !first->weights || piece->weights) return status;
+    return MISMATCH("their weights must be equal, or start with the dimension %s",
+                    reduce_axis_name(first, 0));
+}
+
+rill_status reduce_cut_piece(const reduce_job *job, reduce_field *field, reduce_pool *pool,
+                             reduce_field *piece) {
+    const reduce_field *const first = &job->field;
+    *piece = (reduce_field){.file = field->file, .data = field->data};
+    piece->data.attributes = unshared(first->data.attributes, field->data.attributes, pool);
+    piece->globals = unshared(first->globals, field->globals, pool);
+    if (!cli_units_differ(reduce_text_of(&first->data, "units"),
+                          reduce_text_of(&field->data, "units")))
+        reduce_attribute_set(pool, &piece->data.attributes, "units", NULL);
+    rill_status status = compare_shapes(first, field);
+    if (!status) status = cut_variables(job, field, pool, piece);
+    const char *const *const paths = job->options->operands;
+    return status ? rill_fail(status, "%s and %s cannot be joined: %s", paths[first->file],
+                              paths[field->file], rill_last_error())
+                  : RILL_OK;
+}
