@@ -47,6 +47,7 @@ include src/io/netcdf/Makefile.inc
 include src/mpi/Makefile.inc
 include src/cli/Makefile.inc
 include src/cli/reduce/Makefile.inc
+include src/cli/diff/Makefile.inc
 include src/cli/scale/Makefile.inc
 include src/cli/plot/Makefile.inc
 include packaging/Makefile.inc
@@ -67,6 +68,7 @@ include tests/io/Makefile.inc
 include tests/hdf5/Makefile.inc
 include tests/netcdf/Makefile.inc
 include tests/partial/Makefile.inc
+include tests/tool/Makefile.inc
 include tests/scale/Makefile.inc
 include tests/mpi/Makefile.inc
 include tests/macros/Makefile.inc

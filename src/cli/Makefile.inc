@@ -1,24 +1,32 @@
 cli_sources = \
     %D%/columns.c %D%/columns.h \
     %D%/command.h \
+    %D%/digits.c %D%/digits.h \
     %D%/draft.c %D%/draft.h \
+    %D%/edges.c %D%/edges.h \
+    %D%/files.c %D%/files.h \
     %D%/formats.c %D%/formats.h \
     %D%/hist.c \
     %D%/input.c %D%/input.h \
     %D%/interval.c %D%/interval.h \
     %D%/label.c %D%/label.h \
+    %D%/ls.c \
     %D%/main.c \
     %D%/merge.c \
+    %D%/opening.c %D%/opening.h \
     %D%/options.c %D%/options.h \
     %D%/output.c %D%/output.h \
+    %D%/places.c %D%/places.h \
     %D%/progress.c %D%/progress.h \
     %D%/quantile.c \
     %D%/quote.c %D%/quote.h \
     %D%/ranks.h \
+    %D%/share.c %D%/share.h \
     %D%/stats.c \
     %D%/top.c \
     %D%/topo.c \
-    %D%/units.c %D%/units.h
+    %D%/units.c %D%/units.h \
+    %D%/wide.c %D%/wide.h
 cli_defines =
 cli_libraries =
 if HAVE_HDF5

@@ -32,30 +32,46 @@ static double bar_scale(const cli_column *column, int used) {
     return (room > SHORTEST_BAR ? room : SHORTEST_BAR) / (double)most;
 }
 
+typedef struct chart {
+    const cli_column *counts;
+    double scale;
+} chart;
+
 /* Only an empty bin has no bar. */
-static void draw_bar(uint64_t count, double scale) {
+static void draw_bar(void *context, size_t row, int used) {
+    chart *const c = context;
+    const uint64_t count = ((const uint64_t *)c->counts->values)[row];
+    if (row == 0) c->scale = bar_scale(c->counts, used + GAP);
     if (count == 0) return;
     (void)printf("%*s#", GAP, "");
-    for (long length = lround((double)count * scale); length > 1; length--) (void)putchar('#');
+    for (long length = lround((double)count * c->scale); length > 1; length--) (void)putchar('#');
 }
 
-void cli_print_columns(const cli_column *columns, size_t n, bool bars) {
+static void print_right(const char *text, int width) {
+    for (int gap = width - (int)strlen(text); gap > 0; gap--) (void)putchar_unlocked(' ');
+    (void)fputs_unlocked(text, stdout);
+}
+
+void cli_print_noted_columns(const cli_column *columns, size_t n, cli_note *note, void *context) {
     int widths[CLI_MAX_COLUMNS];
-    int used = GAP;
+    int used = 0;
     for (size_t k = 0; k < n; k++) {
         widths[k] = width_of(&columns[k]) + (k ? GAP : 0);
         used += widths[k];
-        (void)printf("%*s", widths[k], columns[k].name);
+        print_right(columns[k].name, widths[k]);
     }
     (void)putchar('\n');
-    const cli_column *last = &columns[n - 1];
-    const double scale = bars && isatty(STDOUT_FILENO) ? bar_scale(last, used) : 0;
-    for (size_t i = 0; i < last->count; i++) {
+    for (size_t i = 0; i < columns[n - 1].count; i++) {
         for (size_t k = 0; k < n; k++) {
             const cli_value value = cli_element(&columns[k], i);
-            (void)printf("%*s", widths[k], cli_text(&value));
+            print_right(cli_text(&value), widths[k]);
         }
-        if (scale > 0) draw_bar(((const uint64_t *)last->values)[i], scale);
+        if (note) note(context, i, used);
         (void)putchar('\n');
     }
+}
+
+void cli_print_columns(const cli_column *columns, size_t n, bool bars) {
+    cli_print_noted_columns(columns, n, bars && cli_is_terminal(STDOUT_FILENO) ? draw_bar : NULL,
+                            &(chart){.counts = &columns[n - 1]});
 }

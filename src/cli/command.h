@@ -23,12 +23,14 @@ typedef struct cli_command {
     int (*run_words)(int argc, char **argv); /* instead, if it parses its own options */
 } cli_command;
 
+extern const cli_command cli_ls;
 extern const cli_command cli_stats;
 extern const cli_command cli_hist;
 extern const cli_command cli_quantile;
 extern const cli_command cli_top;
 extern const cli_command cli_reduce;
 extern const cli_command cli_merge;
+extern const cli_command cli_diff;
 extern const cli_command cli_topo;
 extern const cli_command cli_scale;
 extern const cli_command cli_plot;

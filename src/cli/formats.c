@@ -7,6 +7,8 @@
 #include <rill/netcdf.h>
 #endif
 
+#include <string.h>
+
 const char cli_format_names[] =
 #ifdef HAVE_NETCDF
     "netCDF (classic and netCDF-4), "
@@ -35,4 +37,9 @@ rill_dataset_options cli_dataset_options(const cli_options *options) {
                                   .slice = options->file.slice,
                                   .raw = options->no_decode,
                                   .skip_absent = options->skip_absent};
+}
+
+bool cli_is_nameless(const rill_catalog *catalog) {
+    const char *const format = rill_catalog_format(catalog);
+    return strcmp(format, "npy") == 0 || strcmp(format, "raw") == 0;
 }

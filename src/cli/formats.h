@@ -12,4 +12,7 @@ extern const char cli_format_names[];
 /* What the command line says about reading, with every format that was built. */
 rill_dataset_options cli_dataset_options(const cli_options *options);
 
+/* Whether its format holds one array, which has no name. */
+bool cli_is_nameless(const rill_catalog *catalog);
+
 #endif

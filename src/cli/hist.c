@@ -1,9 +1,12 @@
 #include "cli/columns.h"
+#include "cli/edges.h"
 #include "cli/input.h"
 #include "cli/output.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 static void print_histogram(const rill_histogram *h, uint64_t missing, bool json) {
     const cli_row rest[] = {
@@ -29,7 +32,8 @@ static void print_histogram(const rill_histogram *h, uint64_t missing, bool json
     cli_print_rows(rest, 3, false);
 }
 
-/* Takes each side that --range leaves open from the finite values, in a pass of its own. */
+/* Takes each side that --range leaves open from the finite values, or under --log from the positive
+ * ones, in a pass of its own. */
 static int find_range(const cli_options *options, rill_bins *bins) {
     const bool has_low = isfinite(bins->low);
     const bool has_high = isfinite(bins->high);
@@ -41,10 +45,11 @@ static int find_range(const cli_options *options, rill_bins *bins) {
     whole.save = NULL;
     cli_input_open(&input, &whole, NULL);
     rill_keep_finite(&input.values);
+    if (options->log) rill_keep_range(&input.values, DBL_TRUE_MIN, DBL_MAX);
     const int status = cli_input_collect(&input, rill_summarizing(), &found, sizeof found);
     if (status != CLI_SUCCESS) return status;
-    if (!has_low) bins->low = fmin(found.count ? found.min : 0, bins->high);
-    if (!has_high) bins->high = fmax(found.count ? found.max : 1, bins->low);
+    if (!has_low) bins->low = fmin(found.count ? found.min : options->log ? 1 : 0, bins->high);
+    if (!has_high) bins->high = fmax(found.count ? found.max : options->log ? 10 : 1, bins->low);
     return CLI_SUCCESS;
 }
 
@@ -61,23 +66,45 @@ static int check_bins(const cli_options *options, rill_bins bins) {
     return cli_wrong_call(options->command, "change --bins or --range: %s", rill_last_error());
 }
 
+/* *edges is the caller's to free. */
+static int space_by_ratio(const cli_options *options, rill_bins *bins, double **edges) {
+    const size_t n = bins->count;
+    const bool single = bins->low == bins->high;
+    const double low = single ? fmax(bins->low / 2, DBL_TRUE_MIN) : bins->low;
+    const double high = single ? fmin(bins->high * 2, DBL_MAX) : bins->high;
+    bool distinct = n > 0 && n <= RILL_MAX_BINS && low < high;
+    if (distinct && !(*edges = calloc(n + 1, sizeof **edges)))
+        return cli_library_failure(rill_fail(RILL_ERR_NO_MEMORY, "out of memory"));
+    if (distinct) cli_geometric_edges(low, high, n, *edges);
+    for (size_t i = 0; distinct && i < n; i++) distinct = (*edges)[i] < (*edges)[i + 1];
+    *bins = rill_explicit_bins(n, *edges);
+    if (distinct) return CLI_SUCCESS;
+    return cli_wrong_call(options->command,
+                          "change --bins or --range: the edges of %zu bins from %.17g to %.17g "
+                          "do not all differ as doubles",
+                          n, low, high);
+}
+
 static int run(const cli_options *options) {
     rill_bins bins = rill_uniform_bins(options->bins, options->range.low, options->range.high);
+    if (options->log && (bins.high <= 0 || (isfinite(bins.low) && bins.low <= 0)))
+        return cli_wrong_call(options->command, "--log needs a --range above 0");
     cli_input input;
     rill_histogram histogram;
     uint64_t missing = 0;
+    double *edges = NULL;
     cli_options settled = *options; /* as a saved part records them */
     /* Opened before the range is found, it fails if a file changes between the two passes. */
     cli_input_open(&input, &settled, &missing);
     int status = find_range(options, &bins);
-    if (status == CLI_SUCCESS) status = check_bins(options, bins);
-    if (status != CLI_SUCCESS) {
-        rill_close(&input.values);
-        return status;
-    }
     settled.range.low = bins.low;
     settled.range.high = bins.high;
-    status = cli_input_collect(&input, rill_binning(bins), &histogram, sizeof histogram);
+    if (status == CLI_SUCCESS)
+        status = options->log ? space_by_ratio(options, &bins, &edges) : check_bins(options, bins);
+    if (status == CLI_SUCCESS)
+        status = cli_input_collect(&input, rill_binning(bins), &histogram, sizeof histogram);
+    rill_close(&input.values);
+    free(edges);
     if (status != CLI_SUCCESS) return status;
     print_histogram(&histogram, missing, options->json);
     rill_histogram_free(&histogram);
@@ -87,10 +114,12 @@ static int run(const cli_options *options) {
 const cli_command cli_hist = {
     .name = "hist",
     .summary = "a histogram, drawn as bars on a terminal",
-    .description = "Counts the values of .npy or raw files in bins of equal width. As in NumPy, a\n"
-                   "bin holds its lower edge, and the last bin its upper edge too. Values outside\n"
-                   "are counted as below or above, and NaNs as missing. Without both ends of\n"
-                   "--range, the files are read twice.\n",
+    .description =
+        "Counts the values of array files in bins of equal width. As in NumPy, a\n"
+        "bin holds its lower edge, and the last bin its upper edge too. Values outside\n"
+        "are counted as below or above, and NaNs as missing. Without both ends of\n"
+        "--range, the files are read twice. Under --log the range is that of the values\n"
+        "above 0, and the others count as below.\n",
     .operands = "FILE...",
     .options = CLI_OPTIONS_AGGREGATION | CLI_OPTIONS_PARTS | CLI_OPTIONS_HIST,
     .run = run,

@@ -1,24 +1,24 @@
 #include "cli/input.h"
 
 #include "cli/draft.h"
-#include "cli/formats.h"
 #include "cli/label.h"
+#include "cli/opening.h"
 #include "cli/output.h"
 #include "cli/ranks.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MISSING }; /* its place among a part's counters */
 
-static void open_files(cli_input *input) {
-    const cli_options *options = input->options;
-    rill_dataset_options o = cli_dataset_options(options);
-    o.dropped = &input->masked;
-    o.renumber = input->reading.renumber;
-    o.visit = input->reading.visit;
-    o.context = input->reading.context;
-    input->values = rill_of_datasets(options->operands, options->operand_count, &o);
+/* What follows it in a label lists the files. Parts with and without it can be merged. */
+static const char annex[] = "\ffiles\n";
+
+static void recall_files(const char *label, cli_files *files) {
+    const char *const start = label ? strrchr(label, *annex) : NULL;
+    if (!start || strncmp(start, annex, strlen(annex)) != 0) return;
+    if (cli_files_parse(start + strlen(annex), files)) cli_files_free(files);
 }
 
 void cli_input_open(cli_input *input, const cli_options *options, uint64_t *missing) {
@@ -29,10 +29,11 @@ void cli_input_open_as(cli_input *input, const cli_options *options, uint64_t *m
                        cli_reading reading) {
     rill_stream *s = &input->values;
     *input = (cli_input){.options = options, .missing = missing, .reading = reading};
+    if (options->merging && reading.files) recall_files(options->label, reading.files);
     if (options->merging) return;
-    open_files(input);
-    if (options->shards) rill_shard(s, options->shard, options->shards);
-    cli_ranks_shard(s, options->operands, options->operand_count);
+    cli_files unwanted = {0};
+    cli_open_files(input, reading.files ? reading.files : &unwanted);
+    cli_files_free(&unwanted);
     if (options->threads)
         rill_threads(s, options->threads);
     else
@@ -71,7 +72,9 @@ static rill_status write_part(void *context, const char *draft) {
 static int save(cli_input *input, const rill_partial *partial) {
     char *const head = cli_label_write(input->options);
     char *label = NULL;
-    if (head && asprintf(&label, "%s%s", head, input->label_tail ? input->label_tail : "") < 0)
+    const cli_files *const files = input->reading.files;
+    if (head && asprintf(&label, "%s%s%s%s", head, input->label_tail ? input->label_tail : "",
+                         files ? annex : "", files ? files->text : "") < 0)
         label = NULL;
     free(head);
     const rill_status status =

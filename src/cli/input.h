@@ -2,6 +2,7 @@
 #ifndef RILL_CLI_INPUT_H
 #define RILL_CLI_INPUT_H
 
+#include "cli/files.h"
 #include "cli/options.h"
 #include "cli/progress.h"
 
@@ -14,9 +15,12 @@ typedef struct cli_reading {
     rill_status (*visit)(void *context, size_t file, rill_catalog *catalog,
                          const rill_dataset *dataset);
     void *context;
+    /* Optional: set to the list of all files, which --save keeps and a merge restores. It is the
+     * caller's to free, and is empty if the parts hold none. */
+    cli_files *files;
     bool renumber;
     bool keep_nans; /* they then reach the collector, if --where is absent, and are not counted */
-    bool one_unit; /* files in different units are a failure, unless --ignore-units is given */
+    bool one_unit;  /* files in different units are a failure, unless --ignore-units is given */
 } cli_reading;
 
 typedef struct cli_input {

@@ -1,3 +1,4 @@
+#include "cli/formats.h"
 #include "cli/options.h"
 #include "cli/output.h"
 #include "cli/ranks.h"
@@ -7,8 +8,8 @@
 #include <string.h>
 
 static const cli_command *const commands[] = {
-    &cli_stats, &cli_hist, &cli_quantile, &cli_top,  &cli_reduce,
-    &cli_merge, &cli_topo, &cli_scale,    &cli_plot, NULL,
+    &cli_ls,    &cli_stats, &cli_hist, &cli_quantile, &cli_top,  &cli_reduce,
+    &cli_merge, &cli_diff,  &cli_topo, &cli_scale,    &cli_plot, NULL,
 };
 
 static bool runs(const cli_command *command) {
@@ -21,6 +22,7 @@ static int print_help(void) {
                "Commands:");
     for (const cli_command *const *c = commands; *c; c++)
         if (runs(*c)) (void)printf("  %-9s %s\n", (*c)->name, (*c)->summary);
+    (void)printf("\nFormats: %s.\n", cli_format_names);
     (void)puts("\n'rill COMMAND --help' lists a command's options, and 'rill --version' prints\n"
                "the version. Exit status: 0, 1 for a failure, 2 for a wrong call.");
     return CLI_SUCCESS;

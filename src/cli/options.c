@@ -71,7 +71,7 @@ static const struct known_option {
     {"smallest", NULL, "print the smallest instead, from the smallest up", SMALLEST,
      CLI_OPTIONS_TOP},
     {"slice", "SPEC", "read this part of each file, as in NumPy: '0, ..., 2:-2'", SLICE,
-     CLI_OPTIONS_DATASET},
+     CLI_OPTIONS_FILES},
     {"where", "LO:HI", "use only values from LO to HI; either may be left out", WHERE,
      CLI_OPTIONS_FILES},
     {"field", "NAME", "read this field of a structured array (a.b if nested)", FIELD,

@@ -14,7 +14,7 @@ enum {
     CLI_OPTIONS_TOP = 1 << 5,
     CLI_OPTIONS_PARTS = 1 << 6,
     CLI_OPTIONS_RAW = 1 << 7,     /* --dtype and --offset */
-    CLI_OPTIONS_DATASET = 1 << 8, /* --dataset, --field, --slice and --no-decode */
+    CLI_OPTIONS_DATASET = 1 << 8, /* --dataset, --field and --no-decode */
     CLI_OPTIONS_REDUCE = 1 << 9,
     CLI_OPTIONS_OUTPUT = 1 << 10,
     CLI_OPTIONS_DIFF = 1 << 11,
@@ -35,7 +35,7 @@ struct cli_options {
     const char *dataset;
     const char *save;
     const char *label; /* of the parts, if `merging` */
-    const char *over; /* these five as given, or null */
+    const char *over;  /* these five as given, or null */
     const char *op;
     const char *weights;
     const char *output;

@@ -1,39 +1,22 @@
 #include "cli/output.h"
 
+#include "cli/digits.h"
 #include "cli/quote.h"
 
-#include <float.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* Returns whether the text reads back as x. */
-static bool write_scientific(char *text, size_t size, double x, int decimals) {
-    (void)snprintf(text, size, "%.*e", decimals, x);
-    if (decimals == DBL_DECIMAL_DIG - 1 || strtod(text, NULL) == x) return true;
-    /* Doubles lie twice as far apart above a power of two as below it, so there the next decimal up
-     * may read back though the nearest does not. */
-    char *last = strchr(text, 'e') - 1;
-    if (*last == '9') return false;
-    ++*last;
-    return strtod(text, NULL) == x;
-}
+#include <unistd.h>
 
 cli_value cli_real(double x) {
+    _Static_assert(RILL_I128_TEXT_SIZE >= CLI_REAL_SIZE, "a value's text holds a real");
     cli_value out = {.form = isfinite(x) ? CLI_NUMBER : CLI_NOT_FINITE};
-    if (out.form == CLI_NOT_FINITE) {
+    if (out.form == CLI_NUMBER)
+        cli_write_real(x, out.text);
+    else
         (void)snprintf(out.text, sizeof out.text, "%s", isnan(x) ? "nan" : x < 0 ? "-inf" : "inf");
-        return out;
-    }
-    int decimals = 0;
-    while (!write_scientific(out.text, sizeof out.text, x, decimals)) decimals++;
-    /* The exponent is dropped where Python drops it. */
-    const int exponent = (int)strtol(strchr(out.text, 'e') + 1, NULL, 10);
-    if (exponent >= -4 && exponent < 16)
-        (void)snprintf(out.text, sizeof out.text, "%.*f",
-                       decimals > exponent ? decimals - exponent : 1, x);
     return out;
 }
 
@@ -76,25 +59,31 @@ const char *cli_text(const cli_value *value) {
     return value->form == CLI_UNDEFINED ? "undefined" : value->text;
 }
 
-static void print_json_value(cli_value value) {
-    const char *quote = value.form == CLI_NOT_FINITE ? "\"" : "";
-    (void)printf("%s%s%s", quote, value.form == CLI_UNDEFINED ? "null" : value.text, quote);
+void cli_print_json_value(cli_value value) {
+    if (value.form == CLI_NOT_FINITE)
+        cli_quote_json(stdout, value.text);
+    else
+        (void)fputs(value.form == CLI_UNDEFINED ? "null" : value.text, stdout);
 }
 
-void cli_print_json(const cli_column *lists, size_t list_count, const cli_row *rows, size_t n) {
+void cli_begin_json(const cli_column *lists, size_t list_count, const cli_row *rows, size_t n) {
     (void)putchar('{');
     for (size_t k = 0; k < list_count; k++) {
         (void)printf("%s\"%s\": [", k ? ", " : "", lists[k].name);
         for (size_t i = 0; i < lists[k].count; i++) {
             if (i) (void)fputs(", ", stdout);
-            print_json_value(cli_element(&lists[k], i));
+            cli_print_json_value(cli_element(&lists[k], i));
         }
         (void)putchar(']');
     }
     for (size_t i = 0; i < n; i++) {
         (void)printf("%s\"%s\": ", i || list_count ? ", " : "", rows[i].key);
-        print_json_value(rows[i].value);
+        cli_print_json_value(rows[i].value);
     }
+}
+
+void cli_print_json(const cli_column *lists, size_t list_count, const cli_row *rows, size_t n) {
+    cli_begin_json(lists, list_count, rows, n);
     (void)puts("}");
 }
 
@@ -111,6 +100,11 @@ void cli_print_rows(const cli_row *rows, size_t n, bool json) {
         cli_print_json(NULL, 0, rows, n);
     else
         print_table(rows, n);
+}
+
+/* Open MPI gives its ranks a pseudo-terminal, wherever their output then goes. */
+bool cli_is_terminal(int fd) {
+    return isatty(fd) && !getenv("OMPI_COMM_WORLD_SIZE");
 }
 
 int cli_wrong_call(const cli_command *command, const char *format, ...) {
@@ -132,6 +126,9 @@ int cli_library_failure(rill_status status) {
 }
 
 int cli_finish(int status) {
+    static bool closed;
+    if (closed) return status;
+    closed = true;
     const bool lost = ferror(stdout);
     if ((fclose(stdout) == 0 && !lost) || status != CLI_SUCCESS) return status;
     perror("rill: cannot write to standard output");

@@ -36,12 +36,19 @@ void cli_print_rows(const cli_row *rows, size_t n, bool json);
 /* One object on one line: the lists, and then the rows. */
 void cli_print_json(const cli_column *lists, size_t list_count, const cli_row *rows, size_t n);
 
+/* The same without its end, for a caller that adds members. */
+void cli_begin_json(const cli_column *lists, size_t list_count, const cli_row *rows, size_t n);
+void cli_print_json_value(cli_value value);
+
+/* Whether a person reads it, and not a program. */
+bool cli_is_terminal(int fd);
+
 /* Both explain on standard error and return the exit status. `command` may be null. */
 int cli_wrong_call(const cli_command *command, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 int cli_library_failure(rill_status status);
 
-/* Closes standard output. Returns `status`, or CLI_FAILURE if any output was lost. */
+/* Closes standard output, once. Returns `status`, or CLI_FAILURE if any output was lost. */
 int cli_finish(int status);
 
 #endif

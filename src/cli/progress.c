@@ -1,5 +1,7 @@
 #include "cli/progress.h"
 
+#include "cli/output.h"
+
 #include <stdio.h>
 #include <unistd.h>
 
@@ -15,7 +17,7 @@ static void draw(void *ctx, uint64_t done, uint64_t total) {
 
 void cli_progress_watch(cli_progress *progress, rill_stream *s) {
     *progress = (cli_progress){0};
-    if (isatty(STDERR_FILENO)) rill_on_progress(s, draw, progress);
+    if (cli_is_terminal(STDERR_FILENO)) rill_on_progress(s, draw, progress);
 }
 
 void cli_progress_erase(cli_progress *progress) {

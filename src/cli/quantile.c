@@ -59,7 +59,7 @@ const cli_command cli_quantile = {
     .name = "quantile",
     .summary = "exact quantiles and the median",
     .description =
-        "Prints exact quantiles of .npy or raw files, by NumPy's default (linear) rule.\n"
+        "Prints exact quantiles of array files, by NumPy's default (linear) rule.\n"
         "NaNs are left out. The files are read a few times, and need not fit in memory.\n",
     .operands = "FILE...",
     .options = CLI_OPTIONS_AGGREGATION | CLI_OPTIONS_QUANTILE,

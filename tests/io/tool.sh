@@ -5,17 +5,17 @@ set -eu
 . "${srcdir:-.}/tests/support/tool.sh"
 
 npy ints.npy "'>i2'" '(2, 2)' '\0\03\0\01\0\07\0\05'
-expect 0 '{"count": 4, "missing": 0, "sum": 16, "mean": 4.0, "variance": 5.0, "sample_variance": 6.666666666666667, "stddev": 2.23606797749979, "sample_stddev": 2.581988897471611, "min": 1, "max": 7, "argmin": 1, "argmax": 2}' \
+expect 0 '{"count": 4, "missing": 0, "sum": 16, "mean": 4.0, "variance": 5.0, "sample_variance": 6.666666666666667, "stddev": 2.23606797749979, "sample_stddev": 2.581988897471611, "min": 1, "max": 7, "argmin": 1, "argmax": 2,' \
     stats --json ints.npy
 expect 0 'sum              32' stats ints.npy --threads 3 ints.npy
 
 # float16: NaN, 1, infinity, -2^-24
 npy odd.npy "'>f2'" '(4,)' '\0176\0\074\0\0174\0\0200\01'
 expect 0 '"count": 3, "missing": 1, "sum": "inf", "mean": "inf", "variance": "nan"' stats --json odd.npy
-expect 0 '"min": -5.960464477539063e-08, "max": "inf", "argmin": 7, "argmax": 6}' stats --json ints.npy odd.npy
+expect 0 '"min": -5.960464477539063e-08, "max": "inf", "argmin": 7, "argmax": 6,' stats --json ints.npy odd.npy
 
 npy none.npy "'<f8'" '(0, 3)' ''
-expect 0 '{"count": 0, "missing": 0, "sum": 0.0, "mean": null, "variance": null, "sample_variance": null, "stddev": null, "sample_stddev": null, "min": null, "max": null, "argmin": null, "argmax": null}' \
+expect 0 '{"count": 0, "missing": 0, "sum": 0.0, "mean": null, "variance": null, "sample_variance": null, "stddev": null, "sample_stddev": null, "min": null, "max": null, "argmin": null, "argmax": null,' \
     stats --json none.npy
 expect 0 'min              undefined' stats none.npy
 
@@ -45,13 +45,13 @@ answers '0.9, 1.0], "counts": [0, 0, 0, 0, 0, 0, 0, 0, 0, 0],' hist none.npy
 answers '{"quantiles": [0.25, 0.5, 0.75], "values": [2.5, 4.0, 5.5]}' quantile ints.npy
 answers '{"quantiles": [1.0, 0.0], "values": ["inf", 1.0]}' quantile --at '1, 0' --where 0: odd.npy
 answers '"values": [null, null, null]}' quantile none.npy
-answers '{"values": [7, 7, 5], "positions": [2, 6, 3]}' top --count 3 ints.npy ints.npy
-answers '{"values": ["inf", 1.0, -5.960464477539063e-08], "positions": [2, 1, 3]}' top odd.npy
-answers '{"values": [1, 5], "positions": [1, 3]}' top --smallest --slice '[::-1, -1]' ints.npy
-answers '{"values": [], "positions": []}' top none.npy
+answers '{"values": [7, 7, 5], "positions": [2, 6, 3],' top --count 3 ints.npy ints.npy
+answers '{"values": ["inf", 1.0, -5.960464477539063e-08], "positions": [2, 1, 3],' top odd.npy
+answers '{"values": [1, 5], "positions": [1, 3],' top --smallest --slice '[::-1, -1]' ints.npy
+answers '{"values": [], "positions": [],' top none.npy
 answers '"count": 1, "missing": 1, "sum": 1.0,' stats --where ' 0 : 2 ' odd.npy
 answers '"count": 2, "missing": 0,' stats --slice -3:-1 odd.npy
-answers '"min": 5, "max": 7, "argmin": 3, "argmax": 2}' stats --slice 1 ints.npy ints.npy
+answers '"min": 5, "max": 7, "argmin": 3, "argmax": 2,' stats --slice 1 ints.npy ints.npy
 answers '"count": 2, "missing": 0, "sum": 8,' stats --where 1.000000000000000000000001:6.5 ints.npy
 for nothing in 3.2:3.8 1e30: :-1e30 inf:; do
     answers '"count": 0, "missing": 0,' stats --where $nothing ints.npy
@@ -62,15 +62,15 @@ for case in int8=-1 i32=-1 u16=65535 u32=4294967295; do
 done
 answers '"count": 0,' stats --dtype u64 --where -5:18446744073709551614 ones.bin
 printf '\200\0\0\0\0\0\0\0\200\0\0\0\0\0\0\1' >lowest.bin
-answers '{"values": [-9223372036854775807], "positions": [1]}' top --dtype '>i8' --where -9223372036854775807: lowest.bin
-answers '{"values": [-9223372036854775808], "positions": [0]}' top --dtype '>i8' --where :-9223372036854775808 lowest.bin
+answers '{"values": [-9223372036854775807], "positions": [1],' top --dtype '>i8' --where -9223372036854775807: lowest.bin
+answers '{"values": [-9223372036854775808], "positions": [0],' top --dtype '>i8' --where :-9223372036854775808 lowest.bin
 
 # Long enough to be shared among threads: 97, 98, 99, 10, and so on.
 yes abc | head -c 20000000 >long.bin
 answers '"count": 10000000, "missing": 0, "sum": 985000000,' stats --dtype uint8 --where 98: long.bin
 answers '"counts": [5000000, 15000000],' hist --dtype uint8 --bins 2 long.bin
 answers '"values": [75.25, 97.5, 98.25]' quantile --dtype uint8 long.bin
-answers '{"values": [99, 99], "positions": [10, 22]}' top --dtype uint8 --count 2 --slice ::-3 long.bin
+answers '{"values": [99, 99], "positions": [10, 22],' top --dtype uint8 --count 2 --slice ::-3 long.bin
 
 "$rill" hist --bins 2 --range 2:12 ints.npy >out
 printf '%s\n' 'from    to  count' ' 2.0   7.0      2' ' 7.0  12.0      1' '' 'below    1' 'above    0' 'missing  0' |

@@ -1,0 +1,147 @@
+/* A zip would lose its place where integers are masked. So each side is read into a slab of cells,
+ * in whatever order suits its file, and then the slabs are compared. */
+#include "cli/diff/compare.h"
+
+#include <rill.h>
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+enum { CELLS_A_THREAD = 1 << 20, MOST_CELLS = 1 << 26 };
+
+typedef struct comparison {
+    diff_side sides[2];
+    diff_rules rules;
+    uint64_t done; /* the cells before this slab */
+} comparison;
+
+/* Exact, as interval.c asserts. */
+static long double value_of(diff_cell cell) {
+    if (cell.kind == RILL_F64) return cell.number.f64;
+    return cell.kind == RILL_I64 ? (long double)cell.number.i64 : (long double)cell.number.u64;
+}
+
+static void add(diff_tally *total, const diff_tally *more) {
+    if (more->count && (!total->count || more->first < total->first)) {
+        total->first = more->first;
+        total->cells[0] = more->cells[0];
+        total->cells[1] = more->cells[1];
+    }
+    total->count += more->count;
+    total->numbers += more->numbers;
+    total->absolute = fmax(total->absolute, more->absolute);
+    total->relative = fmax(total->relative, more->relative);
+}
+
+static void weigh(const comparison *c, size_t i, diff_tally *total) {
+    const diff_cell a = diff_side_cell(&c->sides[0], i);
+    const diff_cell b = diff_side_cell(&c->sides[1], i);
+    diff_tally one = {.count = 1, .first = c->done + i, .cells = {a, b}};
+    if (a.state == DIFF_NUMBER && b.state == DIFF_NUMBER) {
+        const long double x = value_of(a);
+        const long double y = value_of(b);
+        if (x == y && (c->rules.tolerant || !signbit(x) == !signbit(y))) return;
+        const long double gap = fabsl(x - y);
+        const long double larger = fabsl(x) > fabsl(y) ? fabsl(x) : fabsl(y);
+        const bool finite = isfinite(gap);
+        if (c->rules.tolerant && finite && gap <= c->rules.absolute + c->rules.relative * larger)
+            return;
+        one.numbers = 1;
+        one.absolute = (double)gap;
+        one.relative = (double)(finite && gap > 0 ? gap / larger : gap);
+    }
+    add(total, &one);
+}
+
+/* The elements are the first side's states. */
+static rill_status weigh_batch(const void *context, void *state, const rill_batch *batch,
+                               void *running) {
+    const comparison *const c = context;
+    const diff_side *const a = &c->sides[0];
+    const diff_side *const b = &c->sides[1];
+    (void)running;
+    for (size_t k = 0; k < batch->count; k++) {
+        const uint64_t i = rill_batch_position(batch, k);
+        const int shared = a->states[i] & b->states[i];
+        const bool alike = shared == DIFF_NUMBER
+                               ? a->kind == b->kind && a->numbers[i].u64 == b->numbers[i].u64
+                               : shared != 0;
+        if (!alike) weigh(c, i, state);
+    }
+    return RILL_OK;
+}
+
+RILL_COMBINER(add_tallies, diff_tally, left, right) {
+    add(left, right);
+}
+
+static rill_status compare_slab(comparison *c, const char *slice, size_t n, diff_tally *total) {
+    static const rill_accumulator weighing = {.struct_size = sizeof weighing,
+                                              .input = RILL_TYPE_INIT(uint8_t),
+                                              .output = RILL_TYPE_INIT(diff_tally),
+                                              .batch = {weigh_batch}};
+    const rill_collector_def def = {.struct_size = sizeof def,
+                                    .characteristics = RILL_UNORDERED | RILL_POSITIONS,
+                                    .accumulator = &weighing,
+                                    .combiner = add_tallies};
+    rill_status status = diff_side_load(&c->sides[0], slice, n);
+    if (!status) status = diff_side_load(&c->sides[1], slice, n);
+    if (status) return status;
+    diff_tally found;
+    rill_stream s = rill_of_u8(c->sides[0].states, n);
+    status = rill_collect(rill_threads(&s, c->rules.threads), rill_collector_of(&def, c), &found,
+                          sizeof found);
+    if (!status) add(total, &found);
+    c->done += n;
+    return status;
+}
+
+enum { SLICE_SIZE = (RILL_SLICE_MAX_ITEMS + 1) * sizeof "9223372036854775807," };
+
+/* The slab from the flat index `first`: one index on each axis until one whose rows fit, and there
+ * a range. Returns the number of its cells. */
+static uint64_t cut_slab(const rill_dataset *d, uint64_t first, uint64_t most, char *slice) {
+    uint64_t row = diff_size(d);
+    for (size_t k = 0;; k++) {
+        const uint64_t length = d->dimensions[k].length;
+        row /= length;
+        const uint64_t index = first / row % length;
+        if (row > most) {
+            slice += sprintf(slice, "%" PRIu64 ",", index);
+            continue;
+        }
+        const uint64_t rows = most / row < length - index ? most / row : length - index;
+        (void)sprintf(slice, "%" PRIu64 ":%" PRIu64, index, index + rows);
+        return rows * row;
+    }
+}
+
+uint64_t diff_size(const rill_dataset *dataset) {
+    uint64_t size = 1;
+    for (size_t k = 0; k < dataset->rank; k++)
+        if (__builtin_mul_overflow(size, dataset->dimensions[k].length, &size)) size = UINT64_MAX;
+    return size;
+}
+
+rill_status diff_compare(const diff_variable pair[2], const diff_rules *rules, diff_tally *out) {
+    const uint64_t size = diff_size(pair[0].dataset);
+    uint64_t most = (uint64_t)rules->threads * CELLS_A_THREAD;
+    if (most > MOST_CELLS) most = MOST_CELLS;
+    if (most > size) most = size;
+    comparison c = {.rules = *rules};
+    rill_status status = RILL_OK;
+    *out = (diff_tally){0};
+    for (size_t i = 0; i < 2 && !status; i++)
+        status = diff_side_open(&c.sides[i], pair[i].catalog, pair[i].dataset, rules->raw,
+                                rules->threads, most);
+    while (!status && c.done < size) {
+        char slice[SLICE_SIZE];
+        status = most == size
+                     ? compare_slab(&c, NULL, size, out)
+                     : compare_slab(&c, slice, cut_slab(pair[0].dataset, c.done, most, slice), out);
+    }
+    diff_side_close(&c.sides[0]);
+    diff_side_close(&c.sides[1]);
+    return status;
+}
