@@ -113,7 +113,7 @@ expect 1 'short.npy: is truncated' stats ints.npy short.npy
 expect 1 'text.csv: looks like a text file' stats text.csv
 expect 1 'folder: is a folder' stats folder
 expect 1 '-absent: cannot be opened' stats -- -absent
-expect 1 'ones.bin: is not a .npy file' stats ones.bin
+expect 1 '.npy file; if it is a raw array, give its dtype' stats ones.bin
 expect 1 'ints.npy: is a .npy file' stats --dtype f64 ints.npy
 
 expect 0 'stats' --help
