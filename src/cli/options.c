@@ -108,7 +108,8 @@ void cli_print_help(const cli_command *command) {
         char label[32];
         (void)snprintf(label, sizeof label, "--%s%s%s", o->name, o->value ? " " : "",
                        o->value ? o->value : "");
-        (void)printf("  %-14s %s\n", label, o->help);
+        (void)printf(strlen(label) > 14 ? "  %s\n                 %s\n" : "  %-14s %s\n", label,
+                     o->help);
     }
     if (command->options & CLI_OPTIONS_RAW) (void)printf("\nFormats: %s.\n", cli_format_names);
 }

@@ -10,7 +10,7 @@ page=$here/../../packaging/man/rill.1
 grep -qx stats "$work/commands" || fail 'found no commands in --help'
 while read -r command; do
     echo "rill $command"
-    ./rill "$command" --help | sed -n 's/^  \(--[a-z0-9-]*\( [^ a-z][^ ]*\)\{0,1\}\) .*/\1/p'
+    ./rill "$command" --help | sed -n 's/^  \(--[a-z0-9-]*\( [^ a-z][^ ]*\)\{0,1\}\)\( .*\)\{0,1\}$/\1/p'
 done <"$work/commands" | sort -u >"$work/help"
 
 sed 's/\\-/-/g' "$page" |

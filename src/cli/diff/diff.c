@@ -4,6 +4,7 @@
 #include "cli/output.h"
 #include "cli/units.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <omp.h>
 #include <stdio.h>
@@ -179,6 +180,7 @@ static bool parse_tolerance(const char *text, diff_rules *out) {
     if (!parse_bound(&text, &out->relative)) return false;
     if (*text != ',') return !*text;
     text++;
+    if (text[0] == '0' && isdigit((unsigned char)text[1])) return false; /* 0,001 means 0.001 */
     return parse_bound(&text, &out->absolute) && !*text;
 }
 
