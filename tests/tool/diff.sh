@@ -32,7 +32,7 @@ gives 1 '1 of 3' '' diff --tolerance 0.25 base.npy near.npy
 gives 1 '2 of 3' '' diff --tolerance 0.24,0.01 base.npy near.npy
 gives 1 'greatest difference inf' '' diff --tolerance 9,9 base.npy inf.npy
 gives 1 'nan' '' diff --tolerance 9,9 base.npy nan.npy
-for tolerance in '' -1 nan inf 1, ,1 1,2,3 1% 0,001; do
+for tolerance in '' -1 nan inf '1,' ,1 1,2,3 1% 0,001; do
     gives 2 '' '--tolerance takes' diff --tolerance "$tolerance" base.npy base.npy
 done
 
