@@ -27,7 +27,7 @@ bench_highway = %D%/peers/vqsort.cpp
 bench_java = %D%/peers/java/Data.java %D%/peers/java/Server.java %D%/peers/java/Workload.java \
     %D%/peers/java/Workloads.java
 EXTRA_DIST += $(bench_tbb) $(bench_highway) $(bench_java) %D%/harness/.clang-tidy \
-    %D%/compile.sh
+    %D%/compile.sh %D%/files.py
 
 # One conditional a peer. See m4/rill_optional.m4.
 bench_peers =
@@ -91,7 +91,7 @@ CLEANFILES += %D%/model
 benchmarks_model_SOURCES = %D%/model.c %D%/harness/support.c
 benchmarks_model_LDADD = libcore.la
 
-.PHONY: bench bench-check bench-compile bench-model bench-programs
+.PHONY: bench bench-check bench-compile bench-files bench-model bench-programs
 bench-programs: bench-needs
 	@$(MAKE) $(AM_MAKEFLAGS) --no-print-directory $(bin_PROGRAMS) %D%/bench
 bench: bench-programs
@@ -100,6 +100,9 @@ bench-check: bench-programs
 	@RILL_TOOL=./rill %D%/bench --check '$(value BENCH)'
 bench-model: %D%/model
 	@OMP_WAIT_POLICY=passive RILL_PROFILE=1 %D%/model '$(value BENCH)'
+bench-files: rill
+	@$(call need,bench-files,$(if $(filter yes,$(have_netcdf)),,libnetcdf))
+	@python3 $(srcdir)/%D%/files.py ./rill '$(value BENCH)'
 bench-compile:
 	@$(srcdir)/%D%/compile.sh
 

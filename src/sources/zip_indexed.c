@@ -105,6 +105,17 @@ static rill_status layout(const rill_source *source, rill_layout *out) {
     return status;
 }
 
+/* The later of the sides'. */
+static uint64_t seam(const rill_source *source, uint64_t index) {
+    uint64_t later = index;
+    for (size_t side = 0; side < RILL_ZIP_SIDES; side++) {
+        const rill_segment *const s = &((const rill_zip_source *)source)->plans[side].segment;
+        if (s->source->ops->seam)
+            later = rill_most(later, s->source->ops->seam(s->source, s->first + index) - s->first);
+    }
+    return later;
+}
+
 const rill_source_ops rill_zip_indexed_ops = {.name = "zip",
                                               .reader_size = sizeof(indexed_reader),
                                               .prepare = prepare,
@@ -112,4 +123,5 @@ const rill_source_ops rill_zip_indexed_ops = {.name = "zip",
                                               .advance = advance,
                                               .close = close_reader,
                                               .layout = layout,
+                                              .seam = seam,
                                               .destroy = rill_zip_destroy};
