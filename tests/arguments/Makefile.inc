@@ -26,7 +26,7 @@ spoil_sources = %D%/spoil.c %D%/spoil.h
 
 %C%_hdf5_SOURCES = $(spoil_sources) %D%/hdf5.c tests/hdf5/write.c $(librill_hdf5_la_SOURCES)
 %C%_hdf5_CPPFLAGS = $(librill_hdf5_la_CPPFLAGS)
-%C%_hdf5_LDADD = tests/libharness.la $(HDF5_LIBS)
+%C%_hdf5_LDADD = tests/libharness.la $(HDF5_LIBS) $(DEFLATE_LIBS)
 
 %C%_netcdf_SOURCES = $(spoil_sources) %D%/netcdf.c tests/io/compare.c tests/io/fixture.c \
     src/io/netcdf/without_hdf5.c

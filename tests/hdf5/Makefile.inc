@@ -20,7 +20,7 @@ EXTRA_DIST += %D%/tool.sh
     %D%/write.c %D%/write.h \
     tests/io/compare.c tests/io/fixture.c tests/io/rows.c
 %C%_datasets_CPPFLAGS = $(librill_hdf5_la_CPPFLAGS)
-%C%_datasets_LDADD = %D%/libwatched.la tests/libharness.la $(HDF5_LIBS)
+%C%_datasets_LDADD = %D%/libwatched.la tests/libharness.la $(HDF5_LIBS) $(DEFLATE_LIBS)
 
 %C%_samples_SOURCES = %D%/samples.c %D%/write.c %D%/write.h
 %C%_samples_CPPFLAGS = $(librill_hdf5_la_CPPFLAGS)

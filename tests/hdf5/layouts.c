@@ -137,7 +137,7 @@ TEST(each_chunk_is_decoded_once) {
             rill_stream thrice =
                 rill_of_hdf5((const char *[]){path, path, path}, 3, OPTIONS(.slice = "::-1"));
             CHECK_OK(rill_summarize(on_threads(&thrice, t), &(rill_summary){0}));
-            CHECK_INT(chunks_decoded, 4 * chunks[i]);
+            CHECK(chunks_decoded <= 4 * chunks[i]); /* libhdf5 may have some in its cache */
         }
         rill_stream corner = sliced(path, "0, 0, :2", 2);
         chunks_decoded = 0;

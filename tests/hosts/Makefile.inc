@@ -24,6 +24,6 @@ check_PROGRAMS += %D%/hdf5
 TESTS += %D%/hdf5
 endif
 %C%_hdf5_CPPFLAGS = $(librill_hdf5_la_CPPFLAGS)
-%C%_hdf5_LDADD = tests/hdf5/libwatched.la tests/libharness.la $(HDF5_LIBS)
+%C%_hdf5_LDADD = tests/hdf5/libwatched.la tests/libharness.la $(HDF5_LIBS) $(DEFLATE_LIBS)
 %C%_hdf5_SOURCES = %D%/hdf5.c %D%/child.c %D%/mishap.c \
     tests/hdf5/watch.c tests/hdf5/write.c tests/io/compare.c tests/io/fixture.c

@@ -39,11 +39,6 @@ bool rill_h5_has_scales(hid_t data) {
            rill_h5_is_scale(data);
 }
 
-static hobj_ref_t address_of(hid_t data) {
-    hobj_ref_t address = 0;
-    return H5Rcreate(&address, data, ".", H5R_OBJECT, H5I_INVALID_HID) < 0 ? 0 : address;
-}
-
 static void read_axes(rill_h5_census *c, hid_t data, object *o) {
     int numbers[H5S_MAX_RANK];
     hvl_t lists[H5S_MAX_RANK] = {0};
@@ -81,7 +76,8 @@ static bool add(const walk *w, hid_t data, const char *path) {
     if (rank < 0) return true;
     object *const o = w->probe->take(w->probe, 1, sizeof *o + (size_t)rank * sizeof *o->axis);
     if (!o) return false;
-    *o = (object){c->objects, address_of(data), rill_h5_only_stands_in(data), .rank = (size_t)rank};
+    *o = (object){c->objects, rill_h5_address(data), rill_h5_only_stands_in(data),
+                  .rank = (size_t)rank};
     c->objects = o;
     for (int k = 0; k < rank; k++) o->axis[k].length = shape[k];
     read_axes(c, data, o);
@@ -145,7 +141,7 @@ bool rill_h5_is_netcdf(rill_h5_census *census, hid_t file, rill_probe *probe) {
 
 void rill_h5_census_name(const rill_h5_census *census, hid_t data, bool netcdf,
                          rill_dimension *dimensions, size_t rank) {
-    const hobj_ref_t address = address_of(data);
+    const hobj_ref_t address = rill_h5_address(data);
     const object *o = census->objects;
     while (o && o->address != address) o = o->next;
     for (size_t k = 0; o && k < rank && k < o->rank; k++) {

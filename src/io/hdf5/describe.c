@@ -88,7 +88,7 @@ static bool made_as_by_netcdf(hid_t data, const rill_h5_member *m) {
                        H5Pget_fill_value(creation, m->value, &fill) >= 0;
     (void)H5Pclose(creation);
     rill_h5_default_fill(m->kind, m->value, &usual);
-    return known && !memcmp(&fill, &usual, m->dtype.size);
+    return known && !memcmp(&fill, &usual, m->values.dtype.size);
 }
 
 static bool is_elsewhere(hid_t home, const rill_h5_file *f) {
@@ -158,12 +158,12 @@ static rill_status measure(rill_h5_file *f, hid_t data, const rill_h5_member *m,
     (void)H5Sclose(space);
     if (found < 0) return rill_fail(RILL_ERR_FORMAT, "has a damaged dataspace");
     const size_t rank = (size_t)found;
-    rill_dimension *const d = f->probe->take(f->probe, rank + m->rank, sizeof *d);
+    rill_dimension *const d = f->probe->take(f->probe, rank + m->values.rank, sizeof *d);
     if (!d) return RILL_ERR_NO_MEMORY;
     for (size_t k = 0; k < rank; k++)
         d[k] = (rill_dimension){.length = shape[k], .unlimited = most[k] == H5S_UNLIMITED};
-    for (size_t k = 0; k < m->rank; k++) d[rank + k].length = m->length[k];
-    out->dataset.rank = rank + m->rank;
+    for (size_t k = 0; k < m->values.rank; k++) d[rank + k].length = m->values.length[k];
+    out->dataset.rank = rank + m->values.rank;
     out->dataset.dimensions = d;
     return name_dimensions(f, data, m, d, rank, out);
 }

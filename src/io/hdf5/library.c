@@ -109,3 +109,8 @@ int rill_h5_descriptor(hid_t file) {
     (void)H5Pclose(access);
     return found ? *(const int *)handle : -1;
 }
+
+uint64_t rill_h5_address(hid_t object) {
+    hobj_ref_t address = 0;
+    return H5Rcreate(&address, object, ".", H5R_OBJECT, H5I_INVALID_HID) < 0 ? 0 : address;
+}

@@ -2,6 +2,7 @@
 #include "base/arith.h"
 #include "io/hdf5/box.h"
 #include "io/hdf5/locator.h"
+#include "io/hdf5/sources.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -56,10 +57,11 @@ static rill_status open_dataset(reader *r) {
     const rill_status status =
         rill_h5_member_open(r->data, at->field ? at->names + at->field : NULL, &r->member);
     if (status) return status;
-    const bool same = r->member.dtype.size == at->dtype.size &&
-                      r->member.dtype.letter == at->dtype.letter &&
-                      r->member.dtype.swapped == at->dtype.swapped &&
-                      r->member.rank == at->member_rank && r->member.record == at->record;
+    const rill_h5_array *const now = &r->member.values;
+    const bool same =
+        now->dtype.size == at->values.dtype.size && now->dtype.letter == at->values.dtype.letter &&
+        now->dtype.swapped == at->values.dtype.swapped && now->rank == at->values.rank &&
+        !memcmp(now->length, at->values.length, sizeof now->length);
     return same && !has_shrunk(r) ? RILL_OK
                                   : rill_fail(RILL_ERR_IO, "changed after the stream was made");
 }
@@ -97,8 +99,13 @@ static rill_status explain_failed_read(const reader *r) {
     return status;
 }
 
-static rill_status check_linked_file(const reader *r) {
-    if (!r->at->stamp.size) return RILL_OK;
+/* After the read, as they may have gone since the stream was made. */
+static rill_status check_other_files(const reader *r, const rill_slice_range *rows) {
+    const uint64_t first = r->at->rank ? rows->start : 0;
+    const uint64_t last = r->at->rank ? first + (rows->count - 1) * (uint64_t)rows->step : 0;
+    const rill_status status =
+        r->at->has_sources ? rill_h5_check_sources(r->data, r->creation, first, last) : RILL_OK;
+    if (status || !r->at->stamp.size) return status;
     const rill_stamp now = rill_h5_stamp(r->data);
     return now.size ? rill_stamp_check(&r->at->stamp, &now) : RILL_OK;
 }
@@ -115,8 +122,7 @@ static rill_status read_members(const reader *r, const rill_slice_range *box, vo
         start[k] = box[k].start;
         step[k] = (hsize_t)box[k].step;
         count[k] = box[k].count;
-        if (start[k] >= at->extent[k]) return RILL_OK;
-        stored[k] = rill_least(count[k], rill_divide_up(at->extent[k] - start[k], step[k]));
+        if (!(stored[k] = rill_h5_stored(box[k], at->extent[k]))) return RILL_OK;
     }
     rill_h5_lock();
     const hid_t in_file = H5Dget_space(r->data);
@@ -129,7 +135,7 @@ static rill_status read_members(const reader *r, const rill_slice_range *box, vo
     const rill_status status = ok ? RILL_OK : explain_failed_read(r);
     (void)H5Sclose(in_memory);
     (void)H5Sclose(in_file);
-    const rill_status change = check_linked_file(r);
+    const rill_status change = check_other_files(r, box);
     rill_h5_unlock();
     return change ? change : status;
 }
@@ -144,15 +150,15 @@ static uint64_t count_of(const rill_slice_range *box, uint32_t rank) {
 static rill_status read_parts(const reader *r, rill_slice_range *box, uint8_t *out) {
     const rill_h5_member *const m = &r->member;
     const uint32_t rank = r->at->rank;
-    const size_t size = m->dtype.size;
+    const size_t size = m->values.dtype.size;
     rill_h5_span axis[H5S_MAX_RANK + 1];
     uint64_t first = 0;
     axis[0] = (rill_h5_span){count_of(box, rank), size, size};
-    for (uint32_t k = m->rank; k--;) {
+    for (uint32_t k = m->values.rank; k--;) {
         const rill_slice_range a = box[rank + k];
         axis[k + 1] = (rill_h5_span){a.count, axis->from * (uint64_t)a.step, axis->to};
         first += a.start * axis->from;
-        axis->from *= m->length[k];
+        axis->from *= m->values.length[k];
         axis->to *= a.count;
     }
     const uint64_t bytes = rill_mul_saturating(axis->count, axis->from);
@@ -172,20 +178,53 @@ static rill_status read_parts(const reader *r, rill_slice_range *box, uint8_t *o
     if (!members) return rill_h5_no_memory();
     rill_h5_fill(&r->at->fill, size, bytes / size, members);
     const rill_status status = read_members(r, box, members);
-    if (!status) rill_h5_copy(axis, m->rank + 1, size, members + first, out);
+    if (!status) rill_h5_copy(axis, m->values.rank + 1, size, members + first, out);
     free(members);
     return status;
 }
 
 static rill_status read_box(void *handle, const rill_slice_range *box, void *out) {
     const reader *const r = handle;
-    const uint32_t rank = r->at->rank + r->member.rank;
-    if (r->member.rank) {
+    const uint32_t rank = r->at->rank + r->member.values.rank;
+    if (r->member.values.rank) {
         rill_slice_range copy[RILL_MOST_DIMENSIONS];
         return read_parts(r, memcpy(copy, box, rank * sizeof *box), out);
     }
-    rill_h5_fill(&r->at->fill, r->member.dtype.size, count_of(box, rank), out);
+    rill_h5_fill(&r->at->fill, r->member.values.dtype.size, count_of(box, rank), out);
     return r->at->unwritten ? RILL_OK : read_members(r, box, out);
+}
+
+static herr_t read_chunk(hid_t data, const hsize_t *corner, rill_h5_buffer *to, uint32_t *skipped) {
+#if H5_VERSION_GE(2, 0, 0)
+    return H5Dread_chunk2(data, H5P_DEFAULT, corner, skipped, to->data, &(size_t){to->room});
+#else
+    return H5Dread_chunk(data, H5P_DEFAULT, corner, skipped, to->data);
+#endif
+}
+
+rill_status rill_h5_fetch(void *handle, const uint64_t *corner, rill_h5_buffer *to,
+                          rill_h5_chunk *out) {
+    const reader *const r = handle;
+    hsize_t at[H5S_MAX_RANK];
+    hsize_t size = 0;
+    for (uint32_t k = 0; k < r->at->rank; k++) at[k] = corner[k];
+    rill_h5_lock();
+    const bool known = H5Dget_chunk_storage_size(r->data, at, &size) >= 0;
+    *out = (rill_h5_chunk){.size = known ? size : 0};
+    rill_status status =
+        out->size <= r->at->tree.end
+            ? rill_h5_reserve(to, out->size)
+            : rill_fail(RILL_ERR_IO, "cannot be read: the index of its chunks is damaged");
+    if (!status && out->size && read_chunk(r->data, at, to, &out->skipped) < 0)
+        status = rill_h5_fail(RILL_ERR_IO, "cannot be read");
+    rill_h5_unlock();
+    if (status || known) return status;
+    /* The chunk was never written or the index is damaged, and only in the first case can one of
+     * its values be read. */
+    rill_slice_range one[RILL_MOST_DIMENSIONS];
+    for (uint32_t k = 0; k < RILL_MOST_DIMENSIONS; k++)
+        one[k] = (rill_slice_range){k < r->at->rank ? corner[k] : 0, 1, 1};
+    return read_box(handle, one, &(uint64_t){0});
 }
 
 const rill_chunk_ops rill_h5_library_ops = {open_reader, read_box, close_reader};

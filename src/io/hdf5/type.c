@@ -41,8 +41,8 @@ static void take_number(rill_h5_member *m) {
     m->verbatim = H5Tequal(m->value, base) > 0;
     if (!m->verbatim) (void)H5Tset_order(m->value, own);
     (void)H5Tclose(base);
-    m->dtype = rill_h5_dtype(m->kind);
-    m->dtype.swapped = m->dtype.size > 1 && m->verbatim && order != own;
+    m->values.dtype = rill_h5_dtype(m->kind);
+    m->values.dtype.swapped = m->values.dtype.size > 1 && m->verbatim && order != own;
 }
 
 static void take_value(hid_t type, rill_h5_member *m) {
@@ -62,7 +62,7 @@ static void take_value(hid_t type, rill_h5_member *m) {
     if (class != H5T_STRING || H5Tget_size(type) != 1) return;
     m->characters = m->verbatim = true;
     m->value = H5Tcopy(type);
-    m->dtype = (rill_dtype){.size = 1, .letter = 'u'};
+    m->values.dtype = (rill_dtype){.size = 1, .letter = 'u'};
 }
 
 /* The member whose name is all of `field`, or all before one of its dots. Sets *rest to what
@@ -103,15 +103,15 @@ static void wrap(rill_h5_member *m, hid_t outer) {
 static rill_status enter_array(hid_t array, const char *field, rill_h5_member *m) {
     hsize_t lengths[H5S_MAX_RANK];
     const int rank = H5Tget_array_dims2(array, lengths);
-    if (rank < 0 || m->rank + (uint32_t)rank > H5S_MAX_RANK)
+    if (rank < 0 || m->values.rank + (uint32_t)rank > H5S_MAX_RANK)
         return rill_fail(RILL_ERR_LIMIT, "has a member of more than %d dimensions", H5S_MAX_RANK);
     const hid_t base = H5Tget_super(array);
     uint64_t stride = H5Tget_size(base);
     for (uint32_t k = (uint32_t)rank; k--; stride *= lengths[k]) {
-        m->length[m->rank + k] = lengths[k];
-        m->stride[m->rank + k] = stride;
+        m->values.length[m->values.rank + k] = lengths[k];
+        m->values.stride[m->values.rank + k] = stride;
     }
-    m->rank += (uint32_t)rank;
+    m->values.rank += (uint32_t)rank;
     const rill_status status = stride == H5Tget_size(array)
                                    ? descend(base, field, m)
                                    : rill_fail(RILL_ERR_FORMAT, "has a damaged array type");
@@ -129,7 +129,7 @@ static rill_status enter_compound(hid_t compound, const char *field, rill_h5_mem
     }
     const hid_t type = H5Tget_member_type(compound, (unsigned)found);
     const size_t offset = H5Tget_member_offset(compound, (unsigned)found);
-    m->offset += offset;
+    m->values.offset += offset;
     rill_status status = offset + H5Tget_size(type) <= H5Tget_size(compound)
                              ? descend(type, rest, m)
                              : rill_fail(RILL_ERR_FORMAT, "has a damaged compound type");
@@ -174,7 +174,7 @@ rill_status rill_h5_member_open(hid_t data, const char *field, rill_h5_member *o
     const hid_t type = H5Dget_type(data);
     if (type < 0) return rill_h5_fail(RILL_ERR_FORMAT, "has a damaged type");
     const rill_status status = descend(type, field, out);
-    out->record = H5Tget_size(type);
+    out->values.record = H5Tget_size(type);
     out->verbatim = out->verbatim && !has_pointers(type);
     (void)H5Tclose(type);
     return status;

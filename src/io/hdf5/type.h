@@ -5,20 +5,24 @@
 #include "io/hdf5/library.h"
 
 /* What a field picks out of each element of a dataset: one value, or an array of them. */
-typedef struct rill_h5_member {
-    rill_kind kind;       /* RILL_RECORD unless they are numbers */
-    const char *contents; /* otherwise */
-    bool characters;
-    bool verbatim;    /* the stored bytes are values of `dtype`, as `offset` and `stride` say */
+typedef struct rill_h5_array {
     rill_dtype dtype; /* of size 0 if they cannot be read */
-    hid_t stored;     /* the type of one value in the file */
-    hid_t value;      /* and as `dtype` */
-    hid_t memory;     /* the type that reads the whole array */
     uint64_t record;  /* the bytes of an element */
     uint64_t offset;
     uint32_t rank;
     uint64_t length[H5S_MAX_RANK];
     uint64_t stride[H5S_MAX_RANK];
+} rill_h5_array;
+
+typedef struct rill_h5_member {
+    rill_h5_array values;
+    rill_kind kind;       /* RILL_RECORD unless they are numbers */
+    const char *contents; /* otherwise */
+    bool characters;
+    bool verbatim; /* the stored bytes are as `values` says */
+    hid_t stored;  /* the type of one value in the file */
+    hid_t value;   /* and as it is read */
+    hid_t memory;  /* the type that reads the whole array */
 } rill_h5_member;
 
 /* `field` may be null. Close the member even after a failure. */
