@@ -8,14 +8,18 @@ EXTRA_DIST += %D%/tool.sh
 # librill-hdf5, with some of its calls sent through watch.c.
 %C%_libwatched_la_SOURCES = $(librill_hdf5_la_SOURCES)
 %C%_libwatched_la_CPPFLAGS = $(librill_hdf5_la_CPPFLAGS) \
-    -Dmalloc=watched_malloc -Dcalloc=watched_calloc -Dstrdup=watched_strdup \
+    -Dmalloc=watched_malloc -Dcalloc=watched_calloc \
     -DH5Fopen=watched_open -DH5Fclose=watched_close -DH5Dread=watched_read
 
 %C%_datasets_SOURCES = \
+    %D%/cases.c \
     %D%/cf.c \
+    %D%/chunks.c \
     %D%/layouts.c \
     %D%/manifest.c \
     %D%/manners.c \
+    %D%/netcdf.c \
+    %D%/sources.c \
     %D%/watch.c %D%/watch.h \
     %D%/write.c %D%/write.h \
     tests/io/compare.c tests/io/fixture.c tests/io/rows.c

@@ -2,12 +2,12 @@
 #include "tests/hdf5/watch.h"
 #include "tests/support/scenario.h"
 
+#include <errno.h>
 #include <stdio.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/syscall.h>
 #include <unistd.h>
-
-static rill_status run(rill_stream s) {
-    return rill_summarize(&s, &(rill_summary){0});
-}
 
 static const char *write_row(const char *name, hid_t stored) {
     const char *const path = fixture_path(name);
@@ -117,7 +117,7 @@ static rill_status sum_twice(int threads) {
     const char *const path = fixture_path("masked.h5");
     uint64_t dropped = 0;
     rill_stream s =
-        rill_of_hdf5((const char *[]){path, path}, 2, OPTIONS(.dataset = "v", .dropped = &dropped));
+        rill_of_hdf5((const char *[]){path, path}, 2, OPTIONS(.dropped = &dropped));
     rill_summary got = {0};
     const rill_status status = rill_summarize(rill_grain(on_threads(&s, threads), 1), &got);
     if (!status) CHECK(got.sum == 8 && dropped == 2);
@@ -125,12 +125,16 @@ static rill_status sum_twice(int threads) {
 }
 
 TEST(allocation_failures_are_clean) {
-    const hid_t d = WRITE_ROW(fixture_path("masked.h5"), H5T_STD_I16BE, 1, 2, 3);
-    ADD_NUMBERS(d, "_FillValue", H5T_STD_I16BE, 2);
-    must(H5Dclose(d));
-    const marks before = mark();
-    fail_each_allocation(sum_twice);
-    check_no_ids_since(before);
+    for (int way = 0; way < 3; way++) {
+        const layout l = {.rank = 1, .shape = {3}, .chunk = {way ? 2 : 0}, .compressed = way, .counted = way == 2};
+        const hid_t d = write_dataset(fixture_path("masked.h5"), H5T_STD_I16BE, l, H5T_NATIVE_DOUBLE, DOUBLES(1, 2, 3));
+        ADD_NUMBERS(d, "_FillValue", H5T_STD_I16BE, 2);
+        add_text(d, "CLASS", "DIMENSION_SCALE", true);
+        must(H5Dclose(d));
+        const marks before = mark();
+        fail_each_allocation(sum_twice);
+        check_no_ids_since(before);
+    }
 }
 
 TEST(workers_take_turns_and_hold_little) {
@@ -144,4 +148,34 @@ TEST(workers_take_turns_and_hold_little) {
     CHECK_INT(got.count, 12000000);
     CHECK_INT(overlapping_calls, 0);
     CHECK(largest_allocation > 0 && largest_allocation <= 1 << 20);
+}
+
+static int lock_error;
+
+/* libhdf5 calls this one too. */
+__attribute__((visibility("default"))) int flock(int fd, int operation) {
+    if (!lock_error) return (int)syscall(SYS_flock, fd, operation);
+    errno = lock_error;
+    return -1;
+}
+
+ISOLATED_TEST(no_locks) {
+    static const int errors[] = {524, ENOLCK, ENOSYS};
+    const char *const path = fixture_path("unlocked.h5");
+    const char *const view = fixture_path("view.h5");
+    const layout l = {.rank = 1, .shape = {3}, .chunk = {2}, .counted = true};
+    must(H5Dclose(write_dataset(path, H5T_STD_I8LE, l, H5T_NATIVE_DOUBLE, DOUBLES(1, 2, 3))));
+    write_virtual(view, 3, (const char *[]){"unlocked.h5", NULL});
+    for (size_t i = 0; i < 3; i++) {
+        lock_error = errors[i];
+        rill_stream s = OF_HDF5(path, .raw = true);
+        CHECK_VALUES(*rill_grain(rill_threads(&s, 3), 1), 1, 2, 3);
+        CHECK_VALUES(OF_HDF5(view, .raw = true), 1, 2, 3);
+    }
+    lock_error = EWOULDBLOCK;
+    CHECK_FAILS(run(OF_HDF5(path, .raw = true)), RILL_ERR_FORMAT, strerror(EWOULDBLOCK));
+}
+
+TEST(a_file_system_may_lack_locks_but_a_writers_lock_holds) {
+    CHECK(run_isolated("no_locks", "HDF5_USE_FILE_LOCKING=", NULL));
 }

@@ -2,9 +2,11 @@
 
 #include "base/memory.h"
 
-#include <string.h>
+#include <math.h>
 
 atomic_int overlapping_calls;
+atomic_int library_opens;
+atomic_int library_reads;
 atomic_size_t largest_allocation;
 static atomic_int inside;
 
@@ -17,10 +19,6 @@ void *watched_calloc(size_t count, size_t size) {
     return rill_calloc(count, size);
 }
 
-char *watched_strdup(const char *text) {
-    return rill_may_allocate(1) ? strdup(text) : NULL;
-}
-
 static void enter(void) {
     if (inside++) overlapping_calls++;
 }
@@ -31,8 +29,7 @@ static hid_t leave(hid_t result) {
 }
 
 hid_t watched_open(const char *path, unsigned flags, hid_t access) {
-    enter();
-    return leave(H5Fopen(path, flags, access));
+    library_opens++; enter(); return leave(H5Fopen(path, flags, access));
 }
 
 herr_t watched_close(hid_t file) {
@@ -42,6 +39,17 @@ herr_t watched_close(hid_t file) {
 
 herr_t watched_read(hid_t data, hid_t type, hid_t in_memory, hid_t in_file, hid_t transfer,
                     void *out) {
-    enter();
-    return (herr_t)leave(H5Dread(data, type, in_memory, in_file, transfer, out));
+    library_reads++; enter(); return (herr_t)leave(H5Dread(data, type, in_memory, in_file, transfer, out));
+}
+
+bool check_values(rill_stream s, const double *want, size_t n) {
+    rill_array got;
+    if (!CHECK_OK(rill_to_array(rill_as_f64(&s), &got))) return false;
+    const double *const values = got.data;
+    bool same = CHECK_INT(got.count, n);
+    for (size_t i = 0; i < n && same; i++)
+        if (isnan(want[i]) ? !isnan(values[i]) : values[i] != want[i])
+            same = CHECK_THAT(false, "element %zu is %g, not %g", i, values[i], want[i]);
+    rill_array_free(&got);
+    return same;
 }

@@ -23,6 +23,27 @@ hid_t new_file(const char *path) {
     return must(H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
 }
 
+hid_t create(hid_t file, const char *name, hid_t stored, hid_t space, hid_t creation) {
+    const hid_t data = must(H5Dcreate2(file, name, stored, space, H5P_DEFAULT, creation, H5P_DEFAULT));
+    must(H5Pclose(creation) | H5Sclose(space));
+    return data;
+}
+
+void write_virtual(const char *path, hsize_t each, const char *const *sources) {
+    hsize_t n = 0;
+    while (sources[n]) n++;
+    const hid_t file = new_file(path);
+    const hid_t space = must(H5Screate_simple(1, &(hsize_t){n * each}, NULL));
+    const hid_t part = must(H5Screate_simple(1, &each, NULL));
+    const hid_t creation = must(H5Pcreate(H5P_DATASET_CREATE));
+    for (hsize_t i = 0; i < n; i++) {
+        must(H5Sselect_hyperslab(space, H5S_SELECT_SET, &(hsize_t){i * each}, NULL, &each, NULL));
+        must(H5Pset_virtual(creation, space, sources[i], "v", part));
+    }
+    must(H5Dclose(create(file, "v", H5T_IEEE_F64LE, space, creation)));
+    must(H5Sclose(part) | H5Fclose(file));
+}
+
 hid_t add_dataset(hid_t file, const char *name, hid_t stored, layout l, hid_t given,
                   const void *values) {
     static const H5Z_class2_t filter = {H5Z_CLASS_T_VERS, TALLY, 1, 1, "tally", NULL, NULL, tally};
@@ -38,11 +59,8 @@ hid_t add_dataset(hid_t file, const char *name, hid_t stored, layout l, hid_t gi
         must(H5Zregister(&filter));
         must(H5Pset_filter(creation, TALLY, H5Z_FLAG_MANDATORY, 0, NULL));
     }
-    const hid_t data =
-        must(H5Dcreate2(file, name, stored, space, H5P_DEFAULT, creation, H5P_DEFAULT));
+    const hid_t data = create(file, name, stored, space, creation);
     if (values) must(H5Dwrite(data, given, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
-    must(H5Pclose(creation));
-    must(H5Sclose(space));
     return data;
 }
 

@@ -27,6 +27,12 @@ hid_t add_dataset(hid_t file, const char *name, hid_t stored, layout l, hid_t gi
 /* A file with one dataset, "v". Closing that closes the file. */
 hid_t write_dataset(const char *path, hid_t stored, layout l, hid_t given, const void *values);
 
+/* A virtual "v" of doubles, with `each` from the "v" of each source up to a null. */
+void write_virtual(const char *path, hsize_t each, const char *const *sources);
+
+/* Creates a dataset, and closes the space and the property list. */
+hid_t create(hid_t file, const char *name, hid_t stored, hid_t space, hid_t creation);
+
 void add_attribute(hid_t data, const char *name, hid_t stored, hsize_t n, hid_t given,
                    const void *values);
 void add_text(hid_t data, const char *name, const char *text, bool variable);

@@ -48,13 +48,13 @@ static header start_header(const uint8_t *start, uint64_t address) {
 
 /* Returns whether the layout is among the messages. */
 static bool scan(rill_h5_tree *t, header *h, const uint8_t *at, size_t left) {
-    enum { VERSION = 3, CHUNKED = 2 };
+    enum { THIRD_FORM = 3, CHUNKED = 2 };
     while (left >= h->prefix_size) {
         const uint64_t type = rill_h5_number(at, h->type_size);
         const size_t size = rill_h5_number(at + h->type_size, 2);
         const uint8_t *const body = at + h->prefix_size;
         if (size > left - h->prefix_size) break;
-        if (type == LAYOUT && size >= 11 && body[0] == VERSION && body[1] == CHUNKED && body[2]) {
+        if (type == LAYOUT && size >= 11 && body[0] == THIRD_FORM && body[1] == CHUNKED && body[2]) {
             t->rank = body[2] - 1U;
             t->root = rill_h5_number(body + 3, 8);
         }
@@ -144,6 +144,14 @@ static const uint8_t *entry_for(const rill_h5_tree *t, const rill_h5_trail *node
     return low ? node->entries.data + (low - 1) * entry_size(t) : NULL;
 }
 
+static bool is_child(const rill_h5_tree *t, const rill_h5_trail *node, const rill_h5_trail *above,
+                     const uint8_t *entry) {
+    if (node->level + 1 != above->level || !node->count) return false;
+    uint32_t k = 0;
+    while (k + 1 < t->rank && corner_of(node->entries.data, k) == corner_of(entry, k)) k++;
+    return corner_of(node->entries.data, k) >= corner_of(entry, k);
+}
+
 rill_status rill_h5_tree_search(const rill_h5_tree *tree, int fd, rill_h5_trail *trail,
                                 const uint64_t *chunk, const uint64_t *corner, rill_h5_chunk *out) {
     *out = (rill_h5_chunk){0};
@@ -153,7 +161,7 @@ rill_status rill_h5_tree_search(const rill_h5_tree *tree, int fd, rill_h5_trail 
     for (const rill_h5_trail *above = NULL;; above = trail, trail = trail->below) {
         const rill_status status = visit(tree, fd, address, chunk, trail);
         if (status) return status;
-        if (above && (trail->level + 1 != above->level || !trail->count)) return damaged();
+        if (above && !is_child(tree, trail, above, entry)) return damaged();
         if (!(entry = entry_for(tree, trail, corner))) return RILL_OK;
         address = rill_h5_number(entry + entry_size(tree) - 8, 8);
         if (!trail->level) break;
