@@ -75,11 +75,13 @@ coverage:
 
 # FUZZ_SECONDS=600 runs each target for that long, instead of a fixed sequence of inputs.
 FUZZ_CC = clang
+fuzz_runs_hdf5 = 30000
 fuzz_runs_netcdf = 10000
 fuzz_runs_npy = 30000
 fuzz_runs_part = 10000
 fuzz_runs_slice = 100000
-fuzz_targets = npy part slice $(if $(filter yes,$(have_netcdf)),netcdf)
+fuzz_targets = npy part slice $(if $(filter yes,$(have_netcdf)),netcdf) \
+    $(if $(filter yes,$(have_hdf5)),hdf5)
 .PHONY: check-fuzz $(fuzz_targets:%=check-fuzz-%)
 check-fuzz: $(fuzz_targets:%=check-fuzz-%)
 $(fuzz_targets:%=check-fuzz-%): check-fuzz-%: fuzz/%
@@ -92,16 +94,18 @@ fuzz_plain = $(addprefix fuzz/src/,ops/% sources/% terminals/% kernels/sort/% ke
     kernels/portable.o)
 fuzz/%.o: %.c
 	@$(MKDIR_P) $(@D)
-	$(AM_V_CC)$(FUZZ_CC) $(DEFS) $(AM_CPPFLAGS) $(NETCDF_INCLUDES) $(CPPFLAGS) \
+	$(AM_V_CC)$(FUZZ_CC) $(DEFS) $(AM_CPPFLAGS) $(NETCDF_INCLUDES) $(DEFLATE_CFLAGS) $(CPPFLAGS) \
 	    -std=c11 -ffp-contract=off -fopenmp -MMD -MP \
 	    $(if $(filter $(fuzz_plain),$@),,-g1 $(fuzz_sanitizers) -fsanitize=fuzzer-no-link) -c -o $@ $<
+fuzz/hdf5: $(patsubst %,fuzz/src/io/hdf5/%.o,buffer filters tree)
+fuzz/hdf5: fuzz_libs = $(DEFLATE_LIBS)
 fuzz/netcdf: $(patsubst %.c,fuzz/%.o,$(filter %.c,$(netcdf_sources)) src/io/netcdf/without_hdf5.c)
 fuzz/netcdf: fuzz_libs = $(NETCDF_LIBS)
 fuzz/part: fuzz/tests/fuzz/collectors.o
 $(fuzz_targets:%=fuzz/%): fuzz/%: fuzz/tests/fuzz/%.o fuzz/tests/fuzz/target.o $(fuzz_core)
 	$(AM_V_CCLD)$(FUZZ_CC) $(fuzz_sanitizers) -fsanitize=fuzzer -fopenmp -o $@ $^ \
 	    $(fuzz_libs) $(libcore_la_LIBADD)
--include $(wildcard $(fuzz_core:.o=.d) fuzz/src/io/netcdf/*.d fuzz/tests/fuzz/*.d)
+-include $(wildcard $(fuzz_core:.o=.d) fuzz/src/io/*/*.d fuzz/tests/fuzz/*.d)
 
 .PHONY: check-from-source
 check-from-source: dist

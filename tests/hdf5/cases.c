@@ -66,7 +66,8 @@ TEST(the_dimensions_of_a_member_come_last) {
     const char *const path = fixture_path("particles.h5");
     for (int way = 0; way < 4; way++) {
         const hid_t type = particle_type(way >= 2);
-        const layout l = {.rank = 1, .shape = {3}, .chunk = {way % 2 ? 2 : 0}, .compressed = way == 1};
+        const layout l = {
+            .rank = 1, .shape = {3}, .chunk = {way % 2 ? 2 : 0}, .compressed = way == 1};
         must(H5Dclose(write_dataset(path, type, l, type, particles)) | H5Tclose(type));
         check_particles(path);
     }

@@ -52,6 +52,8 @@ static void refuse_files(void) {
     const char *const text = write_raw("text.h5", "1, 2, 3", 7);
     CHECK(rill_is_hdf5(ints) && !rill_is_hdf5(text));
     CHECK_FAILS(run(OF_HDF5(text, .raw = true)), RILL_ERR_FORMAT, "signature");
+    CHECK_FAILS(run(OF_HDF5(write_raw("classic.nc", "CDF\1", 4), .raw = true)), RILL_ERR_FORMAT,
+                "nccopy -k nc4");
     CHECK(truncate(floats, 1000) == 0);
     CHECK_FAILS(run(OF_HDF5(floats, .raw = true)), RILL_ERR_FORMAT, "truncated");
     const rill_stream early = OF_HDF5(ints, .raw = true);
@@ -116,8 +118,7 @@ TEST(a_long_list_says_how_many_it_leaves_out) {
 static rill_status sum_twice(int threads) {
     const char *const path = fixture_path("masked.h5");
     uint64_t dropped = 0;
-    rill_stream s =
-        rill_of_hdf5((const char *[]){path, path}, 2, OPTIONS(.dropped = &dropped));
+    rill_stream s = rill_of_hdf5((const char *[]){path, path}, 2, OPTIONS(.dropped = &dropped));
     rill_summary got = {0};
     const rill_status status = rill_summarize(rill_grain(on_threads(&s, threads), 1), &got);
     if (!status) CHECK(got.sum == 8 && dropped == 2);
@@ -126,8 +127,13 @@ static rill_status sum_twice(int threads) {
 
 TEST(allocation_failures_are_clean) {
     for (int way = 0; way < 3; way++) {
-        const layout l = {.rank = 1, .shape = {3}, .chunk = {way ? 2 : 0}, .compressed = way, .counted = way == 2};
-        const hid_t d = write_dataset(fixture_path("masked.h5"), H5T_STD_I16BE, l, H5T_NATIVE_DOUBLE, DOUBLES(1, 2, 3));
+        const layout l = {.rank = 1,
+                          .shape = {3},
+                          .chunk = {way ? 2 : 0},
+                          .compressed = way,
+                          .counted = way == 2};
+        const hid_t d = write_dataset(fixture_path("masked.h5"), H5T_STD_I16BE, l,
+                                      H5T_NATIVE_DOUBLE, DOUBLES(1, 2, 3));
         ADD_NUMBERS(d, "_FillValue", H5T_STD_I16BE, 2);
         add_text(d, "CLASS", "DIMENSION_SCALE", true);
         must(H5Dclose(d));
@@ -170,7 +176,12 @@ ISOLATED_TEST(no_locks) {
         lock_error = errors[i];
         rill_stream s = OF_HDF5(path, .raw = true);
         CHECK_VALUES(*rill_grain(rill_threads(&s, 3), 1), 1, 2, 3);
-        CHECK_VALUES(OF_HDF5(view, .raw = true), 1, 2, 3);
+        /* Whether a source opens is up to the version of libhdf5, but it never reads as fills. */
+        rill_stream v = OF_HDF5(view, .raw = true);
+        if (rill_stream_status(&v))
+            CHECK_FAILS(run(v), RILL_ERR_IO, "HDF5_USE_FILE_LOCKING");
+        else
+            CHECK_VALUES(v, 1, 2, 3);
     }
     lock_error = EWOULDBLOCK;
     CHECK_FAILS(run(OF_HDF5(path, .raw = true)), RILL_ERR_FORMAT, strerror(EWOULDBLOCK));

@@ -55,7 +55,8 @@ static hid_t add_variable(hid_t file, variable v) {
     must(H5Sselect_hyperslab(space, H5S_SELECT_SET, (hsize_t[]){0, 0}, NULL,
                              (hsize_t[]){v.rows, v.shape[1]}, NULL));
     if (v.rows)
-        must(H5Dwrite(data, H5T_NATIVE_DOUBLE, space, space, H5P_DEFAULT, DOUBLES(1, 2, 3, 4, 5, 6)));
+        must(H5Dwrite(data, H5T_NATIVE_DOUBLE, space, space, H5P_DEFAULT,
+                      DOUBLES(1, 2, 3, 4, 5, 6)));
     must(H5Sclose(space));
     if (v.scales[0])
         attach(file, data, v.scales, rank);

@@ -52,7 +52,7 @@ TEST(a_source_is_found_where_libhdf5_finds_it) {
     write_view("/no/such/folder/moved.h5");
     CHECK_VALUES(view(), 1, 2, 7, 8);
     write_view("link.h5");
-    CHECK(symlink(fixture_path("moved.h5"), fixture_path("link.h5")) == 0);
+    CHECK(symlink("moved.h5", fixture_path("link.h5")) == 0);
     CHECK_VALUES(view(), 1, 2, 7, 8);
 }
 

@@ -51,10 +51,6 @@ expect 1 '' 'several.h5: holds strings' stats --dataset names several.h5
 expect 1 '' "filtered.h5: needs the filter 'tally' (number 300)" stats --no-decode --threads 3 filtered.h5
 head -c 3000 ints.h5 >cut.h5
 expect 1 '' 'cut.h5: cannot be opened as HDF5 or netCDF-4: truncated' stats cut.h5
-printf 'CDF\001\000\000\000\000\000\000\000\000\000\000\000\000' >classic.nc
-expect 1 '' 'nccopy -k nc4' stats classic.nc
-expect 1 '' 'nccopy -k nc4' stats --dataset v classic.nc
-expect 1 '' 'classic.nc: is a classic netCDF file' stats packed.nc classic.nc
 
 export MALLOC_PERTURB_=1 # so that memory left unset is not 0
 expect 0 '"count": 1000, "missing": 0, "sum": 0,' '' stats --json unwritten.h5

@@ -29,7 +29,9 @@ static hid_t leave(hid_t result) {
 }
 
 hid_t watched_open(const char *path, unsigned flags, hid_t access) {
-    library_opens++; enter(); return leave(H5Fopen(path, flags, access));
+    library_opens++;
+    enter();
+    return leave(H5Fopen(path, flags, access));
 }
 
 herr_t watched_close(hid_t file) {
@@ -39,7 +41,9 @@ herr_t watched_close(hid_t file) {
 
 herr_t watched_read(hid_t data, hid_t type, hid_t in_memory, hid_t in_file, hid_t transfer,
                     void *out) {
-    library_reads++; enter(); return (herr_t)leave(H5Dread(data, type, in_memory, in_file, transfer, out));
+    library_reads++;
+    enter();
+    return (herr_t)leave(H5Dread(data, type, in_memory, in_file, transfer, out));
 }
 
 bool check_values(rill_stream s, const double *want, size_t n) {

@@ -11,7 +11,6 @@
 void *watched_malloc(size_t bytes);
 void *watched_calloc(size_t count, size_t size);
 
-
 /* These count the calls that overlap, outside any lock of libhdf5's own. */
 hid_t watched_open(const char *path, unsigned flags, hid_t access);
 herr_t watched_close(hid_t file);
@@ -26,7 +25,10 @@ extern atomic_size_t largest_allocation;
 #define OPTIONS(...) (&(rill_hdf5_options){.struct_size = sizeof(rill_hdf5_options), __VA_ARGS__})
 #define OF_HDF5(path, ...) rill_of_hdf5(&(const char *){path}, 1, OPTIONS(__VA_ARGS__))
 
-#define DATASET_OPTIONS(...) (&(rill_dataset_options){.struct_size = sizeof(rill_dataset_options), .formats = (const rill_format *[]){rill_hdf5_format(), NULL}, __VA_ARGS__})
+#define DATASET_OPTIONS(...)                                                               \
+    (&(rill_dataset_options){.struct_size = sizeof(rill_dataset_options),                  \
+                             .formats = (const rill_format *[]){rill_hdf5_format(), NULL}, \
+                             __VA_ARGS__})
 
 /* Consumes the stream. */
 static inline rill_status run(rill_stream s) {

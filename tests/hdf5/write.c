@@ -24,7 +24,8 @@ hid_t new_file(const char *path) {
 }
 
 hid_t create(hid_t file, const char *name, hid_t stored, hid_t space, hid_t creation) {
-    const hid_t data = must(H5Dcreate2(file, name, stored, space, H5P_DEFAULT, creation, H5P_DEFAULT));
+    const hid_t data =
+        must(H5Dcreate2(file, name, stored, space, H5P_DEFAULT, creation, H5P_DEFAULT));
     must(H5Pclose(creation) | H5Sclose(space));
     return data;
 }

@@ -43,12 +43,14 @@ void rill_h5_unlock(void) {
 typedef struct cause {
     char text[256];
     bool no_memory;
+    bool no_lock;
 } cause;
 
 static herr_t keep_deepest(unsigned depth, const H5E_error2_t *error, void *out) {
     static const char marker[] = "error message = '";
     if (depth || !error->desc) return 0;
     ((cause *)out)->no_memory = error->min_num == H5E_NOSPACE || error->min_num == H5E_CANTALLOC;
+    ((cause *)out)->no_lock = strstr(error->desc, "unable to lock file");
     /* A failed system call is described in several lines, of which only these words matter. */
     const char *const quoted = strstr(error->desc, marker);
     const char *const text = quoted ? quoted + strlen(marker) : error->desc;
@@ -60,7 +62,9 @@ static herr_t keep_deepest(unsigned depth, const H5E_error2_t *error, void *out)
 rill_status rill_h5_fail(rill_status status, const char *what) {
     cause c = {.text = "libhdf5 gave no cause"};
     (void)H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_deepest, &c);
-    return rill_fail(c.no_memory ? RILL_ERR_NO_MEMORY : status, "%s: %s", what, c.text);
+    return rill_fail(c.no_memory ? RILL_ERR_NO_MEMORY : status, "%s: %s%s", what, c.text,
+                     c.no_lock ? "; if no program is writing it, set HDF5_USE_FILE_LOCKING=FALSE"
+                               : "");
 }
 
 static bool has_room(void) {

@@ -35,8 +35,8 @@ bool rill_h5_has_sources(hid_t creation) {
 
 /* The folder is the first `length` bytes of its text. */
 static const char *join(inquiry *q, const char *folder, size_t length, const char *name) {
-    (void)snprintf(q->path, sizeof q->path, "%.*s%s%s", (int)length, folder, length ? "/" : "",
-                   name);
+    (void)snprintf(q->path, sizeof q->path, "%.*s%s%s", (int)length, folder,
+                   length && folder[length - 1] != '/' ? "/" : "", name);
     return q->path;
 }
 

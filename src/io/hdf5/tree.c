@@ -54,7 +54,8 @@ static bool scan(rill_h5_tree *t, header *h, const uint8_t *at, size_t left) {
         const size_t size = rill_h5_number(at + h->type_size, 2);
         const uint8_t *const body = at + h->prefix_size;
         if (size > left - h->prefix_size) break;
-        if (type == LAYOUT && size >= 11 && body[0] == THIRD_FORM && body[1] == CHUNKED && body[2]) {
+        if (type == LAYOUT && size >= 11 && body[0] == THIRD_FORM && body[1] == CHUNKED &&
+            body[2]) {
             t->rank = body[2] - 1U;
             t->root = rill_h5_number(body + 3, 8);
         }
