@@ -82,15 +82,20 @@ rill_status rill_part_label(const char *path, char **label) {
     return read_head(path, &(rill_part_head){0}, label);
 }
 
+static bool labels_agree(const rill_part_head *a, const rill_part_head *b) {
+    const rill_part_head *const longer = a->label_length > b->label_length ? a : b;
+    const size_t common = rill_least(a->label_length, b->label_length);
+    return memcmp(a->label, b->label, common) == 0 &&
+           (longer->label_length == common || longer->label[common] == '\f');
+}
+
 static rill_status check_same_job(const char *path, const rill_part_head *a, const char *first_path,
                                   const rill_part_head *b) {
-    const char *const difference =
-        a->label_length != b->label_length || memcmp(a->label, b->label, a->label_length) != 0
-            ? "label"
-        : a->shard.count != b->shard.count  ? "number of shards"
-        : a->shard.whole != b->shard.whole  ? "number of elements"
-        : !rill_same_type(a->type, b->type) ? "element type"
-                                            : NULL;
+    const char *const difference = !labels_agree(a, b)                 ? "label"
+                                   : a->shard.count != b->shard.count  ? "number of shards"
+                                   : a->shard.whole != b->shard.whole  ? "number of elements"
+                                   : !rill_same_type(a->type, b->type) ? "element type"
+                                                                       : NULL;
     if (!difference) return RILL_OK;
     return rill_fail(RILL_ERR_FORMAT, "%s: is of another job than %s: the %s differs", path,
                      first_path, difference);
