@@ -19,16 +19,38 @@ static rill_status begin(rill_sink *sink) {
     return e->out ? RILL_OK : RILL_ERR_NO_MEMORY;
 }
 
+typedef uint64_t two_words __attribute__((vector_size(16), aligned(8), may_alias));
+
+/* For consecutive positions, and values that fit the pair's second word. */
+static inline void number_words(two_words *restrict out, const rill_batch *in, size_t size) {
+    const char *restrict const values = in->data;
+    const uint64_t first = in->position;
+    const size_t n = in->count;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < n; i++) {
+        uint64_t word = 0;
+        memcpy(&word, values + i * size, size);
+        out[i] = (two_words){first + i, word};
+    }
+}
+
 static rill_status accept(rill_sink *sink, rill_batch *batch) {
     const rill_type value = sink->stage->input;
     const size_t stride = sink->stage->output.size;
     const rill_batch in = *batch;
     char *const out = ((enumerate_sink *)sink)->out;
+    batch->data = out;
+    if (!in.offsets && (value.size == 4 || value.size == 8)) {
+        if (value.size == 4)
+            number_words((void *)out, &in, 4);
+        else
+            number_words((void *)out, &in, 8);
+        return RILL_OK;
+    }
     for (size_t i = 0; i < in.count; i++)
         memcpy(out + i * stride, &(uint64_t){rill_batch_position(&in, i)}, sizeof(uint64_t));
     rill_copy_strided(out + rill_pair_offset(RILL_TYPE(uint64_t), value), stride, in.data,
                       (ptrdiff_t)value.size, value.size, in.count);
-    batch->data = out;
     return RILL_OK;
 }
 
