@@ -69,6 +69,7 @@ include tests/hdf5/Makefile.inc
 include tests/netcdf/Makefile.inc
 include tests/partial/Makefile.inc
 include tests/tool/Makefile.inc
+include tests/reduce/Makefile.inc
 include tests/scale/Makefile.inc
 include tests/mpi/Makefile.inc
 include tests/macros/Makefile.inc

@@ -65,6 +65,13 @@ check-netcdf: $(if $(filter yes,$(have_netcdf)),tests/netcdf/dump)
 	$(NETCDF_PYTHON) $(srcdir)/tests/netcdf/compare.py tests/netcdf/dump \
 	    netcdf$(if $(filter yes,$(have_hdf5)),+hdf5) $(FERRET_DATA) $${RILL_TEST_DATA:+"$$RILL_TEST_DATA"}
 
+.PHONY: check-reduce
+check-reduce: rill
+	@$(call need,check-reduce,$(if $(filter yesyes,$(have_netcdf)$(have_hdf5)),,libnetcdf with libhdf5) \
+	    $(if $(shell command -v cdo),,cdo) $(if $(wildcard $(FERRET_DATA)),,ferret-datasets) \
+	    $(shell $(NETCDF_PYTHON) -c 'import netCDF4, xarray' 2>/dev/null || echo python3-netcdf4 python3-xarray))
+	OMP_WAIT_POLICY=passive $(NETCDF_PYTHON) $(srcdir)/tests/reduce/peers.py rill $(FERRET_DATA)
+
 .PHONY: check-aarch64
 check-aarch64: tests/cross/results
 	$(srcdir)/tests/cross/compare.sh tests/cross/results aarch64
@@ -119,6 +126,7 @@ check-full: check
 	$(MAKE) $(AM_MAKEFLAGS) check-mpich
 	$(MAKE) $(AM_MAKEFLAGS) check-java
 	$(MAKE) $(AM_MAKEFLAGS) check-netcdf
+	$(MAKE) $(AM_MAKEFLAGS) check-reduce
 	$(MAKE) $(AM_MAKEFLAGS) check-numa
 	$(MAKE) $(AM_MAKEFLAGS) check-fuzz
 	$(MAKE) $(AM_MAKEFLAGS) check-aarch64

@@ -69,7 +69,8 @@ void reduce_unwrap(reduce_variable *c) {
     const bool wraps = !is_monotonic(&c->values);
     double *const x = reduce_as_doubles(&c->values);
     for (size_t i = 1; wraps && i < c->values.count; i++) x[i] = nearest_turn(x[i], x[i - 1], turn);
-    for (size_t i = 0; c->bounds && i < c->values.count; i++) {
+    if (!c->bounds || c->bounds->values.count != 2 * c->values.count) return;
+    for (size_t i = 0; i < c->values.count; i++) {
         double *const edges = reduce_as_doubles(&c->bounds->values) + 2 * i;
         const double side = (edges[0] - x[i]) * (edges[1] - x[i]);
         const double width = fabs(edges[1] - edges[0]);

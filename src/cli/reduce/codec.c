@@ -80,6 +80,7 @@ static void code_variable(reduce_codec *c, reduce_variable *v, uint64_t most_dim
     code_attributes(c, &v->attributes);
     code_numbers(c, &v->values);
     reduce_code_flag(c, &v->is_mapping);
+    reduce_code_flag(c, &v->is_text);
     reduce_code_number(c, &v->rank, most_dimensions);
     for (reduce_dimension *d = v->dimensions; d < v->dimensions + v->rank; d++) {
         if (is_there(c, d->name)) code_text(c, &d->name);

@@ -39,6 +39,7 @@ typedef struct reduce_variable {
     uint64_t rank;
     reduce_dimension dimensions[REDUCE_MOST_DIMENSIONS];
     bool is_mapping; /* a grid mapping, which has only attributes */
+    bool is_text;    /* its values are characters, and its last dimension runs along them */
 } reduce_variable;
 
 typedef struct reduce_field {

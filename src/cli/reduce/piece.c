@@ -57,7 +57,8 @@ static rill_status conform(const reduce_job *job, const reduce_variable *first,
 }
 
 static bool have_one_layout(const reduce_variable *a, const reduce_variable *b) {
-    if (a->rank != b->rank || a->is_mapping != b->is_mapping) return false;
+    if (a->rank != b->rank || a->is_mapping != b->is_mapping || a->is_text != b->is_text)
+        return false;
     for (size_t k = 0; k < a->rank; k++) {
         const reduce_dimension *const d = &a->dimensions[k];
         if (d->axis != b->dimensions[k].axis) return false;

@@ -84,7 +84,8 @@ static rill_stream stream_of(const reading *r, const rill_dataset *d, const redu
     }
     return rill_of_dataset(d, &(rill_dataset_options){.struct_size = sizeof(rill_dataset_options),
                                                       .slice = slice,
-                                                      .renumber = true});
+                                                      .renumber = true,
+                                                      .characters = v->is_text});
 }
 
 /* The least and the greatest, in the order in which they come. */
@@ -171,9 +172,14 @@ static rill_status read_coordinate(const reading *r, const char *name, size_t ax
     return status;
 }
 
+static bool has_characters(const rill_dataset *d) {
+    return d->contents && strcmp(d->contents, "characters") == 0 && d->rank &&
+           d->rank <= REDUCE_MOST_DIMENSIONS;
+}
+
 static rill_status read_other(const reading *r, const rill_dataset *d, bool is_mapping) {
     reduce_variable **end = &r->field->others;
-    if (!d || (is_mapping ? d->rank > 1 : !has_numbers(d))) return RILL_OK;
+    if (!d || (is_mapping ? d->rank > 1 : !has_numbers(d) && !has_characters(d))) return RILL_OK;
     reduce_variable *const v = reduce_new(r->pool, 1, sizeof *v);
     rill_status status = describe(r, d, v);
     if (status || reduce_variable_find(*end, v->name)) return status;
@@ -182,7 +188,8 @@ static rill_status read_other(const reading *r, const rill_dataset *d, bool is_m
             return RILL_OK;
     v->is_mapping = is_mapping;
     if (is_mapping) v->rank = 0;
-    for (size_t k = 0; k < v->rank; k++)
+    v->is_text = !is_mapping && has_characters(d);
+    for (size_t k = 0; k < v->rank - v->is_text; k++)
         if (!put_on_axis(r, &v->dimensions[k], find_axis(r, v, k))) return RILL_OK;
     if (r->only_ends && reduce_spans(v, 1)) return RILL_OK;
     while (*end) end = &(*end)->next;

@@ -32,6 +32,10 @@ static nc_type type_of(rill_kind kind) {
     return types[kind];
 }
 
+static nc_type type_for(const reduce_variable *v) {
+    return v->is_text ? NC_CHAR : type_of(v->values.kind);
+}
+
 static void each_of(writing *w, const reduce_variable *list, pass *visit) {
     for (const reduce_variable *v = list; v; v = v->next) {
         if (strcmp(v->name, w->data.name) == 0) continue;
@@ -54,7 +58,7 @@ static bool attributes_need_cdf5(const reduce_attribute *list) {
 
 /* The format has one unlimited dimension, which comes first wherever it is used. */
 static void inspect(writing *w, const reduce_variable *v) {
-    w->needs_cdf5 |= type_of(v->values.kind) > NC_DOUBLE || attributes_need_cdf5(v->attributes) ||
+    w->needs_cdf5 |= type_for(v) > NC_DOUBLE || attributes_need_cdf5(v->attributes) ||
                      v->values.count >= INT32_MAX / sizeof(double);
     for (size_t k = 1; k < v->rank && w->data.rank; k++)
         if (v->dimensions[k].axis == w->data.dimensions[0].axis)
@@ -103,28 +107,40 @@ static void define(writing *w, const reduce_variable *v) {
     if (w->error || nc_inq_varid(w->file, v->name, &id) == NC_NOERR) return;
     w->about = v->name;
     for (size_t k = 0; k < v->rank; k++) dimensions[k] = define_dimension(w, &v->dimensions[k]);
-    note(w, nc_def_var(w->file, v->name, type_of(v->values.kind), (int)v->rank, dimensions, &id));
+    note(w, nc_def_var(w->file, v->name, type_for(v), (int)v->rank, dimensions, &id));
     if (!w->error) put_attributes(w, id, v->attributes);
 }
 
-static void put_values(writing *w, const reduce_variable *v) {
+static int put_array(int file, int id, const reduce_variable *v) {
     const size_t start[REDUCE_MOST_DIMENSIONS] = {0};
     size_t count[REDUCE_MOST_DIMENSIONS];
+    const reduce_numbers *const n = &v->values;
+    for (size_t k = 0; k < v->rank; k++) count[k] = v->dimensions[k].length;
+    if (n->kind == RILL_F64 || reduce_is_wide(n->kind))
+        return nc_put_vara(file, id, start, count, n->data);
+    if (!v->is_text) return nc_put_vara_double(file, id, start, count, n->data);
+    uint8_t *const text = malloc(n->count + 1);
+    for (size_t i = 0; text && i < n->count; i++) text[i] = (uint8_t)reduce_number(n, i);
+    const int error = text ? nc_put_vara(file, id, start, count, text) : NC_ENOMEM;
+    free(text);
+    return error;
+}
+
+/* libnetcdf takes an infinity to be out of a float's range. */
+static void put_values(writing *w, const reduce_variable *v) {
     int id = 0;
     if (w->error) return;
     w->about = v->name;
     note(w, nc_inq_varid(w->file, v->name, &id));
     if (id < w->written) return;
     w->written++;
-    for (size_t k = 0; k < v->rank; k++) count[k] = v->dimensions[k].length;
-    const int error = v->is_mapping ? nc_put_var_int(w->file, id, &(int){0})
-                      : v->values.kind == RILL_F64 || reduce_is_wide(v->values.kind)
-                          ? nc_put_vara(w->file, id, start, count, v->values.data)
-                          : nc_put_vara_double(w->file, id, start, count, v->values.data);
+    const int error =
+        v->is_mapping ? nc_put_var_int(w->file, id, &(int){0}) : put_array(w->file, id, v);
     if (error != NC_ERANGE) note(w, error);
 }
 
-/* Gives missing cells netCDF's default fill, or the nearest below that is no cell's value. */
+/* Gives missing cells netCDF's default fill, or else a number far from it that is no cell's value.
+ */
 static uint64_t fill_missing(reduce_result *result) {
     const rill_kind kind = result->cells.kind;
     const size_t n = result->cells.count;
@@ -133,7 +149,7 @@ static uint64_t fill_missing(reduce_result *result) {
     if (kind == RILL_F64) memcpy(&fill, &(double){NC_FILL_DOUBLE}, sizeof fill);
     for (size_t i = 0; i < n;) {
         const bool taken = memcmp(cells + i * sizeof fill, &fill, sizeof fill) == 0;
-        fill -= taken;
+        if (taken) fill -= 0x9e3779b97fU;
         i = taken ? 0 : i + 1;
     }
     for (size_t i = 0; i < n; i++)

@@ -1,0 +1,54 @@
+# shellcheck shell=sh
+# What the tests of reduce share. Source it in the build folder.
+# shellcheck source=tests/support/tool.sh
+. "${srcdir:-.}/tests/support/tool.sh"
+
+# gives VALUES ARGUMENT...
+gives() {
+    values=$1
+    shift
+    expect 0 "\"values\": [$values]}" reduce --json "$@"
+}
+
+# quietly ARGUMENT...: a success that prints nothing
+quietly() {
+    { "$rill" "$@" >out 2>err && [ ! -s out ] && [ ! -s err ]; } || fail "rill $*"
+}
+
+# on_ranks N ARGUMENT... MPI's own libraries leak.
+on_ranks() {
+    ranks=$1
+    shift
+    ASAN_OPTIONS="${ASAN_OPTIONS-}:detect_leaks=0" timeout 120 mpirun -np "$ranks" "$build/rill-mpi" "$@" \
+        >out 2>err
+}
+
+has_ranks() {
+    [ -x "$build/rill-mpi" ] && command -v mpirun >/dev/null
+}
+
+# repeats ENDING ARGUMENT...: threads, instruction sets and a job array all write the bytes of one.ENDING
+repeats() {
+    ending=$1
+    shift
+    quietly reduce "$@" --threads 1 -o "one.$ending"
+    quietly reduce "$@" --threads 3 -o "threads.$ending"
+    RILL_ISA=portable "$rill" reduce "$@" -o "portable.$ending"
+    for k in 0 1 2; do quietly reduce "$@" --shard $k/3 --save $k.part; done
+    mkdir elsewhere
+    mv ./*.part elsewhere
+    cd elsewhere || exit
+    quietly merge 2.part 0.part 1.part -o "../merged.$ending"
+    cd .. && rm -r elsewhere
+    for way in threads portable merged; do cmp "one.$ending" "$way.$ending" || fail "$way: $*"; done
+}
+
+# repeats_on RANKS ENDING ARGUMENT...: and so does rill-mpi
+repeats_on() {
+    n=$1
+    shift
+    repeats "$@"
+    shift
+    has_ranks || return 0
+    { on_ranks "$n" reduce "$@" -o "ranks.$ending" && cmp "one.$ending" "ranks.$ending"; } || fail "$n ranks: $*"
+}
