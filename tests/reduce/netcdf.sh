@@ -218,10 +218,12 @@ if has_ranks; then
     grep -qF '2002.nc and 2001.nc are out of order' err || fail 'the message from ranks'
 fi
 
-nc odd '\1\,\"x = 1; t = 1;' 'int \1\+\"v(t, \1\,\"x);' '\1\+\"v = 3;'
-expect 0 '["1,\"x"]' reduce odd.nc --over t --json
+nc odd 'aQx = 1; t = 1;' 'int Qv(t, aQx);' 'Qv = 3;'
+LC_ALL=C sed -i 's/aQx/a"\x1b/; s/Qv/=v/' odd.nc
+expect 0 '["a\"\u001b"]' reduce odd.nc --over t --json
+expect 0 'a"\x1b' reduce odd.nc --over t
 quietly reduce odd.nc --over t -o odd.csv
-[ "$(head -n 1 odd.csv)" = '"1,""x","1+""v"' ] || fail 'names in CSV'
+grep -q "^\"a\"\".*,\"*'=v" odd.csv || fail 'names in CSV'
 mkdir 'file:'
 quietly reduce holes.nc --over t -o 'file://mean.nc'
 gives 1.5 'file:/mean.nc' --over x --op max

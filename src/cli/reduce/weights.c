@@ -132,7 +132,7 @@ static rill_status refuse_rounding(const void *kind, const void *in, size_t n) {
     const reduce_numbers numbers = {*(const rill_kind *)kind, n, (void *)in};
     for (size_t i = 0; i < n; i++) {
         const long double x = reduce_number(&numbers, i);
-        if ((double)x != x)
+        if ((double)x != x && !isnan(x))
             return rill_fail(RILL_ERR_OVERFLOW,
                              "%.0Lf is no double, so it cannot be weighted exactly", x);
     }
