@@ -3,16 +3,21 @@
 # shellcheck source=tests/support/tool.sh
 . "${srcdir:-.}/tests/support/tool.sh"
 
+# succeeds ARGUMENT..., with no word on standard error but the note of CF attributes
+succeeds() {
+    "$rill" "$@" >out 2>err && ! grep -qv '^rill: applied the CF' err
+}
+
 # gives VALUES ARGUMENT...
 gives() {
     values=$1
     shift
-    expect 0 "\"values\": [$values]}" reduce --json "$@"
+    { succeeds reduce --json "$@" && grep -qF "\"values\": [$values]}" out; } || fail "reduce $*: wanted $values"
 }
 
 # quietly ARGUMENT...: a success that prints nothing
 quietly() {
-    { "$rill" "$@" >out 2>err && [ ! -s out ] && [ ! -s err ]; } || fail "rill $*"
+    { succeeds "$@" && [ ! -s out ]; } || fail "rill $*"
 }
 
 # on_ranks N ARGUMENT... MPI's own libraries leak.
@@ -33,7 +38,7 @@ repeats() {
     shift
     quietly reduce "$@" --threads 1 -o "one.$ending"
     quietly reduce "$@" --threads 3 -o "threads.$ending"
-    RILL_ISA=portable "$rill" reduce "$@" -o "portable.$ending"
+    RILL_ISA=portable "$rill" reduce "$@" -o "portable.$ending" 2>err
     for k in 0 1 2; do quietly reduce "$@" --shard $k/3 --save $k.part; done
     mkdir elsewhere
     mv ./*.part elsewhere

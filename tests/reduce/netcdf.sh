@@ -179,14 +179,15 @@ model() {
         "time = 1, 3; time_bnds = 0, 2, 2, 4; x = ${4-0, 9}; lat = 1, 2, 3, 4; height = 2; member = $2; lead = 7, 8;
         row = \"ab\", \"c\"; area = ${5-1, 2, 3, 4}; hours = 1, $(($2 - 2000)); v = 0, 2, _, 6, 4, 6, _, 100;"
 }
-for year in 2001 2002 2003; do model $year $year K; done
+for year in 2001 2002 2003 2004; do model $year $year K; done
 set -- 2001.nc 2002.nc 2003.nc --dataset v
-repeats_on 2 nc "$@" --over time
+repeats_on 3 nc "$@" --over time
 has one.nc 'double v(time, y, x)' 'v = 2, 3, _, 4' 'time = 367 ;' 'time_bnds = 0, 734' 'float x(x)' 'x = 0, 9' \
     'lat = 1, 2, 3, 4' 'height = 2' 'row = "ab", "c"' 'v:coordinates = "lat height row"' 'v:grid_mapping = "crs"' \
     'crs:grid_mapping_name = "polar"' 'v:units = "K"' 'v:long_name' 'v:level = 2s' ':title = "a run"' \
     'v:cell_methods = "time: maximum time: mean"'
 lacks one.nc scale_factor add_offset _range member lead area note year gone
+repeats_on 2 nc "$@" 2004.nc --over y,x --weights area
 repeats_on 4 nc "$@" --over y,x --weights area
 has one.nc 'double v(time, x)' 'time = 1, 3, 366, 368, 731, 733' 'lead = 7, 8, 7, 8, 7, 8' 'x_bnds = 0, 9' \
     'v = 3, 3.66666666666667, 3,' 'y: x: mean (comment: weighted by area)'
@@ -220,7 +221,7 @@ fi
 
 nc odd 'aQx = 1; t = 1;' 'int Qv(t, aQx);' 'Qv = 3;'
 LC_ALL=C sed -i 's/aQx/a"\x1b/; s/Qv/=v/' odd.nc
-expect 0 '["a\"\u001b"]' reduce odd.nc --over t --json
+expect 0 '["a\u0022\u001b"]' reduce odd.nc --over t --json
 expect 0 'a"\x1b' reduce odd.nc --over t
 quietly reduce odd.nc --over t -o odd.csv
 grep -q "^\"a\"\".*,\"*'=v" odd.csv || fail 'names in CSV'

@@ -7,7 +7,7 @@
 
 typedef struct reduce_result {
     reduce_numbers cells; /* doubles, but for the extremes of 64-bit integers */
-    const bool *present;  /* for those, which cannot be NaN; otherwise null */
+    const double *counts; /* for those, which cannot be NaN; otherwise null */
 } reduce_result;
 
 /* As cli_input_collect, and so also for saved parts. The result is in the job's pool. */

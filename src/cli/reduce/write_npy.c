@@ -8,14 +8,14 @@
 static rill_status settle_type(reduce_result *result) {
     reduce_numbers *const cells = &result->cells;
     size_t missing = 0;
-    for (size_t i = 0; result->present && i < cells->count; i++) missing += !result->present[i];
+    for (size_t i = 0; result->counts && i < cells->count; i++) missing += result->counts[i] == 0;
     if (!missing) return RILL_OK;
     for (size_t i = 0; i < cells->count; i++)
         if ((double)reduce_number(cells, i) != reduce_number(cells, i))
             return rill_fail(RILL_ERR_TYPE, "a .npy file cannot hold both missing cells and "
                                             "integers past 2^53; write .nc or .csv");
     double *const values = reduce_as_doubles(cells);
-    for (size_t i = 0; i < cells->count; i++) values[i] = result->present[i] ? values[i] : NAN;
+    for (size_t i = 0; i < cells->count; i++) values[i] = result->counts[i] == 0 ? NAN : values[i];
     return RILL_OK;
 }
 
