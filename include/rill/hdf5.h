@@ -1,7 +1,7 @@
 /* HDF5 and netCDF-4 datasets as sources. Link with librill-hdf5; <rill.h> does not include this.
  *
  * rill makes its calls to libhdf5 one at a time, so any build of it will do. Unless that is
- * thread-safe, your own threads must not call it while such a stream is made or run. */
+ * thread-safe, hold rill_lock_formats around your own while such a stream is made or run. */
 #ifndef RILL_HDF5_H
 #define RILL_HDF5_H
 

@@ -157,6 +157,18 @@ TEST(what_was_never_written_is_no_number_without_filling) {
     CHECK_FAILS(run(of("bytes")), RILL_ERR_FORMAT, "never written");
 }
 
+TEST(an_enum_has_no_default_fill) {
+    const hid_t file = new_netcdf(true);
+    const hid_t type = must(H5Tenum_create(H5T_NATIVE_UINT16));
+    const uint16_t last = UINT16_MAX;
+    must(H5Tenum_insert(type, "last", &last));
+    must(H5Dclose(add_dataset(file, "e", type, (layout){.rank = 0}, type, &last)));
+    must(H5Dclose(add_dataset(file, "blank", type, (layout){.unfilled = true}, type, NULL)));
+    must(H5Tclose(type) | H5Fclose(file));
+    CHECK_VALUES(of("e"), 65535);
+    CHECK_FAILS(run(of("blank")), RILL_ERR_FORMAT, "never written");
+}
+
 TEST(characters_stream_on_request) {
     const hid_t file = new_netcdf(true);
     const layout l = {.rank = 1, .shape = {3}, .chunk = {2}, .compressed = true};

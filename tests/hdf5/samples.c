@@ -56,6 +56,7 @@ static void write_behind_block(const char *path, hsize_t size) {
 static void write_links(void) {
     const hid_t file = new_file("links.h5");
     must(H5Lcreate_external("several.h5", "run/t", file, "good", H5P_DEFAULT, H5P_DEFAULT));
+    must(H5Lcreate_soft("/no/where", file, "soft", H5P_DEFAULT, H5P_DEFAULT));
     must(H5Lcreate_external("moved.h5", "v", file, "broken", H5P_DEFAULT, H5P_DEFAULT));
     must(H5Fclose(file));
 }

@@ -61,6 +61,7 @@ done
 expect 0 '"sum": 261,' '' stats --json --no-decode --dataset good links.h5
 expect 1 '' "'broken' links to 'v' in moved.h5" stats --dataset broken links.h5
 expect 1 '' "has no dataset 'w'" stats --dataset w links.h5
+expect 1 '' "has no dataset 'soft': it links to '/no/where'" stats --dataset soft links.h5
 expect 1 '' 'name one of its links' stats links.h5
 
 # merges ARGUMENT...: three shards give what one run gives

@@ -7,20 +7,22 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-/* For a link that exists and did not open. A soft one that dangles is merely absent. */
+/* For a link that exists and did not open.   */
 static rill_status explain_link(hid_t file, const char *name) {
     const rill_status damage = rill_h5_fail(RILL_ERR_FORMAT, "is damaged");
     H5L_info_t link;
     char value[4096];
     const char *path = NULL;
     const char *object = NULL;
-    if (H5Lget_info(file, name, &link, H5P_DEFAULT) < 0) return damage;
-    if (link.type == H5L_TYPE_SOFT && H5Oexists_by_name(file, name, H5P_DEFAULT) == 0)
-        return RILL_OK;
-    if (link.type != H5L_TYPE_EXTERNAL || link.u.val_size > sizeof value ||
-        H5Lget_val(file, name, value, sizeof value, H5P_DEFAULT) < 0 ||
-        H5Lunpack_elink_val(value, link.u.val_size, NULL, &path, &object) < 0)
+    if (H5Lget_info(file, name, &link, H5P_DEFAULT) < 0 || link.type == H5L_TYPE_HARD ||
+        link.u.val_size > sizeof value ||
+        H5Lget_val(file, name, value, sizeof value, H5P_DEFAULT) < 0)
         return damage;
+    if (link.type == H5L_TYPE_SOFT)
+        return rill_fail(RILL_ERR_TYPE,
+                         "has no dataset '%s': it links to '%s', which cannot be opened", name,
+                         value);
+    if (H5Lunpack_elink_val(value, link.u.val_size, NULL, &path, &object) < 0) return damage;
     return rill_fail(RILL_ERR_IO, "'%s' links to '%s' in %s, which cannot be opened as a dataset",
                      name, object, path);
 }
@@ -112,12 +114,13 @@ static rill_status name_dimensions(rill_h5_file *f, hid_t data, const rill_h5_me
     const rill_status status = scaled ? rill_h5_census_take(census, home, f->probe) : RILL_OK;
     (void)H5Fclose(home);
     if (status) return status;
-    out->default_fill =
+    own->netcdf =
         marked || (scaled && census->netcdf) || ((scaled || !rank) && made_as_by_netcdf(data, m));
-    if (scaled) rill_h5_census_name(census, data, out->default_fill, dimensions, rank);
+    out->default_fill = own->netcdf && H5Tget_class(m->stored) != H5T_ENUM;
+    if (scaled) rill_h5_census_name(census, data, own->netcdf, dimensions, rank);
     for (size_t k = 0; k < rank; k++) {
         if (own->elsewhere) dimensions[k].coordinate = NULL;
-        if (dimensions[k].unlimited && out->default_fill && census->damaged)
+        if (dimensions[k].unlimited && own->netcdf && census->damaged)
             return rill_fail(RILL_ERR_FORMAT, "is damaged: its datasets cannot be listed");
     }
     return RILL_OK;

@@ -15,6 +15,7 @@ typedef struct rill_h5_file {
 typedef struct rill_h5_own {
     const char *path; /* as it is stored */
     const char *field;
+    bool netcdf;
     bool elsewhere; /* a link leads to another file */
 } rill_h5_own;
 

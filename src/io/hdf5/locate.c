@@ -62,7 +62,7 @@ static bool has_gaps(const dataset *d) {
  * one that will be masked. Only plain HDF5 falls back on 0. */
 static rill_status choose_fill(const dataset *d, rill_h5_locator *at) {
     const rill_h5_member *const m = &d->member;
-    const bool netcdf = d->entry->default_fill;
+    const bool netcdf = d->own->netcdf;
     H5D_fill_value_t defined = H5D_FILL_VALUE_UNDEFINED;
     H5D_fill_time_t time = H5D_FILL_TIME_NEVER;
     (void)H5Pfill_value_defined(d->creation, &defined);
@@ -78,9 +78,9 @@ static rill_status choose_fill(const dataset *d, rill_h5_locator *at) {
     if (rill_h5_values(d->id, "_FillValue", m->value, 1, &at->fill) || !netcdf || m->characters)
         return RILL_OK;
     rill_h5_default_fill(m->kind, m->value, &at->fill);
-    if (m->values.dtype.size > 1 || !has_gaps(d)) return RILL_OK;
+    if ((d->entry->default_fill && m->values.dtype.size > 1) || !has_gaps(d)) return RILL_OK;
     return rill_fail(RILL_ERR_FORMAT,
-                     "has bytes that were never written, and no _FillValue to stand for them");
+                     "has values that were never written, and no _FillValue to stand for them");
 }
 
 static rill_status locate_contiguous(const dataset *d, rill_storage *out) {
