@@ -67,7 +67,7 @@ static void put_header(uint8_t *file, bool old) {
     const size_t prefix = old ? 8 : 4;
     const size_t margin = old ? 0 : 4;
     uint8_t *at = file + (old ? 16 : 7);
-    memcpy(file, old ? "\1\0\2\0\1\0\0\0\30" : "OHDR\2\0\24\0\0", 9);
+    memcpy(file, old ? "\1\0\2\0\1\0\0\0\30" : "OHDR\2\0\24\0\0", 10);
     put(at, old ? 0x100010 : 0x1010);
     put(at + prefix, BLOCK);
     put(at + prefix + 8, prefix + 16 + 2 * margin);

@@ -32,8 +32,8 @@ typedef struct rill_h5_trail {
     bool loaded;
 } rill_h5_trail;
 
-/* Given `base` and `end`, sets the rest from the dataset's object header if that names a tree. */
-rill_status rill_h5_tree_find(rill_h5_tree *tree, int fd, uint64_t header);
+/* Given `base` and `end`, sets the rest if the object header at that address names a tree. */
+rill_status rill_h5_tree_find(rill_h5_tree *tree, int fd, uint64_t address);
 
 /* Looks up the chunk at a corner. `chunk` is the shape of them all. */
 rill_status rill_h5_tree_search(const rill_h5_tree *tree, int fd, rill_h5_trail *trail,
