@@ -41,4 +41,8 @@ if [ -x "$build/tests/hdf5/samples" ]; then
     "$build/tests/hdf5/samples"
     sweep stats --dataset x packed.nc
 fi
+if [ -x "$build/tests/netcdf/samples" ]; then
+    "$build/tests/netcdf/samples"
+    sweep stats sst.nc
+fi
 [ "$failures" = 0 ]

@@ -18,6 +18,7 @@ static void close_file(void *file) {
 
 static rill_status open_classic(rill_nc_file *f) {
     rill_status status = rill_nc_header_read(f->probe, &f->header);
+    if (!status) status = rill_nc_check_room();
     if (status) return status;
     rill_nc_lock();
     status = rill_nc_open_image(&f->handle, f->header.image, f->header.image_size);

@@ -10,12 +10,19 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 
+enum { ROOM = 4 << 20 };
+
 rill_status rill_nc_status(int result) {
     if (result == NC_NOERR) return RILL_OK;
     if (result == NC_ENOMEM || result == ENOMEM)
         return rill_fail(RILL_ERR_NO_MEMORY, "out of memory");
     return rill_fail(result > 0 ? RILL_ERR_IO : RILL_ERR_FORMAT, "cannot be read: %s",
                      nc_strerror(result));
+}
+
+rill_status rill_nc_check_room(void) {
+    void *const room = mmap(NULL, ROOM, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return rill_nc_status(room == MAP_FAILED || munmap(room, ROOM) ? NC_ENOMEM : NC_NOERR);
 }
 
 static rill_status opened(rill_nc_handle *handle, int result) {

@@ -1,4 +1,4 @@
-/* A file as libnetcdf has it open. All here is called under rill_nc_lock. */
+/* A file as libnetcdf has it open. It is opened and closed under rill_nc_lock. */
 #ifndef RILL_IO_NETCDF_HANDLE_H
 #define RILL_IO_NETCDF_HANDLE_H
 
@@ -16,6 +16,10 @@ typedef struct rill_nc_handle {
 
 /* Of one of libnetcdf's results. The message reads on from the file's name. */
 rill_status rill_nc_status(int result);
+
+/* libnetcdf and libhdf5 crash if an allocation fails while they start or open a file. Taking the
+ * lock starts the latter, so this comes first. */
+rill_status rill_nc_check_room(void);
 
 /* The bytes must outlast the handle. */
 rill_status rill_nc_open_image(rill_nc_handle *handle, void *bytes, size_t size);

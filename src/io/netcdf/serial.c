@@ -20,7 +20,7 @@ typedef struct reader {
 } reader;
 
 static rill_status open_reader(const char *path, int fd, const void *variable, void **out) {
-    reader *const r = calloc(1, sizeof *r);
+    reader *const r = rill_nc_check_room() ? NULL : calloc(1, sizeof *r);
     if (!r) return rill_nc_status(NC_ENOMEM);
     memcpy(&r->variable, variable, sizeof r->variable);
     rill_nc_lock();

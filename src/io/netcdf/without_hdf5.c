@@ -37,6 +37,7 @@ static bool is_marked(int file) {
 
 rill_status rill_nc_open_netcdf4(rill_nc_file *f) {
     if (!has_signature(f->probe)) return RILL_OK;
+    if (rill_nc_check_room()) return RILL_ERR_NO_MEMORY;
     rill_nc_lock();
     const rill_status status = rill_nc_open_file(&f->handle, f->probe->path, f->probe->fd, false);
     if (!status && !is_marked(f->handle.id)) rill_nc_close(&f->handle);
