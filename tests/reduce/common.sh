@@ -38,7 +38,7 @@ repeats() {
     shift
     quietly reduce "$@" --threads 1 -o "one.$ending"
     quietly reduce "$@" --threads 3 -o "threads.$ending"
-    RILL_ISA=portable "$rill" reduce "$@" -o "portable.$ending" 2>err
+    MALLOC_PERTURB_=77 RILL_ISA=portable "$rill" reduce "$@" -o "portable.$ending" 2>err
     for k in 0 1 2; do quietly reduce "$@" --shard $k/3 --save $k.part; done
     mkdir elsewhere
     mv ./*.part elsewhere

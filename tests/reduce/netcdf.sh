@@ -170,7 +170,7 @@ model() {
     nc "$1" 'time = UNLIMITED; y = 2; x = 2; nv = 2; letters = 2;' "
         int time(time); time:units = \"days since $2-01-01\"; time:bounds = \"time_bnds\"; int time_bnds(time, nv);
         float x(x); x:actual_range = 0.f, 9.f; float lat(y, x); lat:units = \"degrees_north\"; lat:bounds = \"gone\";
-        double height; int member; int lead(time); char row(y, letters); char crs; crs:grid_mapping_name = \"polar\";
+        short height; int member; int lead(time); char row(y, letters); char crs; crs:grid_mapping_name = \"polar\";
         float area(y, x); float hours(time);
         short v(time, y, x); v:scale_factor = 0.5; v:add_offset = 1.; v:_FillValue = -1s; v:valid_range = 0s, 99s;
         v:actual_range = 1., 9.; v:units = \"$3\"; v:long_name = \"warmth\"; v:level = 2s; v:note = \"of $2\";

@@ -65,12 +65,13 @@ static reduce_variable *collapse_axis(reduce_pool *pool, reduce_variable *c) {
     }
     c->dimensions[0].length = 1;
     c->bounds->dimensions[0] = c->dimensions[0];
-    c->values = reduce_numbers_new(pool, RILL_F64, 1);
-    c->bounds->values = reduce_numbers_new(pool, RILL_F64, 2);
     const reduce_span around = climatology ? points : span;
-    *(double *)c->values.data = (double)((around.low + around.high) / 2);
-    ((double *)c->bounds->values.data)[0] = (double)span.low;
-    ((double *)c->bounds->values.data)[1] = (double)span.high;
+    double *const numbers = reduce_new(pool, 3, sizeof *numbers);
+    numbers[0] = (double)((around.low + around.high) / 2);
+    numbers[1] = (double)span.low;
+    numbers[2] = (double)span.high;
+    c->values = (reduce_numbers){RILL_F64, 1, numbers};
+    c->bounds->values = (reduce_numbers){RILL_F64, 2, numbers + 1};
     remove_like(&c->attributes, of_spacing);
     return c;
 }

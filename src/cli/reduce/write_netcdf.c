@@ -108,6 +108,8 @@ static void define(writing *w, const reduce_variable *v) {
     w->about = v->name;
     for (size_t k = 0; k < v->rank; k++) dimensions[k] = define_dimension(w, &v->dimensions[k]);
     note(w, nc_def_var(w->file, v->name, type_for(v), (int)v->rank, dimensions, &id));
+    /* Only filling sets the bytes that pad a variable, and the data need none. */
+    if (v == &w->data) note(w, nc_def_var_fill(w->file, id, NC_NOFILL, NULL));
     if (!w->error) put_attributes(w, id, v->attributes);
 }
 
@@ -173,7 +175,6 @@ static void make_file(writing *w, NC_memio *memory) {
     const int format = w->needs_cdf5 ? NC_64BIT_DATA : NC_64BIT_OFFSET;
     note(w, nc_create_mem("/rill.nc", format, 0, &w->file));
     if (w->error) return;
-    note(w, nc_set_fill(w->file, NC_NOFILL, &(int){0}));
     each_variable(w, define);
     put_attributes(w, NC_GLOBAL, w->field->globals);
     note(w, nc_enddef(w->file));
