@@ -14,6 +14,8 @@ struct rill_bank {
     size_t tiles_a_slab;
     size_t tiles;
     size_t copies;
+    size_t tile_bytes;
+    rill_pages pages;    /* of all the tiles, since small blocks would each fault page by page */
     rill_banked slots[]; /* copy after copy */
 };
 
@@ -25,7 +27,8 @@ bool rill_bank_suits(const rill_chart *chart, const rill_cells *cells, const ril
 
 static void free_bank(rill_bank *bank) {
     for (size_t i = 0; i < bank->copies * bank->tiles; i++)
-        rill_tile_free(rill_formula_of(bank->cells), bank->slots[i].tile);
+        rill_tile_release(rill_formula_of(bank->cells), bank->slots[i].tile);
+    rill_pages_give(&bank->pages);
     rill_spare_give(bank);
 }
 
@@ -40,11 +43,17 @@ rill_bank *rill_bank_join(rill_bank *_Atomic *home, const rill_chart *chart,
     const size_t copies = rill_least(rill_most(rill_store_copies(cells, team), 2) - 1, team);
     rill_bank *const bank = rill_spare_take(sizeof *bank + copies * tiles * sizeof *bank->slots, 0);
     if (!bank) return NULL;
-    *bank =
-        (rill_bank){home, chart, cells, team > 1 ? worker->run : NULL, tiles_a_slab, tiles, copies};
+    *bank = (rill_bank){
+        home,         chart,
+        cells,        team > 1 ? worker->run : NULL,
+        tiles_a_slab, tiles,
+        copies,       .tile_bytes = rill_tile_bytes(rill_formula_of(cells), chart->tile)};
     for (size_t i = 0; i < copies * tiles; i++)
         bank->slots[i] = (rill_banked){.lock = PTHREAD_MUTEX_INITIALIZER};
-    if (atomic_compare_exchange_strong(home, &found, bank)) return bank;
+    if (!rill_pages_take(&bank->pages, copies * tiles * bank->tile_bytes, RILL_CACHE_LINE,
+                         RILL_NO_DOMAIN) &&
+        atomic_compare_exchange_strong(home, &found, bank))
+        return bank;
     free_bank(bank);
     return found;
 }
@@ -54,14 +63,12 @@ rill_banked *rill_bank_lock(rill_bank *bank, size_t cell, const rill_worker *wor
     const size_t copy = bank->run ? worker->number * bank->copies / bank->run->team : 0;
     const size_t number =
         cell / chart->slab * bank->tiles_a_slab + cell % chart->slab / chart->tile;
-    rill_banked *const held = &bank->slots[copy * bank->tiles + number];
+    const size_t slot = copy * bank->tiles + number;
+    rill_banked *const held = &bank->slots[slot];
     (void)pthread_mutex_lock(&held->lock);
     if (held->tile) return held;
-    held->tile = rill_tile_new(rill_formula_of(bank->cells), chart->tile);
-    if (!held->tile) {
-        rill_bank_unlock(held);
-        return NULL;
-    }
+    held->tile = rill_tile_in(rill_formula_of(bank->cells), chart->tile,
+                              (char *)bank->pages.data + slot * bank->tile_bytes);
     held->tile->first = cell;
     return held;
 }
@@ -84,12 +91,12 @@ static rill_status drain_tile(void *context, uint32_t worker, uint64_t number) {
             sum = slot->tile;
         } else if (slot->tile) {
             status = rill_tile_merge(f, sum, slot->tile);
-            rill_tile_free(f, slot->tile);
+            rill_tile_release(f, slot->tile);
         }
         slot->tile = NULL;
     }
     if (sum && !status) status = rill_store_take_tile(bank->cells, d->store, sum);
-    rill_tile_free(f, sum);
+    rill_tile_release(f, sum);
     return status;
 }
 

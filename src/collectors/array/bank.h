@@ -25,8 +25,7 @@ bool rill_bank_suits(const rill_chart *chart, const rill_cells *cells, const ril
 rill_bank *rill_bank_join(rill_bank *_Atomic *home, const rill_chart *chart,
                           const rill_cells *cells, const rill_worker *worker);
 
-/* The tile that starts at this cell, which is the worker's alone until it is unlocked. Null, with
- * nothing locked, if there is no memory. */
+/* The tile that starts at this cell, which is the worker's alone until it is unlocked. */
 rill_banked *rill_bank_lock(rill_bank *bank, size_t cell, const rill_worker *worker);
 
 static inline void rill_bank_unlock(rill_banked *held) {

@@ -21,12 +21,11 @@ static rill_status enter_tile(const rill_arrayer *a, rill_array_state *s) {
     return RILL_OK;
 }
 
-static rill_status hold_tile(const rill_array_state *s, rill_banked **held,
-                             const rill_worker *worker) {
-    if (*held && (*held)->tile->first == s->swath.tile) return RILL_OK;
-    rill_bank_unlock(*held);
-    *held = rill_bank_lock(s->bank, s->swath.tile, worker);
-    return *held ? RILL_OK : RILL_ERR_NO_MEMORY;
+static rill_banked *hold_tile(const rill_array_state *s, rill_banked *held,
+                              const rill_worker *worker) {
+    if (held && held->tile->first == s->swath.tile) return held;
+    rill_bank_unlock(held);
+    return rill_bank_lock(s->bank, s->swath.tile, worker);
 }
 
 static bool has_cell(const rill_chart *chart, uint64_t position) {
@@ -51,7 +50,10 @@ static rill_status add_strip(const rill_arrayer *a, rill_array_state *s, rill_st
     rill_banked *held = NULL;
     for (; strip->count && !status; rill_strip_skip(strip, s->swath.count)) {
         rill_chart_swath(&a->chart, strip->position, strip->count, &s->swath, r->ends);
-        status = s->bank ? hold_tile(s, &held, worker) : enter_tile(a, s);
+        if (s->bank)
+            held = hold_tile(s, held, worker);
+        else
+            status = enter_tile(a, s);
         if (!status)
             status = rill_tile_add(&a->formula, held ? held->tile : s->open, &s->swath, strip,
                                    &r->tile, &worker->ahead);

@@ -27,13 +27,24 @@ size_t rill_tile_cells(const rill_formula *f) {
     return f->parts ? 1024 : 2048;
 }
 
-rill_tile *rill_tile_new(const rill_formula *f, size_t cells) {
-    /* A vector may start at the last slot. Planes that were whole pages apart would also collide.
-     */
-    const size_t pitch = rill_round_up(cells, LINE) + LINE;
-    rill_tile *const t = rill_spare_zeroed(sizeof *t + planes_of(f) * pitch * sizeof *t->words);
-    if (t) t->pitch = pitch;
+/* A vector may start at the last slot. Planes that were whole pages apart would also collide. */
+static size_t pitch_for(size_t cells) {
+    return rill_round_up(cells, LINE) + LINE;
+}
+
+size_t rill_tile_bytes(const rill_formula *f, size_t cells) {
+    return sizeof(rill_tile) + planes_of(f) * pitch_for(cells) * sizeof(uint64_t);
+}
+
+rill_tile *rill_tile_in(const rill_formula *f, size_t cells, void *memory) {
+    rill_tile *const t = memset(memory, 0, rill_tile_bytes(f, cells));
+    t->pitch = pitch_for(cells);
     return t;
+}
+
+rill_tile *rill_tile_new(const rill_formula *f, size_t cells) {
+    void *const memory = rill_spare_take(rill_tile_bytes(f, cells), 0);
+    return memory ? rill_tile_in(f, cells, memory) : NULL;
 }
 
 static void empty(const rill_formula *f, rill_tile *t) {
@@ -51,8 +62,12 @@ static void empty(const rill_formula *f, rill_tile *t) {
     t->spilled = false;
 }
 
-void rill_tile_free(const rill_formula *f, rill_tile *t) {
+void rill_tile_release(const rill_formula *f, rill_tile *t) {
     if (t && t->spilled) empty(f, t);
+}
+
+void rill_tile_free(const rill_formula *f, rill_tile *t) {
+    rill_tile_release(f, t);
     rill_spare_give(t);
 }
 

@@ -24,6 +24,11 @@ rill_tile *rill_tile_new(const rill_formula *f, size_t cells);
 /* Harmless on null. */
 void rill_tile_free(const rill_formula *f, rill_tile *t);
 
+/* The same two for a tile in the caller's memory, which is aligned to a cache line. */
+size_t rill_tile_bytes(const rill_formula *f, size_t cells);
+rill_tile *rill_tile_in(const rill_formula *f, size_t cells, void *memory);
+void rill_tile_release(const rill_formula *f, rill_tile *t);
+
 /* Gets n cells, side by side, from `cell` on. It may take their spills. */
 typedef rill_status rill_tile_taker(void *context, size_t cell, void *cells, size_t n);
 
