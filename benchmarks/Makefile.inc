@@ -102,7 +102,7 @@ bench-model: %D%/model
 	@OMP_WAIT_POLICY=passive RILL_PROFILE=1 %D%/model '$(value BENCH)'
 bench-files: rill
 	@$(call need,bench-files,$(if $(filter yes,$(have_netcdf)),,libnetcdf))
-	@python3 $(srcdir)/%D%/files.py ./rill '$(value BENCH)'
+	@$(NETCDF_PYTHON) $(srcdir)/%D%/files.py ./rill '$(value BENCH)'
 bench-compile:
 	@$(srcdir)/%D%/compile.sh
 
