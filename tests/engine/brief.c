@@ -55,8 +55,8 @@ static void check_blocks(uint64_t *seed, uint64_t n, uint64_t grain) {
         CHECK_OK(rill_layout_add(&layout, end, (int32_t)random_below(seed, 4) - 1));
     }
     rill_queues q;
-    CHECK_OK(
-        rill_queues_by_block(&q, (rill_cuts){begin, n, grain, &layout, 0, start, false}, blocks));
+    CHECK_OK(rill_queues_by_block(&q, (rill_cuts){begin, n, grain, &layout, NULL, 0, start, false},
+                                  blocks));
     uint64_t next = begin;
     bool right = true;
     for (uint32_t block = 0; block < blocks; block++) {

@@ -27,7 +27,7 @@ static void check_claims(uint64_t *seed, uint64_t n, uint64_t grain) {
     rill_span span;
     uint8_t *claims = calloc(n + 1, 1);
     const bool any_cut = grain == 1 && random_below(seed, 2);
-    CHECK_OK(rill_queues_by_domain(&q, (rill_cuts){0, n, grain, &layout, first, 0, any_cut}));
+    CHECK_OK(rill_queues_by_domain(&q, (rill_cuts){0, n, grain, &layout, NULL, first, 0, any_cut}));
     while (rill_queues_claim(&q, (uint32_t)random_below(seed, domains), 1 + random_below(seed, 999),
                              2, UINT64_MAX, &span)) {
         CHECK(span.begin == rill_leaf_ceiling(grain, span.begin) && span.begin < span.end);
@@ -58,8 +58,8 @@ ISOLATED_TEST(claims_cover_any_layout) {
             CHECK_OK(rill_layout_add(&reversed, 1000 * (d + 1), (int32_t)(domains - 1 - d)));
         rill_queues q;
         rill_span span;
-        CHECK_OK(
-            rill_queues_by_domain(&q, (rill_cuts){0, 1000 * domains, 10, &reversed, 0, 0, false}));
+        CHECK_OK(rill_queues_by_domain(
+            &q, (rill_cuts){0, 1000 * domains, 10, &reversed, NULL, 0, 0, false}));
         for (uint32_t d = 0; d < domains; d++)
             CHECK(rill_queues_claim(&q, d, 1, 1, UINT64_MAX, &span) &&
                   span.begin == 1000 * (known ? domains - 1 - d : d));

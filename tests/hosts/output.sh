@@ -5,6 +5,7 @@ set -u
 . "${srcdir:-.}/tests/support/tool.sh"
 : >out
 sample a.bin 1 5000
+sample b.bin 2 5000
 cp "$source/tests/scale/fixtures/v1.csv" v1.csv
 mkdir mock
 printf '#!/bin/sh\nexec cat\n' >mock/gnuplot
@@ -17,9 +18,10 @@ exec 4>pipe 3<&-
 
 # noticed WHERE STATUS ARGUMENT...
 noticed() {
-    where=$1 got=$2
+    where=$1 got=$2 want=1
     shift 2
-    { [ "$got" = 1 ] && grep -q 'cannot write' err; } || fail "rill $* into $where: status $got"
+    [ "$1" != diff ] || [ "$2" = --help ] || want=2
+    { [ "$got" = $want ] && grep -q 'cannot write' err; } || fail "rill $* into $where: status $got"
 }
 
 lost() {
@@ -38,9 +40,11 @@ lost --version
 for command in $("$rill" --help | sed -n 's/^  \([a-z]*\) .*/\1/p'); do
     lost "$command" --help
     case $command in
-    stats | quantile) set -- --dtype i32 a.bin ;;
+    stats | quantile | ls) set -- --dtype i32 a.bin ;;
     hist) set -- --dtype i32 --bins 2000 a.bin ;; # these two fill stdio's buffer many times
     top) set -- --dtype i32 --count 2000 a.bin ;;
+    reduce) set -- --dtype i32 --over 0 a.bin ;;
+    diff) set -- --dtype i32 a.bin b.bin ;;
     merge) set -- a.part ;;
     topo) set -- ;;
     scale) set -- -o s.csv --repeat 1 --binding close --threads 1 true ;;
