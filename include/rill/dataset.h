@@ -27,6 +27,8 @@ typedef struct rill_dimension {
     const char *name;       /* null if it has none */
     const char *coordinate; /* the dataset that holds its coordinates, or null */
     uint64_t length;
+    uint64_t
+        chunk_length; /* of the dataset's chunks along it, or 0 if it is not stored in chunks */
     bool unlimited;
 } rill_dimension;
 
@@ -43,6 +45,7 @@ typedef struct rill_dataset {
     const rill_attribute *attributes;
     size_t field_count; /* of records: the dotted names of the members that are numbers */
     const char *const *fields;
+    bool has_other_fields; /* its records have members that `fields` leaves out */
 } rill_dataset;
 
 /* An open file, for one thread at a time. All that it returns lasts until it is closed. */

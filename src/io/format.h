@@ -84,8 +84,7 @@ typedef struct rill_storage {
     uint64_t offset;
     uint64_t stride[RILL_MOST_DIMENSIONS]; /* in bytes */
     /* Otherwise. */
-    uint64_t chunk[RILL_MOST_DIMENSIONS]; /* what is decoded as a whole; all 0 if nothing is */
-    const void *locator;                  /* bytes without pointers, copied for `open` */
+    const void *locator; /* bytes without pointers, copied for `open` */
     size_t locator_size;
 } rill_storage;
 

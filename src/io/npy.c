@@ -100,7 +100,8 @@ static rill_status parse(const uint8_t *bytes, size_t n, const char *field, bool
     if (rill_most(data_bytes, h.descr.item_size) > INT64_MAX)
         return rill_fail(RILL_ERR_LIMIT, "its header declares 2^63 bytes or more");
 
-    *out = (rill_file_layout){h.descr.dtype, size + h.descr.offset, data_bytes, h.descr.axes};
+    *out = (rill_file_layout){h.descr.dtype, size + h.descr.offset, data_bytes, h.descr.axes,
+                              h.descr.others};
     return RILL_OK;
 }
 

@@ -12,6 +12,7 @@ typedef struct rill_file_layout {
     uint64_t offset;     /* of the first value in the file */
     uint64_t data_bytes; /* of the whole array, other fields included */
     rill_axes axes;      /* in logical order, without steps */
+    bool other_fields;   /* than those of numbers */
 } rill_file_layout;
 
 bool rill_is_npy(const uint8_t *bytes, size_t n);

@@ -27,6 +27,7 @@ typedef struct place {
     uint64_t offset;
     size_t path_length;
     const char *wanted; /* the rest of the wanted name, or null if this is not the way to it */
+    bool named;         /* it is a field, and not padding */
     bool arrived;       /* this is the wanted field */
 } place;
 
@@ -74,6 +75,8 @@ static uint64_t parse_scalar(parser *p, place at) {
     if (dtype.letter == 'O') p->out->pickled = true;
     if (at.path_length && rill_dtype_kind(dtype) != RILL_RECORD)
         list_field(p->out, p->path, at.path_length - 1);
+    else
+        p->out->others |= at.named;
     if (at.arrived) {
         p->out->matches++;
         p->out->dtype = dtype;
@@ -117,6 +120,7 @@ static place parse_name(parser *p, place outer) {
         return inner;
     }
     memcpy(p->path + outer.path_length, p->text, length);
+    inner.named = length;
     inner.path_length += length;
     p->path[inner.path_length++] = '.';
     return inner;

@@ -15,6 +15,7 @@ typedef struct rill_descr {
     rill_field_lister lister;
     uint64_t item_size;
     bool structured;
+    bool others;  /* some field holds no numbers, and is not padding */
     bool pickled; /* some part of an item is a Python object */
     /* How many fields without fields of their own have the wanted name. With no name wanted, a
      * plain type counts as one. The next three describe it, if there is exactly one. */

@@ -61,7 +61,8 @@ static rill_status describe(void *file, const char *name, const char *field, ril
                                   .rank = layout.axes.rank,
                                   .dimensions = dimensions,
                                   .field_count = field ? 0 : found.list.count,
-                                  .fields = found.list.names};
+                                  .fields = found.list.names,
+                                  .has_other_fields = !field && layout.other_fields};
     return RILL_OK;
 }
 

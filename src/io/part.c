@@ -36,7 +36,7 @@ static rill_status keep_chunks(rill_part *part, const rill_dataset *d, const ril
     c->locator = duplicate(storage->locator, storage->locator_size);
     for (uint32_t k = 0; k < rank; k++)
         c->axis[k] = (rill_lattice){.length = d->rank ? d->dimensions[k].length : 1,
-                                    .chunk = storage->chunk[k],
+                                    .chunk = d->rank ? d->dimensions[k].chunk_length : 0,
                                     .slice = ranges[k]};
     return c->locator ? RILL_OK : RILL_ERR_NO_MEMORY;
 }

@@ -57,11 +57,11 @@ TEST(structs_that_start_with_their_size) {
            AT(save, 88, 8), AT(load, 96, 8));
     STRUCT(rill_attribute, 40, AT(name, 0, 8), AT(text, 8, 8), AT(values, 16, 8), AT(count, 24, 8),
            AT(kind, 32, 4));
-    STRUCT(rill_dimension, 32, AT(name, 0, 8), AT(coordinate, 8, 8), AT(length, 16, 8),
-           AT(unlimited, 24, 1));
-    STRUCT(rill_dataset, 72, AT(name, 0, 8), AT(stored, 8, 4), AT(decoded, 12, 4),
+    STRUCT(rill_dimension, 40, AT(name, 0, 8), AT(coordinate, 8, 8), AT(length, 16, 8),
+           AT(chunk_length, 24, 8), AT(unlimited, 32, 1));
+    STRUCT(rill_dataset, 80, AT(name, 0, 8), AT(stored, 8, 4), AT(decoded, 12, 4),
            AT(contents, 16, 8), AT(rank, 24, 8), AT(dimensions, 32, 8), AT(attribute_count, 40, 8),
-           AT(attributes, 48, 8), AT(field_count, 56, 8), AT(fields, 64, 8));
+           AT(attributes, 48, 8), AT(field_count, 56, 8), AT(fields, 64, 8), AT(has_other_fields, 72, 1));
     STRUCT(rill_dataset_options, 104, AT(struct_size, 0, 8), AT(formats, 8, 8), AT(dtype, 16, 8),
            AT(offset, 24, 8), AT(dataset, 32, 8), AT(field, 40, 8), AT(slice, 48, 8),
            AT(raw, 56, 1), AT(skip_absent, 57, 1), AT(renumber, 58, 1), AT(characters, 59, 1),

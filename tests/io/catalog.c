@@ -20,6 +20,7 @@ TEST(a_catalog_describes_records_and_their_fields) {
     CHECK_OK(rill_catalog_list(catalog, &all, &count));
     CHECK(count == 1 && all[0]->stored == RILL_RECORD && !strcmp(all[0]->contents, "records"));
     CHECK(all[0]->field_count == 1 && !strcmp(all[0]->fields[0], "p.v"));
+    CHECK(all[0]->has_other_fields && !all[0]->dimensions[0].chunk_length);
     CHECK_OK(rill_catalog_find(catalog, "other", NULL, &d));
     CHECK(!d);
     CHECK_OK(rill_catalog_find(catalog, NULL, "p.v", &d));
@@ -29,6 +30,16 @@ TEST(a_catalog_describes_records_and_their_fields) {
     uint64_t sum;
     CHECK_OK(rill_sum_u64(&s, &sum));
     CHECK_INT(sum, 15);
+}
+
+TEST(padding_is_no_field) {
+    const char *path = write_npy("a.npy", "[('a', '|u1'), ('', '|V1')]", false, "(1,)", "ab", 2);
+    rill_catalog *catalog;
+    const rill_dataset *d;
+    CHECK_OK(rill_catalog_open(path, NULL, &catalog));
+    CHECK_OK(rill_catalog_find(catalog, NULL, NULL, &d));
+    CHECK(d->field_count == 1 && !d->has_other_fields);
+    rill_catalog_close(catalog);
 }
 
 TEST(an_offset_passes_over_a_header) {

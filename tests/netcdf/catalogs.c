@@ -11,6 +11,7 @@ static bool same(const char *got, const char *want) {
 static void check_dimension(const rill_dimension *got, rill_dimension want) {
     CHECK(same(got->name, want.name) && same(got->coordinate, want.coordinate));
     CHECK_INT(got->length, want.length);
+    CHECK_INT(got->chunk_length, want.chunk_length);
     CHECK_INT(got->unlimited, want.unlimited);
 }
 
@@ -26,6 +27,8 @@ TEST(variables_have_dimensions_and_attributes) {
         const int time = dimension(file, "time", NC_UNLIMITED);
         const int x = dimension(file, "x", 3);
         const int v = DEFINE(file, "v", NC_SHORT, time, x);
+        const bool chunked = mode & NC_NETCDF4;
+        if (chunked) must(nc_def_var_chunking(file, v, NC_CHUNKED, SHAPE(5, 2)));
         must(nc_put_att_text(file, v, "units", 3, "hPa"));
         must(nc_put_att_text(file, v, "comment", 0, ""));
         must(nc_put_att_double(file, v, "add_offset", NC_FLOAT, 1, VALUES(0.5)));
@@ -41,8 +44,10 @@ TEST(variables_have_dimensions_and_attributes) {
         if (CHECK_OK(rill_catalog_list(catalog, &all, &n)) && CHECK_INT(n, 2) &&
             CHECK(same(all[0]->name, "v") && all[0]->rank == 2 && same(all[1]->name, "time"))) {
             CHECK(all[0]->stored == RILL_I16 && all[0]->decoded == RILL_F64);
-            check_dimension(&all[0]->dimensions[0], (rill_dimension){"time", "time", 2, true});
-            check_dimension(&all[0]->dimensions[1], (rill_dimension){"x", NULL, 3, false});
+            check_dimension(&all[0]->dimensions[0],
+                            (rill_dimension){"time", "time", 2, chunked ? 5 : 0, true});
+            check_dimension(&all[0]->dimensions[1],
+                            (rill_dimension){"x", NULL, 3, chunked ? 2 : 0, false});
             CHECK(same(text_of(all[0], "units"), "hPa") && same(text_of(all[0], "comment"), ""));
             CHECK(all[0]->attribute_count == 3 && all[1]->attribute_count == 0);
         }
@@ -77,8 +82,8 @@ TEST(groups_see_the_dimensions_above_them) {
     const rill_dataset *d = NULL;
     if (CHECK_OK(rill_catalog_find(catalog, NULL, NULL, &d)) && CHECK_INT(d->rank, 2)) {
         CHECK(same(d->name, "ocean/deep/v") && same(text_of(d, "flags"), "a  bc"));
-        check_dimension(&d->dimensions[0], (rill_dimension){"t", "t", 1, true});
-        check_dimension(&d->dimensions[1], (rill_dimension){"x", "ocean/x", 2, false});
+        check_dimension(&d->dimensions[0], (rill_dimension){"t", "t", 1, 1, true});
+        check_dimension(&d->dimensions[1], (rill_dimension){"x", "ocean/x", 2, 2, false});
     }
     rill_catalog_close(catalog);
 }

@@ -163,9 +163,18 @@ static rill_status measure(rill_h5_file *f, hid_t data, const rill_h5_member *m,
     const size_t rank = (size_t)found;
     rill_dimension *const d = f->probe->take(f->probe, rank + m->values.rank, sizeof *d);
     if (!d) return RILL_ERR_NO_MEMORY;
+    hsize_t chunk[H5S_MAX_RANK] = {0};
+    const hid_t creation = H5Dget_create_plist(data);
+    const bool chunked =
+        H5Pget_layout(creation) == H5D_CHUNKED && H5Pget_chunk(creation, found, chunk) == found;
+    (void)H5Pclose(creation);
     for (size_t k = 0; k < rank; k++)
-        d[k] = (rill_dimension){.length = shape[k], .unlimited = most[k] == H5S_UNLIMITED};
-    for (size_t k = 0; k < m->values.rank; k++) d[rank + k].length = m->values.length[k];
+        d[k] = (rill_dimension){.length = shape[k],
+                                .chunk_length = chunked ? chunk[k] : 0,
+                                .unlimited = most[k] == H5S_UNLIMITED};
+    for (size_t k = 0; k < m->values.rank; k++)
+        d[rank + k] = (rill_dimension){.length = m->values.length[k],
+                                       .chunk_length = chunked ? m->values.length[k] : 0};
     out->dataset.rank = rank + m->values.rank;
     out->dataset.dimensions = d;
     return name_dimensions(f, data, m, d, rank, out);
@@ -175,7 +184,8 @@ static rill_status describe_member(rill_h5_file *f, hid_t data, const rill_h5_me
                                    rill_entry *out) {
     rill_dataset *const d = &out->dataset;
     rill_names fields = {0};
-    if (m->kind == RILL_RECORD && !rill_h5_fields(m->stored, f->probe, &fields))
+    if (m->kind == RILL_RECORD &&
+        !rill_h5_fields(m->stored, f->probe, &fields, &d->has_other_fields))
         return RILL_ERR_NO_MEMORY;
     d->stored = m->kind;
     d->contents = m->contents;

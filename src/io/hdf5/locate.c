@@ -158,10 +158,8 @@ static rill_status locate_for_workers(const dataset *d, rill_storage *out) {
     if (field) memcpy(at->names + name_size, field, field_size);
     for (uint32_t k = 0; k < d->rank; k++) {
         at->extent[k] = d->extent[k];
-        at->chunk[k] = out->chunk[k] = d->chunk[k];
+        at->chunk[k] = d->chunk[k];
     }
-    for (uint32_t k = 0; k < d->member.values.rank && d->layout == H5D_CHUNKED; k++)
-        out->chunk[d->rank + k] = d->member.values.length[k];
     const bool decodes = can_decode(d, &at->filters);
     out->ops = decodes ? &rill_h5_chunk_ops : &rill_h5_library_ops;
     out->locator = at;

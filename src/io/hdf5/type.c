@@ -195,13 +195,15 @@ rill_status rill_h5_member_refuse(const rill_h5_member *member) {
     return list_members(member->stored);
 }
 
-static bool add_fields(hid_t type, char *name, size_t length, rill_probe *probe, rill_names *out) {
+static bool add_fields(hid_t type, char *name, size_t length, rill_probe *probe, rill_names *out,
+                       bool *others) {
     const H5T_class_t class = H5Tget_class(type);
     if (readable_kind(type) != RILL_RECORD) return rill_names_add(out, probe, name, length);
+    *others |= length && class != H5T_ARRAY && class != H5T_COMPOUND;
     bool ok = true;
     if (class == H5T_ARRAY) {
         const hid_t base = H5Tget_super(type);
-        ok = add_fields(base, name, length, probe, out);
+        ok = add_fields(base, name, length, probe, out, others);
         (void)H5Tclose(base);
     }
     for (int i = 0; class == H5T_COMPOUND && i < H5Tget_nmembers(type) && ok; i++) {
@@ -209,14 +211,15 @@ static bool add_fields(hid_t type, char *name, size_t length, rill_probe *probe,
         const hid_t part = H5Tget_member_type(type, (unsigned)i);
         const size_t end = length + (size_t)snprintf(name + length, LONGEST_FIELD - length, "%s%s",
                                                      length ? "." : "", own ? own : "");
-        if (end < LONGEST_FIELD) ok = add_fields(part, name, end, probe, out);
+        *others |= end >= LONGEST_FIELD;
+        if (end < LONGEST_FIELD) ok = add_fields(part, name, end, probe, out, others);
         (void)H5Tclose(part);
         (void)H5free_memory(own);
     }
     return ok;
 }
 
-bool rill_h5_fields(hid_t type, rill_probe *probe, rill_names *out) {
+bool rill_h5_fields(hid_t type, rill_probe *probe, rill_names *out, bool *others) {
     char name[LONGEST_FIELD] = "";
-    return add_fields(type, name, 0, probe, out);
+    return add_fields(type, name, 0, probe, out, others);
 }

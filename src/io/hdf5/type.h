@@ -32,8 +32,9 @@ void rill_h5_member_close(const rill_h5_member *member);
 /* Fails, with what the member holds in place of numbers. */
 rill_status rill_h5_member_refuse(const rill_h5_member *member);
 
-/* Adds the dotted names of the numbers in a compound type. False if there is no memory. */
-bool rill_h5_fields(hid_t type, rill_probe *probe, rill_names *out);
+/* Adds the dotted names of the numbers in a compound type, and sets *others if it has more members.
+ * False if there is no memory. */
+bool rill_h5_fields(hid_t type, rill_probe *probe, rill_names *out, bool *others);
 
 /* The kind nearest to a type, or RILL_RECORD if that is not of real numbers. */
 rill_kind rill_h5_kind(hid_t type);

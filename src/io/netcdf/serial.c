@@ -78,13 +78,8 @@ rill_status rill_nc_locate_serial(const rill_nc_file *file, const rill_entry *en
     locator *const where = file->probe->take(file->probe, 1, sizeof *where);
     if (!where) return RILL_ERR_NO_MEMORY;
     *where = (locator){v->group - file->handle.id, v->id, (uint32_t)d->rank, 0, v->dtype.size};
-    size_t chunk[RILL_MOST_DIMENSIONS] = {0};
-    int layout = NC_CONTIGUOUS;
-    const int result = nc_inq_var_chunking(v->group, v->id, &layout, chunk);
     *out = (rill_storage){v->dtype, .ops = &ops, .locator = where, .locator_size = sizeof *where};
-    for (uint32_t k = 0; k < where->rank; k++) {
+    for (uint32_t k = 0; k < where->rank; k++)
         if (d->dimensions[k].unlimited) where->unlimited = k + 1;
-        if (layout == NC_CHUNKED) out->chunk[k] = chunk[k];
-    }
-    return rill_nc_status(result);
+    return RILL_OK;
 }

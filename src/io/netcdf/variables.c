@@ -122,6 +122,16 @@ static rill_status read_dimension(rill_nc_file *f, int group, int id, rill_dimen
     return path_of(f->probe, group, coordinate, &out->coordinate);
 }
 
+static rill_status read_chunks(rill_probe *probe, const rill_nc_variable *v, size_t rank,
+                               rill_dimension *all) {
+    size_t *const lengths = probe->take(probe, rank, sizeof *lengths);
+    if (!lengths) return RILL_ERR_NO_MEMORY;
+    int layout = NC_CONTIGUOUS;
+    const int result = nc_inq_var_chunking(v->group, v->id, &layout, lengths);
+    for (size_t k = 0; k < rank && layout == NC_CHUNKED; k++) all[k].chunk_length = lengths[k];
+    return rill_nc_status(result);
+}
+
 static rill_status read_dimensions(rill_nc_file *f, const rill_nc_variable *v, rill_dataset *d) {
     int *const ids = f->probe->take(f->probe, d->rank, sizeof *ids);
     rill_dimension *const all = ids ? f->probe->take(f->probe, d->rank, sizeof *all) : NULL;
@@ -130,7 +140,7 @@ static rill_status read_dimensions(rill_nc_file *f, const rill_nc_variable *v, r
     for (size_t k = 0; k < d->rank && !status; k++)
         status = read_dimension(f, v->group, ids[k], &all[k]);
     d->dimensions = all;
-    return status;
+    return status || f->header.image ? status : read_chunks(f->probe, v, d->rank, all);
 }
 
 static const char *contents_of(int class) {
@@ -153,7 +163,7 @@ static rill_status read_type(rill_nc_variable *v, nc_type type, rill_entry *out)
     out->dataset.contents = kind ? NULL : contents_of(class);
     out->default_fill = kind && class != NC_ENUM;
     out->characters = class == NC_CHAR;
-    v->compound = class == NC_COMPOUND;
+    out->dataset.has_other_fields = v->compound = class == NC_COMPOUND;
     if (kind || out->characters)
         v->dtype =
             (rill_dtype){kind ? rill_numeric_type(kind).size : 1, "uiiiiuuuuff"[kind], false};
