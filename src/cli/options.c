@@ -29,6 +29,7 @@ enum {
     SKIP_ABSENT,
     LOG,
     TOLERANCE,
+    SKIP_UNSUPPORTED,
     OVER,
     OP,
     WEIGHTS,
@@ -65,6 +66,8 @@ static const struct known_option {
     {"output", "FILE", "or -o: write a reduction to a .nc, .npy or .csv file", OUTPUT,
      CLI_OPTIONS_OUTPUT},
     {"tolerance", "REL[,ABS]", "let a and b differ by ABS + REL * max(|a|, |b|)", TOLERANCE,
+     CLI_OPTIONS_DIFF},
+    {"skip-unsupported", NULL, "compare only the shapes of strings and the like", SKIP_UNSUPPORTED,
      CLI_OPTIONS_DIFF},
     {"at", "Q,Q,...", "fractions from 0 to 1 (default: 0.25,0.5,0.75)", AT, CLI_OPTIONS_QUANTILE},
     {"count", "K", "print K values (default: 10)", COUNT, CLI_OPTIONS_TOP},
@@ -220,6 +223,7 @@ static int apply(const cli_command *command, int code, const char *word, cli_opt
     case SKIP_ABSENT: out->skip_absent = true; return CLI_SUCCESS;
     case LOG: out->log = true; return CLI_SUCCESS;
     case TOLERANCE: out->tolerance = optarg; return CLI_SUCCESS;
+    case SKIP_UNSUPPORTED: out->skip_unsupported = true; return CLI_SUCCESS;
     case OVER: out->over = optarg; return CLI_SUCCESS;
     case OP: out->op = optarg; return CLI_SUCCESS;
     case WEIGHTS: out->weights = optarg; return CLI_SUCCESS;

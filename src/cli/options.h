@@ -46,6 +46,7 @@ struct cli_options {
     int threads;     /* 0 for all */
     bool no_decode;
     bool skip_absent;
+    bool skip_unsupported;
     bool log;
     bool extent;
     bool ignore_units;

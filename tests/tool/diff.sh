@@ -48,9 +48,10 @@ npy table.npy "[('a', '|u1'), ('s', '|S1')]" '(1,)' '\01x'
 npy table2.npy "[('a', '|u1'), ('b', '|u1')]" '(1,)' '\02x'
 gives 2 '"complete": false, "same": null' 'cannot compare strings' diff --json text.npy text.npy
 gives 1 'the contents differ: strings and numbers' '' diff text.npy base.npy
-gives 2 '' 'cannot compare records' diff table.npy table.npy
+gives 2 '' 'table.npy: cannot compare the members that are not numbers' diff table.npy table.npy
 gives 0 '' '' diff --field a table.npy table.npy
-gives 1 'a: 1 of 1' 'cannot compare records' diff table.npy table2.npy
+gives 0 '' '' diff table2.npy table2.npy
+gives 1 'a: 1 of 1' 'table.npy: cannot compare the members that are not numbers' diff table.npy table2.npy
 has out 'b: only in table2.npy' || fail 'a member of one file'
 
 head -c 130 base.npy >short.npy

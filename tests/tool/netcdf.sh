@@ -51,6 +51,22 @@ gives 1 'first at [2]: 99 and 100' '' diff abc.nc abd.nc
 gives 0 '' '' diff abd.nc abd.nc
 gives 1 'the contents differ: characters and numbers' '' diff abc.nc bare.nc
 gives 2 '' 'v: cannot compare strings' diff strings.nc strings.nc
+gives 0 '"complete": false, "same": true' '' diff --json --skip-unsupported strings.nc strings.nc
+gives 1 'the contents differ' '' diff --skip-unsupported strings.nc bare.nc
+nc yx.nc 'y = 2; x = 2;' 'int v(y, x); v:calendar = "noleap";' 'v = 1, 2, 3, 4;'
+nc xy.nc 'y = 2; x = 2;' 'int v(x, y);' 'v = 1, 2, 3, 4;'
+nc renamed.nc 'j = 2; x = 2;' 'int v(j, x); v:calendar = "julian";' 'v = 1, 2, 3, 4;'
+gives 1 'v: the dimensions differ in order: (y, x) and (x, y)' '' diff yx.nc xy.nc
+gives 1 '"order", "dimensions": [["y", "x"], ["x", "y"]]}' '' diff --json yx.nc xy.nc
+gives 0 '' 'the calendars differ' diff yx.nc renamed.nc
+# Slabs follow the chunks, so the cell that comes first here is in the second slab.
+tall() {
+    nc "$1" 'y = 2; x = 600000;' 'byte v(y, x); v:_FillValue = 0b; v:_ChunkSizes = 2, 1000; v:_DeflateLevel = 1;' \
+        "v = $(awk "BEGIN { for (i = 0; i < 600001; i++) printf \"%d, \", (i >= $2) }") 0;" nc4
+}
+tall none.nc 600001
+tall two.nc 599999
+gives 1 '2 of 1200000 cells differ, first at [0, 599999]: missing and 1' '' diff --threads 1 none.nc two.nc
 gives 0 '' '' diff --dataset x strings.nc other.nc
 gives 1 'v: only in hpa.nc' '' diff hpa.nc other.nc
 [ "$(grep -c '^[uw]: only in other.nc$' out)" = 2 ] || fail 'the variables of the second file'

@@ -2,18 +2,15 @@
  * in whatever order suits its file, and then the slabs are compared. */
 #include "cli/diff/compare.h"
 
+#include "cli/diff/slab.h"
+
 #include <rill.h>
 
-#include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
-
-enum { CELLS_A_THREAD = 1 << 20, MOST_CELLS = 1 << 26 };
 
 typedef struct comparison {
     diff_side sides[2];
     diff_rules rules;
-    uint64_t done; /* the cells before this slab */
 } comparison;
 
 /* Exact, as interval.c asserts. */
@@ -37,7 +34,7 @@ static void add(diff_tally *total, const diff_tally *more) {
 static void weigh(const comparison *c, size_t i, diff_tally *total) {
     const diff_cell a = diff_side_cell(&c->sides[0], i);
     const diff_cell b = diff_side_cell(&c->sides[1], i);
-    diff_tally one = {.count = 1, .first = c->done + i, .cells = {a, b}};
+    diff_tally one = {.count = 1, .first = i, .cells = {a, b}};
     if (a.state == DIFF_NUMBER && b.state == DIFF_NUMBER) {
         const long double x = value_of(a);
         const long double y = value_of(b);
@@ -76,7 +73,7 @@ RILL_COMBINER(add_tallies, diff_tally, left, right) {
     add(left, right);
 }
 
-static rill_status compare_slab(comparison *c, const char *slice, size_t n, diff_tally *total) {
+static rill_status compare_slab(comparison *c, const diff_slab *slab, diff_tally *total) {
     static const rill_accumulator weighing = {.struct_size = sizeof weighing,
                                               .input = RILL_TYPE_INIT(uint8_t),
                                               .output = RILL_TYPE_INIT(diff_tally),
@@ -85,6 +82,9 @@ static rill_status compare_slab(comparison *c, const char *slice, size_t n, diff
                                     .characteristics = RILL_UNORDERED | RILL_POSITIONS,
                                     .accumulator = &weighing,
                                     .combiner = add_tallies};
+    char text[DIFF_SLICE_SIZE];
+    const char *const slice = diff_slab_slice(slab, text);
+    const size_t n = diff_slab_size(slab);
     rill_status status = diff_side_load(&c->sides[0], slice, n);
     if (!status) status = diff_side_load(&c->sides[1], slice, n);
     if (status) return status;
@@ -92,29 +92,10 @@ static rill_status compare_slab(comparison *c, const char *slice, size_t n, diff
     rill_stream s = rill_of_u8(c->sides[0].states, n);
     status = rill_collect(rill_threads(&s, c->rules.threads), rill_collector_of(&def, c), &found,
                           sizeof found);
-    if (!status) add(total, &found);
-    c->done += n;
-    return status;
-}
-
-enum { SLICE_SIZE = (RILL_SLICE_MAX_ITEMS + 1) * sizeof "9223372036854775807," };
-
-/* The slab from the flat index `first`: one index on each axis until one whose rows fit, and there
- * a range. Returns the number of its cells. */
-static uint64_t cut_slab(const rill_dataset *d, uint64_t first, uint64_t most, char *slice) {
-    uint64_t row = diff_size(d);
-    for (size_t k = 0;; k++) {
-        const uint64_t length = d->dimensions[k].length;
-        row /= length;
-        const uint64_t index = first / row % length;
-        if (row > most) {
-            slice += sprintf(slice, "%" PRIu64 ",", index);
-            continue;
-        }
-        const uint64_t rows = most / row < length - index ? most / row : length - index;
-        (void)sprintf(slice, "%" PRIu64 ":%" PRIu64, index, index + rows);
-        return rows * row;
-    }
+    if (status) return status;
+    found.first = diff_slab_position(slab, found.first);
+    add(total, &found);
+    return RILL_OK;
 }
 
 uint64_t diff_size(const rill_dataset *dataset) {
@@ -125,22 +106,15 @@ uint64_t diff_size(const rill_dataset *dataset) {
 }
 
 rill_status diff_compare(const diff_variable pair[2], const diff_rules *rules, diff_tally *out) {
-    const uint64_t size = diff_size(pair[0].dataset);
-    uint64_t most = (uint64_t)rules->threads * CELLS_A_THREAD;
-    if (most > MOST_CELLS) most = MOST_CELLS;
-    if (most > size) most = size;
     comparison c = {.rules = *rules};
-    rill_status status = RILL_OK;
+    diff_slab slab;
     *out = (diff_tally){0};
+    rill_status status = diff_slab_first(&slab, pair, rules->threads);
     for (size_t i = 0; i < 2 && !status; i++)
         status = diff_side_open(&c.sides[i], pair[i].catalog, pair[i].dataset, rules->raw,
-                                rules->threads, most);
-    while (!status && c.done < size) {
-        char slice[SLICE_SIZE];
-        status = most == size
-                     ? compare_slab(&c, NULL, size, out)
-                     : compare_slab(&c, slice, cut_slab(pair[0].dataset, c.done, most, slice), out);
-    }
+                                rules->threads, diff_slab_size(&slab));
+    for (bool more = diff_size(pair[0].dataset); more && !status; more = diff_slab_next(&slab))
+        status = compare_slab(&c, &slab, out);
     diff_side_close(&c.sides[0]);
     diff_side_close(&c.sides[1]);
     return status;

@@ -34,11 +34,13 @@ static void report(job *j, const diff_finding *finding) {
     j->findings++;
 }
 
-static void pass_over(job *j, const diff_variable pair[2], const char *cause, const char *advice) {
+static void pass_over(job *j, const diff_variable pair[2], const char *contents) {
     const char *const name = diff_name(pair);
     j->partial = true;
-    (void)cli_library_failure(rill_fail(RILL_ERR_TYPE, "%s: cannot compare %s%s",
-                                        *name ? name : pair[0].path, cause, advice));
+    if (j->options->skip_unsupported) return;
+    (void)cli_library_failure(
+        rill_fail(RILL_ERR_TYPE, "%s: cannot compare %s; --skip-unsupported passes over them",
+                  *name ? name : pair[0].path, contents));
 }
 
 static bool same_shape(const rill_dataset *a, const rill_dataset *b) {
@@ -46,6 +48,20 @@ static bool same_shape(const rill_dataset *a, const rill_dataset *b) {
     for (size_t k = 0; same && k < a->rank; k++)
         same = a->dimensions[k].length == b->dimensions[k].length;
     return same;
+}
+
+static bool same_name(const rill_dimension *a, const rill_dimension *b) {
+    return a->name && b->name && strcmp(a->name, b->name) == 0;
+}
+
+/* As (lat, lon) and (lon, lat), whose lengths may be equal. */
+static bool transposed(const rill_dataset *a, const rill_dataset *b) {
+    for (size_t k = 0; k < a->rank; k++)
+        for (size_t i = 0; i < b->rank && !same_name(&a->dimensions[k], &b->dimensions[k]); i++)
+            if (same_name(&a->dimensions[k], &b->dimensions[i]) &&
+                !same_name(&a->dimensions[i], &b->dimensions[i]))
+                return true;
+    return false;
 }
 
 static bool holds(const rill_dataset *dataset, const char *contents) {
@@ -59,21 +75,28 @@ static bool alike(job *j, const diff_variable pair[2], const char *field) {
     const diff_sort sort = !a || !b                      ? DIFF_ABSENT
                            : !holds(a, diff_contents(b)) ? DIFF_CONTENTS
                            : !same_shape(a, b)           ? DIFF_SHAPE
+                           : transposed(a, b)            ? DIFF_ORDER
                                                          : DIFF_VALUES;
     if (sort != DIFF_VALUES) report(j, &(diff_finding){.sort = sort, .pair = pair, .field = field});
     return sort == DIFF_VALUES;
 }
 
+static void warn_of_attribute(const diff_variable pair[2], const char *name, const char *plural) {
+    const rill_attribute *const a = rill_dataset_attribute(pair[0].dataset, name);
+    const rill_attribute *const b = rill_dataset_attribute(pair[1].dataset, name);
+    if (a && b && a->text && b->text && *a->text && *b->text && cli_units_differ(a->text, b->text))
+        (void)cli_library_failure(
+            rill_fail(RILL_ERR_FORMAT, "%s: the %s differ: %s is in '%s' and %s in '%s'",
+                      diff_name(pair), plural, pair[0].path, a->text, pair[1].path, b->text));
+}
+
 static void compare_values(job *j, const diff_variable pair[2], const char *field) {
     const rill_dataset *const a = pair[0].dataset;
-    const char *const units[] = {cli_units_of(a), cli_units_of(pair[1].dataset)};
-    if (cli_units_differ(units[0], units[1]))
-        (void)cli_library_failure(
-            rill_fail(RILL_ERR_FORMAT, "%s: the units differ: %s is in '%s' and %s in '%s'",
-                      diff_name(pair), pair[0].path, units[0], pair[1].path, units[1]));
+    warn_of_attribute(pair, "units", "units");
+    warn_of_attribute(pair, "calendar", "calendars");
     diff_finding found = {.sort = DIFF_VALUES, .pair = pair, .field = field};
     if (!holds(a, "numbers") && !holds(a, "characters")) {
-        if (diff_size(a)) pass_over(j, pair, a->contents, "");
+        if (diff_size(a)) pass_over(j, pair, a->contents);
     } else if (succeeds(j, diff_compare(pair, &j->rules, &found.tally)) && found.tally.count) {
         report(j, &found);
     }
@@ -97,15 +120,14 @@ static void compare_field(job *j, const diff_variable records[2], const char *fi
     if (alike(j, pair, field)) compare_values(j, pair, field);
 }
 
-/* A catalog names only the members that are numbers, so there may be more. */
 static void compare_records(job *j, const diff_variable pair[2]) {
     const rill_dataset *const a = pair[0].dataset;
     const rill_dataset *const b = pair[1].dataset;
     for (size_t i = 0; i < a->field_count; i++) compare_field(j, pair, a->fields[i]);
     for (size_t i = 0; i < b->field_count; i++)
         if (!has_field(a, b->fields[i])) compare_field(j, pair, b->fields[i]);
-    if (diff_size(a))
-        pass_over(j, pair, "records", " beyond their members that are numbers; --field names one");
+    if (diff_size(a) && (a->has_other_fields || b->has_other_fields))
+        pass_over(j, pair, "the members that are not numbers");
 }
 
 static void compare(job *j, const rill_dataset *a, const rill_dataset *b) {
@@ -193,12 +215,13 @@ static int compare_files(job *j) {
     else
         compare_all(j);
     const bool complete = !j->failed && !j->partial;
+    const bool enough = complete || (!j->failed && o->skip_unsupported);
     if (o->json)
         (void)printf("], \"complete\": %s, \"same\": %s}\n", complete ? "true" : "false",
                      j->findings ? "false"
-                     : complete  ? "true"
+                     : enough    ? "true"
                                  : "null");
-    return j->failed ? TROUBLE : j->findings ? DIFFERENT : complete ? SAME : TROUBLE;
+    return j->failed ? TROUBLE : j->findings ? DIFFERENT : enough ? SAME : TROUBLE;
 }
 
 static int run(const cli_options *options) {

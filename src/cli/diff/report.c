@@ -29,6 +29,19 @@ static void print_shape(const rill_dataset *d) {
     (void)putchar(']');
 }
 
+static void print_names(const rill_dataset *d, bool json) {
+    (void)putchar(json ? '[' : '(');
+    for (size_t k = 0; k < d->rank; k++) {
+        const char *const name = d->dimensions[k].name;
+        if (k) (void)fputs(", ", stdout);
+        if (json)
+            cli_quote_json(stdout, name);
+        else
+            (void)cli_quote_terminal(stdout, name ? name : "_");
+    }
+    (void)putchar(json ? ']' : ')');
+}
+
 /* Only a dataset that has been read has cells that differ, so its rank is within the limit. */
 static void print_first(const diff_finding *f) {
     const rill_dataset *const d = f->pair[0].dataset;
@@ -75,6 +88,12 @@ void diff_print_text(const diff_finding *f) {
         (void)fputs(" and ", stdout);
         print_shape(b);
         break;
+    case DIFF_ORDER:
+        (void)fputs("the dimensions differ in order: ", stdout);
+        print_names(a, false);
+        (void)fputs(" and ", stdout);
+        print_names(b, false);
+        break;
     case DIFF_VALUES: print_text_values(f); break;
     }
     (void)putchar('\n');
@@ -120,6 +139,13 @@ void diff_print_json(const diff_finding *f) {
         print_shape(a);
         (void)fputs(", ", stdout);
         print_shape(b);
+        (void)putchar(']');
+        break;
+    case DIFF_ORDER:
+        (void)fputs("\"order\", \"dimensions\": [", stdout);
+        print_names(a, true);
+        (void)fputs(", ", stdout);
+        print_names(b, true);
         (void)putchar(']');
         break;
     case DIFF_VALUES: print_json_values(f); break;

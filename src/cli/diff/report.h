@@ -4,7 +4,13 @@
 
 #include "cli/diff/compare.h"
 
-typedef enum diff_sort { DIFF_ABSENT, DIFF_CONTENTS, DIFF_SHAPE, DIFF_VALUES } diff_sort;
+typedef enum diff_sort {
+    DIFF_ABSENT,
+    DIFF_CONTENTS,
+    DIFF_SHAPE,
+    DIFF_ORDER,
+    DIFF_VALUES
+} diff_sort;
 
 typedef struct diff_finding {
     diff_sort sort;
