@@ -14,7 +14,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const int endings[] = {SIGTERM, SIGINT, SIGHUP};
+static const int endings[] = {SIGTERM, SIGINT, SIGHUP, SIGQUIT, SIGXCPU, SIGXFSZ};
 enum { ENDINGS = sizeof endings / sizeof endings[0] };
 
 static char folder[PATH_MAX];

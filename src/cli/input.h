@@ -21,6 +21,7 @@ typedef struct cli_reading {
     bool renumber;
     bool keep_nans; /* they then reach the collector, if --where is absent, and are not counted */
     bool one_unit;  /* files in different units are a failure, unless --ignore-units is given */
+    bool quiet;     /* decoding gets no notice, unless an attribute is passed over */
 } cli_reading;
 
 typedef struct cli_input {

@@ -104,7 +104,7 @@ static rill_status review(const cli_input *input, const cli_files *files, uint32
                                                          : "their values are pooled unconverted");
     if (mixed && strict) return mixed;
     if (mixed && !told) (void)cli_library_failure(mixed);
-    if (!told) tell_applied(applied);
+    if (!told) tell_applied(input->reading.quiet ? applied & RILL_CF_UNUSABLE : applied);
     told = true;
     return RILL_OK;
 }

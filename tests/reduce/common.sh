@@ -3,9 +3,9 @@
 # shellcheck source=tests/support/tool.sh
 . "${srcdir:-.}/tests/support/tool.sh"
 
-# succeeds ARGUMENT..., with no word on standard error but the note of CF attributes
+# succeeds ARGUMENT..., with no word on standard error
 succeeds() {
-    "$rill" "$@" >out 2>err && ! grep -qv '^rill: applied the CF' err
+    "$rill" "$@" >out 2>err && [ ! -s err ]
 }
 
 # gives VALUES ARGUMENT...

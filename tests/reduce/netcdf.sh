@@ -92,6 +92,41 @@ axis wraps degrees_east '0, 10' '1, 100' '355, 5, 5, 25'
 gives 2010.0 wraps.nc --over x --extent --op sum
 axis wraps degrees_east '340, 350' '1, 100' '340, 350, 350, 0'
 gives 1010.0 wraps.nc --over x --extent --op sum
+axis region degrees_east '0, 10, 340, 350' '1, 10, 100, 1000'
+gives 11110.0 region.nc --over x --extent --op sum
+gives 11110.0 region.nc --over x --extent --op sum --slice ::-1
+gives 10010.0 region.nc --over x --extent --op sum --slice ::3
+quietly reduce region.nc --over x -o mean.nc
+has mean.nc 'x = -5 ;' 'x_bnds = -20, 10'
+axis region degrees_east '5, 15, 355' '1, 1, 1' '0, 10, 10, 20, 350, 360'
+quietly reduce region.nc --over x --slice ::-1 -o mean.nc
+has mean.nc 'x = 5 ;' 'b = -10, 20'
+axis cyclic degrees_east '0, 120, 240, 360' '9, 0, 0, 9'
+gives 3.0 cyclic.nc --over x --extent
+for units in 'degrees Kelvin' 'degrees from north'; do
+    axis linear "$units" '0, 300' '1, 1'
+    gives 600.0 linear.nc --over x --extent --op sum
+done
+for sign in 'y:axis = "Y";' 'y:units = "degrees N";'; do
+    nc rotated 'y = 3;' "float y(y); y:units = \"degrees\"; $sign float v(y);" 'y = -60, 0, 60; v = 0, 12, 0;'
+    gives 6.0 rotated.nc --over y --extent
+done
+nc ocean 'j = 2;' 'int j(j); j:units = "1"; float lat(j); float v(j); v:coordinates = "lat";' \
+    'j = 0, 1; lat = 0, 80; v = 1, 2;'
+expect 1 'j only numbers them' reduce ocean.nc --dataset v --over j --extent
+axis dates 'day as %Y%m%d.%f' '20010101, 20011231' '1, 2'
+expect 1 'spells out dates' reduce dates.nc --over x --extent
+quietly reduce dates.nc --over x -o mean.nc
+has mean.nc 'x = 20010101 ;'
+nc crossed 'x = 2; nv = 2;' 'float x(x); x:bounds = "b"; float b(nv, x); float v(x);' 'x = 1, 3; b = 0, 2, 2, 4; v = 1, 1;'
+quietly reduce crossed.nc --over x -o mean.nc
+has mean.nc 'x_bnds = 1, 3'
+nc own 'x = 2; nv = 2;' 'int x(x); x:units = "hours since 2001-01-16 12:00"; x:bounds = "b"; int b(x, nv);
+    b:units = "days since 2001-01-01"; float v(x);' 'x = 0, 708; b = 0, 31, 31, 59; v = 0, 59;'
+quietly reduce own.nc --over x --extent --op sum -o sum.nc
+has sum.nc 'b = -372, 1044' 'v = 39648'
+nc cube 't = 1; y = 1; x = 1;' 'int v(t, y, x);' 'v = 1;'
+expect 1 'x has the length 0' reduce cube.nc --over t --slice :,:,0:0 -o none.nc
 axis zonal degrees_east 0 1 '0, 360'
 gives 360.0 zonal.nc --over x --extent --op sum
 axis bad m 1 1
@@ -164,6 +199,35 @@ refuses lunar "$days" 'days since 2002-01-01' "'lunar' is not CF's"
 step a "$days" '' 0
 step b "$days" noleap 1
 expect 1 "their calendars are 'standard' and 'noleap'" reduce a.nc b.nc --over t
+
+step a 'days since 1582-10-04' gregorian -1
+step b 'days since 1582-10-04' proleptic_gregorian 20
+expect 0 '"coordinates": [[-1.0, 10.0]]' reduce a.nc b.nc --over x --json
+
+# wrf NAME TIMES [X] [MERIDIAN]: its times are an auxiliary coordinate
+wrf() {
+    nc "$1" 'Time = UNLIMITED; x = 2;' "float XTIME(Time); XTIME:units = \"minutes since 2001-01-01\"; double x(x);
+        int crs; crs:central_meridian = ${4-9}; float v(Time, x); v:coordinates = \"XTIME\"; v:grid_mapping = \"crs\";" \
+        "XTIME = $2; x = ${3-0, 80}; v = 1, 2, 3, 4;"
+}
+wrf a '0, 60'
+wrf b '120, 180' '1e-14, 80.00000000000003'
+wrf c '60, 120'
+repeats_on 2 nc a.nc b.nc --dataset v --over Time
+has one.nc 'v = 2, 3' 'x = 0, 80'
+for over in Time x; do
+    expect 1 'b.nc and a.nc are out of order in XTIME' reduce b.nc a.nc --dataset v --over $over
+    expect 1 'a.nc and c.nc overlap in XTIME' reduce a.nc c.nc --dataset v --over $over
+done
+wrf b '120, 180' '0, 80.000001'
+expect 1 'their values of x differ' reduce a.nc b.nc --dataset v --over Time
+wrf b '120, 180' '0, 80' 15
+expect 1 'their grid mappings differ in central_meridian' reduce a.nc b.nc --dataset v --over Time
+quietly reduce a.nc --dataset v --over Time -o kept.nc
+# shellcheck disable=SC3045 # Every shell that we meet has -c.
+(ulimit -c 0 && ulimit -f 0 && exec "$rill" reduce a.nc --dataset v --over x -o kept.nc) 2>/dev/null || :
+has kept.nc 'v = 2, 3'
+[ -z "$(find . -name '.rill-*')" ] || fail 'a limit on the size of files left a draft'
 
 # model NAME YEAR UNITS [X] [AREAS]
 model() {

@@ -4,6 +4,7 @@
 
 #include <fnmatch.h>
 #include <math.h>
+#include <string.h>
 
 static bool is_like(const char *text, const char *pattern) {
     return text && fnmatch(pattern, text, FNM_CASEFOLD) == 0;
@@ -18,22 +19,50 @@ bool reduce_is_time(const reduce_variable *c) {
            says(c, "standard_name", "time") || is_like(c->name, "time");
 }
 
+bool reduce_spells_dates(const reduce_variable *c) {
+    return says(c, "units", "* as %*") || says(c, "units", "*yyyy*");
+}
+
+bool reduce_tells_time(const reduce_field *field, const reduce_variable *v) {
+    return !field->coordinates[0] && is_like(field->data.dimensions[0].name, "time") &&
+           v->rank == 1 && reduce_spans(v, 1) &&
+           reduce_units_are_time(reduce_text_of(v, "units")) &&
+           (!reduce_text_of(v, "standard_name") || says(v, "standard_name", "time"));
+}
+
+static bool lacks_units(const reduce_variable *c) {
+    return !reduce_text_of(c, "units") || says(c, "units", "");
+}
+
 /* Many files leave it to a name to say which angle a coordinate is. */
-static bool is_angle_named(const reduce_variable *c, const char *brief, const char *full) {
-    const bool angle = !reduce_text_of(c, "units") || says(c, "units", "") ||
-                       says(c, "units", "deg*") || says(c, "units", "rad*");
-    return angle && (is_like(c->name, brief) || is_like(c->name, full) ||
-                     says(c, "standard_name", full) || says(c, "long_name", full));
+static bool is_angle_named(const reduce_variable *c, const char *brief, const char *full,
+                           const char *axis) {
+    const bool angle = says(c, "units", "deg*") || says(c, "units", "rad*");
+    if (angle && (says(c, "axis", axis) || strcasestr(c->name, brief))) return true;
+    return (angle || lacks_units(c)) &&
+           (is_like(c->name, brief) || is_like(c->name, full) || says(c, "standard_name", full) ||
+            says(c, "long_name", full));
+}
+
+/* As "degrees_north" or "degreeN", and unlike "degrees Kelvin" or "degrees from north". */
+static bool points(const reduce_variable *c, const char *direction) {
+    const char *const units = reduce_text_of(c, "units");
+    if (!is_like(units, "deg*")) return false;
+    const char *word = units + strlen("deg");
+    if (is_like(word, "ree*")) word += strlen("ree");
+    word += strspn(word, "sS");
+    word += strspn(word, "_- ");
+    const size_t n = strcspn(word, " ");
+    return (n == 1 || n == strlen(direction)) && strncasecmp(word, direction, n) == 0;
 }
 
 static bool is_latitude(const reduce_variable *c) {
-    return says(c, "units", "deg*north*") || says(c, "units", "deg*N") ||
-           is_angle_named(c, "lat", "*latitude*");
+    return points(c, "north") ||
+           (!points(c, "east") && is_angle_named(c, "lat", "*latitude*", "Y"));
 }
 
 bool reduce_is_longitude(const reduce_variable *c) {
-    return says(c, "units", "deg*east*") || says(c, "units", "deg*[s_ ]E") ||
-           says(c, "units", "degreeE") || is_angle_named(c, "lon", "*longitude*");
+    return points(c, "east") || (!is_latitude(c) && is_angle_named(c, "lon", "*longitude*", "X"));
 }
 
 static long double half_turn(const reduce_variable *c) {
@@ -80,6 +109,68 @@ void reduce_unwrap(reduce_variable *c) {
     }
 }
 
+/* The step to longitude i from the one before it, round the globe. */
+static long double step_to(const reduce_variable *c, size_t i) {
+    const size_t n = c->values.count;
+    const long double step =
+        fabsl(reduce_number(&c->values, i % n) - reduce_number(&c->values, (i + n - 1) % n));
+    return i % n ? step : 2 * half_turn(c) - step;
+}
+
+static size_t widest_step(const reduce_variable *c) {
+    size_t widest = 0;
+    for (size_t i = 1; i < c->values.count; i++)
+        if (step_to(c, i) > step_to(c, widest)) widest = i;
+    return widest;
+}
+
+/* Whether the last longitude is a neighbour of the first, so that neither is an outer cell. */
+static bool ends_meet(const reduce_variable *c) {
+    if (!reduce_is_longitude(c) || c->values.count < 2 || !is_monotonic(&c->values)) return false;
+    return step_to(c, 0) >= 0 && 1.5L * step_to(c, 0) < step_to(c, widest_step(c));
+}
+
+/* Such a region may end in the middle of its list. Returns the first point after that, or 0. */
+static size_t find_gap(const reduce_variable *c) {
+    if (!ends_meet(c)) return 0;
+    const size_t i = widest_step(c);
+    return step_to(c, i) > 1.5L * fmaxl(step_to(c, i - 1), step_to(c, i + 1)) ? i : 0;
+}
+
+void reduce_gather(reduce_variable *c) {
+    reduce_unwrap(c);
+    const size_t gap = find_gap(c);
+    if (!gap) return;
+    const size_t n = c->values.count;
+    const double turn = (double)(2 * half_turn(c));
+    double *const x = reduce_as_doubles(&c->values);
+    const bool rises = x[1] > x[0];
+    for (size_t i = rises ? gap : 0; i < (rises ? n : gap); i++) {
+        x[i] -= turn;
+        for (size_t k = 0; c->bounds && k < 2; k++)
+            reduce_as_doubles(&c->bounds->values)[2 * i + k] -= turn;
+    }
+}
+
+static void extents_round_globe(const reduce_variable *c, double *out) {
+    const size_t gap = find_gap(c);
+    for (size_t i = 0; i < c->values.count; i++) {
+        const long double before = step_to(c, i);
+        const long double after = step_to(c, i + 1);
+        out[i] = (double)(gap && i == gap ? after : i + 1 == gap ? before : (before + after) / 2);
+    }
+}
+
+/* As the i and j of an ocean model, whose latitudes are an auxiliary coordinate. */
+static bool only_numbers_cells(const reduce_field *field, size_t axis) {
+    const reduce_variable *const c = field->coordinates[axis];
+    if (is_latitude(c) || reduce_is_longitude(c)) return false;
+    if (!lacks_units(c) && !says(c, "units", "1") && !says(c, "units", "none")) return false;
+    for (const reduce_variable *v = field->others; v; v = v->next)
+        if (reduce_spans(v, 1U << axis) && (is_latitude(v) || reduce_is_longitude(v))) return true;
+    return false;
+}
+
 /* Edge i lies before point i. The outer two are as far out as the next are in. */
 static long double midpoint(const reduce_numbers *x, size_t i) {
     const size_t n = x->count;
@@ -92,7 +183,16 @@ static long double sine(long double latitude, long double pole) {
     return fabsl(latitude) >= pole ? copysignl(1, latitude) : sinl(latitude / pole * M_PI_2l);
 }
 
-const char *reduce_extents(const reduce_variable *c, double *out) {
+const char *reduce_extents(const reduce_field *field, size_t axis, double *out) {
+    const reduce_variable *const c = field->coordinates[axis];
+    if (!c) return "has no coordinates";
+    if (only_numbers_cells(field, axis))
+        return "only numbers them; give their areas with --weights";
+    if (reduce_spells_dates(c)) return "spells out dates; 'cdo -r copy' converts them";
+    if (!c->bounds && ends_meet(c)) {
+        extents_round_globe(c, out);
+        return NULL;
+    }
     const bool latitude = is_latitude(c);
     const long double pole = half_turn(c) / 2;
     const reduce_span span = reduce_span_of(&c->values);

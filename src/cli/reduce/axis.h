@@ -7,6 +7,12 @@
 bool reduce_is_time(const reduce_variable *coordinate);
 bool reduce_is_longitude(const reduce_variable *coordinate);
 
+/* Whether its numbers spell dates, as 20010131.5, so that they cannot be subtracted. */
+bool reduce_spells_dates(const reduce_variable *coordinate);
+
+/* Whether it holds the times of a first dimension that is named so, and has no coordinate. */
+bool reduce_tells_time(const reduce_field *field, const reduce_variable *auxiliary);
+
 typedef struct reduce_span {
     long double low;
     long double high;
@@ -18,8 +24,12 @@ reduce_span reduce_span_of(const reduce_numbers *numbers);
 /* Adds whole turns to longitudes and their bounds, so that 350, 0, 10 goes on rising. */
 void reduce_unwrap(reduce_variable *coordinate);
 
+/* The same, and joins the two parts of a region such as 0, 10, 340, 350, which then has no order.
+ */
+void reduce_gather(reduce_variable *coordinate);
+
 /* Writes the length of each cell, or for a latitude the difference of its edges' sines. Returns
  * null, or why it cannot, as words that follow the coordinate's name. */
-const char *reduce_extents(const reduce_variable *coordinate, double *out);
+const char *reduce_extents(const reduce_field *field, size_t axis, double *out);
 
 #endif

@@ -17,6 +17,13 @@ typedef struct moment {
     long double time; /* nanoseconds since that day's midnight in UTC */
 } moment;
 
+/* A time t becomes (t * step + shift) / new_step. All three are in nanoseconds. */
+typedef struct rebasing {
+    long double step;
+    long double shift;
+    long double new_step;
+} rebasing;
+
 static const char spaces[] = " \t\r\n";
 
 static const char *past_spaces(const char *text) {
@@ -169,7 +176,9 @@ static bool number_day(const moment *m, calendar c, int64_t *out) {
     return m->day <= month_length(m->year, m->month, c);
 }
 
-static rill_status read_origin(const char *units, calendar c, int64_t *day, long double *time) {
+static rill_status read_origin(reduce_clock clock, int64_t *day, long double *time) {
+    const char *const units = clock.units;
+    const calendar c = calendar_of(calendar_name(clock));
     moment m;
     if (!parse_origin(origin_in(units), &m))
         return rill_fail(RILL_ERR_FORMAT, "the date in '%s' is not like 2001-01-31 12:00:00",
@@ -195,29 +204,48 @@ static bool have_one_step(const char *a, const char *b) {
     return n == strcspn(b, spaces) && strncasecmp(a, b, n) == 0;
 }
 
-static rill_status find_shift(const char *from, const char *to, calendar c, long double *out) {
+static rill_status find_shift(reduce_clock from, reduce_clock to, long double *out) {
     int64_t days[2] = {0};
     long double times[2] = {0};
-    rill_status status = read_origin(from, c, &days[0], &times[0]);
-    if (!status) status = read_origin(to, c, &days[1], &times[1]);
+    rill_status status = read_origin(from, &days[0], &times[0]);
+    if (!status) status = read_origin(to, &days[1], &times[1]);
     *out = (long double)(days[0] - days[1]) * DAY + (times[0] - times[1]);
     return status;
 }
 
-rill_status reduce_clock_convert(reduce_clock from, reduce_clock to, reduce_rebasing *out) {
+static rill_status find_rebasing(reduce_clock from, reduce_clock to, rebasing *out) {
     const char *const name = calendar_name(from);
     const calendar c = calendar_of(name);
-    *out = (reduce_rebasing){1, 0, 1};
-    if (c != calendar_of(calendar_name(to)) || (c == OTHER && strcmp(name, calendar_name(to)) != 0))
+    const calendar wanted = calendar_of(calendar_name(to));
+    /* These two name the same days, and since 1582 in the same way. */
+    const bool akin = c <= GREGORIAN && wanted <= GREGORIAN;
+    *out = (rebasing){1, 0, 1};
+    if ((c != wanted && !akin) || (c == OTHER && strcmp(name, calendar_name(to)) != 0))
         return rill_fail(RILL_ERR_FORMAT, "their calendars are '%s' and '%s'", calendar_name(to),
                          name);
-    const bool one_origin = have_one_origin(from.units, to.units);
+    const bool one_origin = c == wanted && have_one_origin(from.units, to.units);
     if (one_origin && have_one_step(from.units, to.units)) return RILL_OK;
-    *out = (reduce_rebasing){step_of(from.units, c), 0, step_of(to.units, c)};
+    *out = (rebasing){step_of(from.units, c), 0, step_of(to.units, c)};
     if (out->step == 0 || out->new_step == 0)
         return rill_fail(RILL_ERR_FORMAT, "the step of '%s' has no fixed length",
                          out->step == 0 ? from.units : to.units);
     if (one_origin) return RILL_OK;
     if (c == OTHER) return rill_fail(RILL_ERR_FORMAT, "the calendar '%s' is not CF's", name);
-    return find_shift(from.units, to.units, c, &out->shift);
+    return find_shift(from, to, &out->shift);
+}
+
+rill_status reduce_rebase(reduce_numbers *times, reduce_clock from, reduce_clock to) {
+    rebasing by;
+    const rill_status status = find_rebasing(from, to, &by);
+    if (status || (by.shift == 0 && by.step == by.new_step)) return status;
+    for (size_t i = 0; i < times->count; i++) {
+        const double t = (double)((reduce_number(times, i) * by.step + by.shift) / by.new_step);
+        memcpy((double *)times->data + i, &t, sizeof t);
+    }
+    times->kind = RILL_F64;
+    return RILL_OK;
+}
+
+reduce_clock reduce_clock_of(const reduce_variable *v) {
+    return (reduce_clock){reduce_text_of(v, "units"), reduce_text_of(v, "calendar")};
 }

@@ -52,7 +52,7 @@ static void tidy(reduce_pool *pool, reduce_variable *v) {
 
 /* Null if it has no cells. */
 static reduce_variable *collapse_axis(reduce_pool *pool, reduce_variable *c) {
-    reduce_unwrap(c);
+    reduce_gather(c);
     const reduce_span points = reduce_span_of(&c->values);
     const reduce_span span = c->bounds ? reduce_span_of(&c->bounds->values) : points;
     if (isnan(span.low)) return NULL;
@@ -67,7 +67,7 @@ static reduce_variable *collapse_axis(reduce_pool *pool, reduce_variable *c) {
     c->bounds->dimensions[0] = c->dimensions[0];
     const reduce_span around = climatology ? points : span;
     double *const numbers = reduce_new(pool, 3, sizeof *numbers);
-    numbers[0] = (double)((around.low + around.high) / 2);
+    numbers[0] = (double)(reduce_spells_dates(c) ? points.low : (around.low + around.high) / 2);
     numbers[1] = (double)span.low;
     numbers[2] = (double)span.high;
     c->values = (reduce_numbers){RILL_F64, 1, numbers};

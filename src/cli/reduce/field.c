@@ -22,7 +22,7 @@ double *reduce_as_doubles(reduce_numbers *numbers) {
     return numbers->data;
 }
 
-bool reduce_numbers_agree(const reduce_numbers *a, const reduce_numbers *b) {
+static bool agree(const reduce_numbers *a, const reduce_numbers *b, long double slack) {
     if (a->count != b->count) return false;
     if (!a->count) return true;
     if (a->kind == b->kind && memcmp(a->data, b->data, a->count * sizeof(double)) == 0) return true;
@@ -30,9 +30,22 @@ bool reduce_numbers_agree(const reduce_numbers *a, const reduce_numbers *b) {
     for (size_t i = 0; i < a->count; i++) {
         const long double x = reduce_number(a, i);
         const long double y = reduce_number(b, i);
+        if (fabsl(x - y) <= slack) continue;
         if ((floats ? (float)x != (float)y : x != y) && !(isnan(x) && isnan(y))) return false;
     }
     return true;
+}
+
+bool reduce_numbers_agree(const reduce_numbers *a, const reduce_numbers *b) {
+    return agree(a, b, 0);
+}
+
+bool reduce_places_agree(const reduce_numbers *a, const reduce_numbers *b) {
+    if (agree(a, b, 0)) return true;
+    long double greatest = 0;
+    for (size_t i = 0; a->kind >= RILL_F32 && i < a->count; i++)
+        if (isfinite(reduce_number(a, i))) greatest = fmaxl(greatest, fabsl(reduce_number(a, i)));
+    return agree(a, b, greatest * 0x1p-40L);
 }
 
 uint64_t reduce_size(const reduce_variable *v) {

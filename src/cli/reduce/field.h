@@ -71,6 +71,9 @@ double *reduce_as_doubles(reduce_numbers *numbers);
 /* Compares as floats if either holds those. NaNs are equal. */
 bool reduce_numbers_agree(const reduce_numbers *a, const reduce_numbers *b);
 
+/* The same for coordinates, which programs round differently in their last digits. */
+bool reduce_places_agree(const reduce_numbers *a, const reduce_numbers *b);
+
 /* The product of its lengths, or UINT64_MAX if that is less. */
 uint64_t reduce_size(const reduce_variable *v);
 

@@ -5,9 +5,26 @@
 #include <math.h>
 #include <string.h>
 
-static bool times_fall(const reduce_field *pieces, size_t n) {
+/* The variable that orders the files, or null. */
+static const reduce_variable *find_time(const reduce_field *field) {
+    const reduce_variable *v = field->coordinates[0];
+    if (v) return reduce_is_time(v) ? v : NULL;
+    for (v = field->others; v && !reduce_tells_time(field, v);) v = v->next;
+    return v;
+}
+
+/* A piece that lacks the variable has no times. */
+static const reduce_variable *time_in(const reduce_field *piece, const reduce_variable *time) {
+    static const reduce_variable none;
+    const reduce_variable *const v = piece->coordinates[0]
+                                         ? piece->coordinates[0]
+                                         : reduce_variable_find(piece->others, time->name);
+    return v ? v : &none;
+}
+
+static bool times_fall(const reduce_field *pieces, size_t n, const reduce_variable *time) {
     for (size_t i = 0; i < n; i++) {
-        const reduce_numbers *const times = &pieces[i].coordinates[0]->values;
+        const reduce_numbers *const times = &time_in(&pieces[i], time)->values;
         if (times->count < 2) continue;
         const long double change = reduce_number(times, times->count - 1) - reduce_number(times, 0);
         if (change != 0) return change < 0;
@@ -27,17 +44,17 @@ static bool cells_overlap(const reduce_variable *early, const reduce_variable *l
 }
 
 static rill_status check_order(const reduce_job *job, const reduce_field *pieces, size_t n) {
-    const reduce_variable *const time = job->field.coordinates[0];
-    if (!time || !reduce_is_time(time)) return RILL_OK;
-    const bool falls = times_fall(pieces, n);
+    const reduce_variable *const time = find_time(&job->field);
+    if (!time) return RILL_OK;
+    const bool falls = times_fall(pieces, n, time);
     const reduce_field *before = NULL;
     for (const reduce_field *p = pieces; p < pieces + n; p++) {
-        if (isnan(reduce_span_of(&p->coordinates[0]->values).low)) continue;
+        if (isnan(reduce_span_of(&time_in(p, time)->values).low)) continue;
         const reduce_field *const previous = before;
         before = p;
         if (!previous) continue;
-        const reduce_variable *const early = (falls ? p : previous)->coordinates[0];
-        const reduce_variable *const late = (falls ? previous : p)->coordinates[0];
+        const reduce_variable *const early = time_in(falls ? p : previous, time);
+        const reduce_variable *const late = time_in(falls ? previous : p, time);
         const reduce_span a = reduce_span_of(&early->values);
         const reduce_span b = reduce_span_of(&late->values);
         /* The cells of a climatology span many years, and so each other. */

@@ -27,20 +27,11 @@ static rill_status compare_shapes(const reduce_field *first, const reduce_field 
     return RILL_OK;
 }
 
-static void rebase(reduce_numbers *times, reduce_rebasing by) {
-    if (by.shift == 0 && by.step == by.new_step) return;
-    for (size_t i = 0; i < times->count; i++) {
-        const double t = (double)((reduce_number(times, i) * by.step + by.shift) / by.new_step);
-        memcpy((double *)times->data + i, &t, sizeof t);
-    }
-    times->kind = RILL_F64;
-}
-
 /* Puts a variable into the units of the first file's. */
 static rill_status conform(const reduce_job *job, const reduce_variable *first,
                            reduce_variable *v) {
-    const reduce_clock to = {reduce_text_of(first, "units"), reduce_text_of(first, "calendar")};
-    const reduce_clock from = {reduce_text_of(v, "units"), reduce_text_of(v, "calendar")};
+    const reduce_clock to = reduce_clock_of(first);
+    const reduce_clock from = reduce_clock_of(v);
     const int times = reduce_units_are_time(to.units) + reduce_units_are_time(from.units);
     if (times < 2) {
         if (job->options->ignore_units || !(times || cli_units_differ(to.units, from.units)))
@@ -48,11 +39,23 @@ static rill_status conform(const reduce_job *job, const reduce_variable *first,
         return MISMATCH("%s is in '%s' and in '%s'; --ignore-units joins them as they are", v->name,
                         to.units ? to.units : "", from.units ? from.units : "");
     }
-    reduce_rebasing by;
-    const rill_status status = reduce_clock_convert(from, to, &by);
-    if (status) return status;
-    rebase(&v->values, by);
-    if (v->bounds) rebase(&v->bounds->values, by);
+    const rill_status status = reduce_rebase(&v->values, from, to);
+    return status || !v->bounds ? status : reduce_rebase(&v->bounds->values, from, to);
+}
+
+static bool attributes_agree(const reduce_attribute *a, const reduce_attribute *b) {
+    if (!a->text != !b->text) return false;
+    return a->text ? strcmp(a->text, b->text) == 0 : reduce_numbers_agree(&a->numbers, &b->numbers);
+}
+
+/* Other text, such as a WKT, can say one thing in many ways. */
+static rill_status compare_mappings(const reduce_variable *first, const reduce_variable *v) {
+    for (const reduce_attribute *a = first->attributes; a; a = a->next) {
+        const reduce_attribute *const b = reduce_attribute_find(v->attributes, a->name);
+        const bool defines = a->text ? strcmp(a->name, "grid_mapping_name") == 0 : *a->name != '_';
+        if (b && defines && !attributes_agree(a, b))
+            return MISMATCH("their grid mappings differ in %s", a->name);
+    }
     return RILL_OK;
 }
 
@@ -81,13 +84,14 @@ static rill_status cut(const reduce_job *job, const reduce_variable *first, redu
     if (!first || !v || !have_one_layout(first, v)) return RILL_OK;
     const bool joins = reduce_spans(v, 1);
     if (joins && v->dimensions[0].axis != 0) return RILL_OK;
-    const rill_status status = conform(job, first, v);
-    if (status) return v->rank ? status : RILL_OK;
-    if (!joins && !reduce_numbers_agree(&first->values, &v->values))
+    const rill_status status = v->is_mapping ? compare_mappings(first, v) : conform(job, first, v);
+    if (status) return v->rank || v->is_mapping ? status : RILL_OK;
+    const bool exact = first == job->field.weights;
+    if (!joins && !(exact ? reduce_numbers_agree : reduce_places_agree)(&first->values, &v->values))
         return v->rank ? MISMATCH("their values of %s differ", v->name) : RILL_OK;
     *out = stub_of(v, pool);
     if (!first->bounds || !v->bounds || !have_one_layout(first->bounds, v->bounds)) return RILL_OK;
-    if (!joins && !reduce_numbers_agree(&first->bounds->values, &v->bounds->values))
+    if (!joins && !reduce_places_agree(&first->bounds->values, &v->bounds->values))
         return v->rank ? MISMATCH("their bounds of %s differ", v->name) : RILL_OK;
     (*out)->bounds = stub_of(v->bounds, pool);
     return RILL_OK;
@@ -98,10 +102,7 @@ static reduce_attribute *unshared(const reduce_attribute *first, reduce_attribut
     reduce_attribute *list = NULL;
     for (const reduce_attribute *a = first; a; a = a->next) {
         const reduce_attribute *const b = reduce_attribute_find(own, a->name);
-        const bool shared = b && !a->text == !b->text &&
-                            (a->text ? strcmp(a->text, b->text) == 0
-                                     : reduce_numbers_agree(&a->numbers, &b->numbers));
-        if (!shared) reduce_attribute_set(pool, &list, a->name, "");
+        if (!b || !attributes_agree(a, b)) reduce_attribute_set(pool, &list, a->name, "");
     }
     return list;
 }

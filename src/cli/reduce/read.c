@@ -2,6 +2,8 @@
 
 #include "cli/formats.h"
 #include "cli/reduce/axis.h"
+#include "cli/reduce/calendar.h"
+#include "cli/units.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -140,6 +142,20 @@ static bool has_numbers(const rill_dataset *d) {
     return d && d->stored != RILL_RECORD && d->rank <= REDUCE_MOST_DIMENSIONS;
 }
 
+/* CF gives bounds their coordinate's units, but xarray chooses those of each on its own. */
+static rill_status conform_bounds(const reading *r, const reduce_variable *v) {
+    const reduce_clock to = reduce_clock_of(v);
+    reduce_clock from = reduce_clock_of(v->bounds);
+    if (!from.calendar) from.calendar = to.calendar;
+    if (!reduce_units_are_time(from.units) || !reduce_units_are_time(to.units) ||
+        !cli_units_differ(from.units, to.units))
+        return RILL_OK;
+    const rill_status status = reduce_rebase(&v->bounds->values, from, to);
+    return status ? rill_fail(status, "%s: %s and %s are in different units: %s", r->path, v->name,
+                              v->bounds->name, rill_last_error())
+                  : RILL_OK;
+}
+
 /* Bounds that are absent or of the wrong shape are as good as none. */
 static rill_status read_bounds(const reading *r, const rill_dataset *owner, reduce_variable *v,
                                bool only_ends) {
@@ -150,10 +166,15 @@ static rill_status read_bounds(const reading *r, const rill_dataset *owner, redu
     if (status || !has_numbers(d) || d->rank != v->rank + 1) return status;
     reduce_variable *const bounds = reduce_new(r->pool, 1, sizeof *bounds);
     status = describe(r, d, bounds);
-    for (size_t k = 0; k < v->rank; k++)
+    for (size_t k = 0; k < v->rank; k++) {
+        const char *const own = bounds->dimensions[k].name;
+        const char *const wanted = v->dimensions[k].name;
+        if (own && wanted && strcmp(own, wanted) != 0) return status;
         if (!put_on_axis(r, &bounds->dimensions[k], v->dimensions[k].axis)) return status;
+    }
     v->bounds = bounds;
-    return status ? status : read_values(r, d, bounds, only_ends);
+    if (!status) status = read_values(r, d, bounds, only_ends);
+    return status ? status : conform_bounds(r, v);
 }
 
 static rill_status read_coordinate(const reading *r, const char *name, size_t axis) {
@@ -191,12 +212,13 @@ static rill_status read_other(const reading *r, const rill_dataset *d, bool is_m
     v->is_text = !is_mapping && has_characters(d);
     for (size_t k = 0; k < v->rank - v->is_text; k++)
         if (!put_on_axis(r, &v->dimensions[k], find_axis(r, v, k))) return RILL_OK;
-    if (r->only_ends && reduce_spans(v, 1)) return RILL_OK;
+    const bool only_ends = r->only_ends && reduce_spans(v, 1);
+    if (only_ends && !reduce_tells_time(r->field, v)) return RILL_OK;
     while (*end) end = &(*end)->next;
     *end = v;
     if (is_mapping) return RILL_OK;
-    status = read_values(r, d, v, false);
-    return status ? status : read_bounds(r, d, v, false);
+    status = read_values(r, d, v, only_ends);
+    return status ? status : read_bounds(r, d, v, only_ends);
 }
 
 /* In "crs: x y" only the words before colons are grid mappings. */
@@ -298,7 +320,7 @@ static rill_status check_grid(const reading *r, const rill_dataset *d) {
         if (status) return status;
         reduce_numbers roughly = own.coordinates[axis]->values;
         if (!reduce_is_wide(roughly.kind)) roughly.kind = RILL_F32;
-        if (!reduce_numbers_agree(&wanted->values, &roughly))
+        if (!reduce_places_agree(&wanted->values, &roughly))
             return rill_fail(RILL_ERR_FORMAT, "%s: has other coordinates along %s than the data",
                              r->path, wanted->name);
     }

@@ -110,7 +110,8 @@ rill_status reduce_survey(reduce_job *job, cli_input *input) {
                                  .context = &s,
                                  .renumber = true,
                                  .keep_nans = job->weighted,
-                                 .one_unit = true};
+                                 .one_unit = true,
+                                 .quiet = true};
     cli_input_open_as(input, job->options, NULL, reading);
     job->kind = rill_stream_type(&input->values).kind;
     char *pieces;

@@ -158,7 +158,7 @@ static rill_status add_extent(weighing *w, reduce_job *job, size_t axis) {
     f->values = extents;
     f->pitch[axis] = 1;
     if (c) reduce_unwrap(c);
-    const char *const fault = c ? reduce_extents(c, extents) : "has no coordinates";
+    const char *const fault = reduce_extents(&job->field, axis, extents);
     if (!fault) return RILL_OK;
     return rill_fail(RILL_ERR_FORMAT, "%s: --extent needs the sizes of cells, but %s %s",
                      job->options->operands[job->field.file], reduce_axis_name(&job->field, axis),

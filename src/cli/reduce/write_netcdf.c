@@ -191,6 +191,11 @@ rill_status reduce_write_netcdf(FILE *out, const reduce_job *job, reduce_result 
     w.data.values = result->cells;
     w.needs_cdf5 = attributes_need_cdf5(job->field.globals);
     describe_data(&w, job);
+    for (size_t k = 1; k < w.data.rank; k++)
+        if (!w.data.dimensions[k].length)
+            return rill_fail(RILL_ERR_EMPTY,
+                             "%s has the length 0, which netCDF allows only a first dimension",
+                             reduce_axis_name(&job->field, w.data.dimensions[k].axis));
     each_variable(&w, inspect);
     NC_memio memory = {0};
     rill_lock_formats();
