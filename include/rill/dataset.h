@@ -95,7 +95,9 @@ typedef struct rill_dataset_options {
  * With a scale or an offset a file's elements are doubles, and otherwise they keep their type.
  * Files of different types stream as in rill_of_files. A masked element is NaN in a stream of
  * floats, and is dropped from one of integers. Once that has happened on a side of a zip, the zip
- * fails with RILL_ERR_ARGUMENT unless all its pairs are of equal positions. */
+ * fails with RILL_ERR_ARGUMENT unless all its pairs are of equal positions. It always fails if that
+ * side has given its elements new positions since, as a zip or a scan does, unless it sorted them.
+ */
 RILL_API rill_stream rill_of_datasets(const char *const *paths, size_t n,
                                       const rill_dataset_options *options);
 

@@ -1,20 +1,35 @@
 /* A zip that pulls a batch from its first side, and then partners for it from the second. */
 #include "exec/cursor.h"
+#include "sources/concat.h"
 #include "sources/zip.h"
 
 typedef struct pulled_reader {
     rill_buffered_reader base;
     size_t opened;
     rill_cursor cursors[RILL_ZIP_SIDES];
-    /* If a side has masked integers. */
-    uint64_t *positions; /* of the first side's batch */
-    _Atomic bool masked;
+    /* Against pairs that masking shifts. */
+    _Atomic bool masked[RILL_ZIP_SIDES];
+    bool renumbered[RILL_ZIP_SIDES];
+    uint64_t *positions; /* of the first side's batch, if a side is made of files that mask */
     bool differ;
 } pulled_reader;
+
+/* Whether its positions would hide what was dropped. */
+static bool renumbers(const rill_pipeline *p) {
+    const rill_source_ops *const ops = p->source->ops;
+    bool any = ops == &rill_zip_pulled_ops;
+    for (size_t i = 0; i < p->stage_count; i++) any |= p->stages[i]->traits & RILL_STAGE_RENUMBERS;
+    if (ops != &rill_concat_pulled_ops) return any;
+    const rill_concat_part *part = ((const rill_concat_source *)p->source)->first;
+    for (; part && !any; part = part->next) any = renumbers(part->pipeline);
+    return any;
+}
 
 static rill_status open_reader(rill_reader *reader) {
     pulled_reader *const r = (pulled_reader *)reader;
     const rill_zip_source *const z = (const rill_zip_source *)reader->source;
+    for (size_t side = 0; side < RILL_ZIP_SIDES; side++)
+        r->renumbered[side] = renumbers(z->sides[side]);
     if (z->sides[0]->source->masks || z->sides[1]->source->masks) {
         r->positions =
             rill_arena_alloc(&reader->worker->arena, reader->capacity, sizeof *r->positions, 1);
@@ -26,14 +41,19 @@ static rill_status open_reader(rill_reader *reader) {
 /* A file's masked integer that is dropped from one side alone would shift all later pairs. */
 static rill_status check_partners(pulled_reader *r, size_t side, size_t first,
                                   const rill_batch *batch) {
-    for (size_t i = 0; i < batch->count; i++) {
+    for (size_t i = 0; r->positions && i < batch->count; i++) {
         if (!side) r->positions[first + i] = rill_batch_position(batch, i);
         r->differ |= r->positions[first + i] != rill_batch_position(batch, i);
     }
-    if (!r->differ || !r->masked) return RILL_OK;
+    if (!r->masked[0] && !r->masked[1]) return RILL_OK;
+    _Atomic bool *const outer = r->base.base.source->demand.masked;
+    if (outer) *outer = true;
+    const bool hidden = r->masked[side] && r->renumbered[side];
+    if (!hidden && !r->differ) return RILL_OK;
     return rill_fail(RILL_ERR_ARGUMENT,
-                     "zip: a file's masked integers were dropped, and the sides' positions differ; "
-                     "read them as floats, with least_kind, so that they stay as NaN");
+                     "zip: a file's masked integers were dropped, and %s; "
+                     "read them as floats, with least_kind, so that they stay as NaN",
+                     hidden ? "a later step gave new positions" : "the sides' positions differ");
 }
 
 /* Opening runs a side's barriers, so it waits for the first read. */
@@ -43,7 +63,7 @@ static rill_status open_next_side(pulled_reader *r) {
     rill_pipeline *const p = z->sides[side];
     const bool read_whole = (z->base.flags & RILL_FLAG_SIZED) && p->size == z->base.extent;
     const rill_demand demand = {.positions = z->base.demand.places || r->positions,
-                                .masked = r->positions ? &r->masked : NULL,
+                                .masked = &r->masked[side],
                                 .places = z->base.demand.places,
                                 .short_circuit = z->base.demand.short_circuit || !read_whole};
     rill_settings settings = *z->base.demand.settings;
@@ -56,7 +76,7 @@ static rill_status pull(pulled_reader *r, size_t side, size_t most, size_t *coun
     rill_batch batch;
     rill_status status = rill_cursor_next(&r->cursors[side], most - *count, &batch);
     if (!status) status = rill_zip_check_places(&r->base.base, *count, &batch);
-    if (!status && r->positions) status = check_partners(r, side, *count, &batch);
+    if (!status) status = check_partners(r, side, *count, &batch);
     if (status) return status;
     rill_zip_place(&r->base.base, side, *count, &batch);
     *count += batch.count;

@@ -45,7 +45,7 @@ static hid_t particle_type(bool named) {
     return type;
 }
 
-static void check_particles(const char *path) {
+static void check_particles(const char *path, bool named, uint64_t chunk) {
     CHECK_VALUES(OF_HDF5(path, .field = "id"), 7, 8, 9);
     CHECK_VALUES(OF_HDF5(path, .field = "pair.mass"), -1, -2, -3, -4, -5, -6);
     CHECK_VALUES(OF_HDF5(path, .field = "pair.vel", .slice = "1:"), 7, 8, 9, 10, 11, 12, 13, 14, 15,
@@ -55,7 +55,8 @@ static void check_particles(const char *path) {
     const rill_dataset *v;
     if (!CHECK_OK(rill_catalog_open(path, DATASET_OPTIONS(), &catalog))) return;
     if (CHECK_OK(rill_catalog_find(catalog, "v", NULL, &v)) && CHECK_INT(v->field_count, 3))
-        CHECK(!strcmp(v->contents, "records") && !strcmp(v->fields[2], "pair.vel"));
+        CHECK(!strcmp(v->contents, "records") && !strcmp(v->fields[2], "pair.vel") &&
+              v->has_other_fields == named && v->dimensions[0].chunk_length == chunk);
     rill_catalog_close(catalog);
 }
 
@@ -69,7 +70,7 @@ TEST(the_dimensions_of_a_member_come_last) {
         const layout l = {
             .rank = 1, .shape = {3}, .chunk = {way % 2 ? 2 : 0}, .compressed = way == 1};
         must(H5Dclose(write_dataset(path, type, l, type, particles)) | H5Tclose(type));
-        check_particles(path);
+        check_particles(path, way >= 2, l.chunk[0]);
     }
 }
 
@@ -120,6 +121,37 @@ TEST(masking_never_shifts_a_pair) {
         CHECK_FAILS(sum_products(x, y, t, &sum), RILL_ERR_ARGUMENT, "position");
         CHECK_OK(sum_products(x, z, t, &sum));
         CHECK_BITS(sum, 260);
+    }
+}
+
+RILL_FLAT_MAPPER_WITH(values_in, int64_t, int16_t, i, const char *, path) {
+    (void)i;
+    return OF_HDF5(*path, .raw = false);
+}
+
+/* The file's values, by ways that number them afresh. */
+static rill_stream renumbered(const char *const *path, int way) {
+    rill_stream s = way == 0 ? rill_range(0, 1) : OF_HDF5(*path, .raw = false);
+    if (way == 0) return *rill_flat_map(&s, values_in, path);
+    if (way == 1) return *rill_prefix_sum(rill_as_f64(&s));
+    rill_stream other = way == 2 ? OF_HDF5(*path, .raw = false) : rill_empty(RILL_TYPE(double));
+    return way == 2 ? rill_zip(&s, &other) : rill_concat(&other, rill_prefix_sum(rill_as_f64(&s)));
+}
+
+TEST(new_positions_do_not_hide_a_shift) {
+    const char *const holed = write_masked("x.h5", DOUBLES(1, -1, 3, 4));
+    const char *const whole = write_masked("y.h5", DOUBLES(1, 2, 3, 4));
+    FOR_THREADS(t) {
+        for (int i = 0; i < 16; i++) {
+            rill_stream sides[] = {renumbered(i & 2 ? &holed : &whole, i / 4), rill_range(0, 4)};
+            rill_stream pairs = rill_zip(&sides[i & 1], &sides[!(i & 1)]);
+            uint64_t count = 0;
+            const rill_status status = rill_count(on_threads(&pairs, t), &count);
+            if (i & 2)
+                CHECK_FAILS(status, RILL_ERR_ARGUMENT, "new positions");
+            else
+                CHECK(status == RILL_OK && count == 4);
+        }
     }
 }
 
