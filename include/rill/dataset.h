@@ -53,7 +53,7 @@ typedef struct rill_catalog rill_catalog;
 
 /* The CF attributes that were applied. */
 enum {
-    RILL_CF_UNSIGNED = 1 << 0, /* _Unsigned */
+    RILL_CF_UNSIGNED = 1 << 0, /* _Unsigned, or bytes whose valid range says so */
     RILL_CF_FILL = 1 << 1,     /* _FillValue or missing_value */
     RILL_CF_RANGE = 1 << 2,    /* valid_range, valid_min or valid_max */
     RILL_CF_SCALE = 1 << 3,    /* scale_factor or add_offset */

@@ -56,14 +56,24 @@ static rill_number number_of(long double x) {
                                                  : rill_real((double)x);
 }
 
+/* netCDF's older mark of unsigned bytes: a range in wider integers that only those can fill. */
+static bool has_unsigned_range(reading *r) {
+    const numbers both = numbers_of(r, "valid_range", 2);
+    const numbers low = both.count ? both : numbers_of(r, "valid_min", 1);
+    const numbers high = both.count ? both : numbers_of(r, "valid_max", 1);
+    if (!low.count || !high.count || rill_is_float(high.kind)) return false;
+    const long double top = high.values[high.count - 1];
+    return low.values[0] >= 0 && top > INT8_MAX && top <= UINT8_MAX;
+}
+
 static void read_sign(reading *r) {
     rill_cf *const cf = &r->cf;
     const rill_attribute *const a = rill_dataset_attribute(r->dataset, "_Unsigned");
     const bool is_signed = rill_is_signed(cf->stored);
     const char *const change = is_signed ? "true" : "false";
-    if (rill_is_float(cf->stored) || !a || !a->text ||
-        strncasecmp(a->text, change, strlen(change)) != 0)
-        return;
+    const bool changes = a ? a->text && strncasecmp(a->text, change, strlen(change)) == 0
+                           : cf->stored == RILL_I8 && has_unsigned_range(r);
+    if (rill_is_float(cf->stored) || !changes) return;
     cf->applied |= RILL_CF_UNSIGNED;
     cf->result = cf->stored =
         (rill_kind)(is_signed ? cf->stored - RILL_I8 + RILL_U8 : cf->stored - RILL_U8 + RILL_I8);

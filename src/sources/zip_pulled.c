@@ -6,12 +6,12 @@
 typedef struct pulled_reader {
     rill_buffered_reader base;
     size_t opened;
-    rill_cursor cursors[RILL_ZIP_SIDES];
     /* Against pairs that masking shifts. */
     _Atomic bool masked[RILL_ZIP_SIDES];
     bool renumbered[RILL_ZIP_SIDES];
     uint64_t *positions; /* of the first side's batch, if a side is made of files that mask */
     bool differ;
+    rill_cursor cursors[RILL_ZIP_SIDES];
 } pulled_reader;
 
 /* Whether its positions would hide what was dropped. */

@@ -46,6 +46,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     for (uint64_t i = 0; i < 4 && found; i++) {
         rill_h5_chunk chunk;
         if (!succeeded(rill_h5_tree_search(&tree, fd, &trail, (uint64_t[]){2, 512},
+                                           (uint64_t[]){1U << 20, 1U << 20},
                                            (uint64_t[]){i / 2 * 2, i % 2 * 512}, &chunk)))
             continue;
         REQUIRE(chunk.offset + chunk.size <= tree.end);
@@ -84,6 +85,7 @@ void make_seeds(void) {
         memcpy(file + ROOT, "TREE\1\1\1", 8);
         put(file + ROOT + 56, LEAF);
         memcpy(file + LEAF, "TREE\1\0\2", 8);
+        memset(file + LEAF + 8, 0xff, i % 2 ? 8 : 16); /* no neighbour */
         struct libdeflate_compressor *const deflater = libdeflate_alloc_compressor(6);
         const size_t size = libdeflate_zlib_compress(deflater, zeros, BYTES, file + DATA, 100);
         libdeflate_free_compressor(deflater);

@@ -138,6 +138,23 @@ TEST(unsigned_values) {
     CHECK_LEFT(d, RILL_I8, 0, 0, -1);
 }
 
+TEST(a_range_may_say_that_bytes_are_unsigned) {
+    hid_t d = WRITE_ROW(path(), H5T_STD_I8LE, 1, -128, -6, -5);
+    ADD_NUMBERS(d, "valid_range", H5T_STD_I16LE, 0, 250);
+    CHECK_LEFT(d, RILL_U8, RILL_CF_UNSIGNED | RILL_CF_RANGE, 1, 1, 128, 250);
+    d = WRITE_ROW(path(), H5T_STD_I8LE, 1, -1);
+    ADD_NUMBERS(d, "valid_min", H5T_STD_I32LE, 0);
+    ADD_NUMBERS(d, "valid_max", H5T_STD_I32LE, 255);
+    CHECK_LEFT(d, RILL_U8, RILL_CF_UNSIGNED | RILL_CF_RANGE, 0, 1, 255);
+    d = WRITE_ROW(path(), H5T_STD_I8LE, 1, -1);
+    ADD_NUMBERS(d, "valid_range", H5T_STD_I16LE, -1, 200);
+    CHECK_LEFT(d, RILL_I8, RILL_CF_RANGE, 0, 1, -1);
+    d = WRITE_ROW(path(), H5T_STD_I8LE, 1, -1);
+    ADD_NUMBERS(d, "valid_range", H5T_STD_I16LE, 0, 255);
+    add_text(d, "_Unsigned", "false", false);
+    CHECK_LEFT(d, RILL_I8, RILL_CF_RANGE, 1, 1);
+}
+
 TEST(unusable_attributes_are_reported) {
     hid_t d = WRITE_ROW(path(), H5T_STD_I32LE, 1, 2);
     add_text(d, "missing_value", "none", false);

@@ -245,3 +245,34 @@ TEST(a_damaged_index_is_an_error) {
         CHECK_FAILS(run(OF_HDF5(path, .raw = true)), RILL_ERR_IO, "bad.h5: cannot be read");
     }
 }
+
+/* Low bits of the corners of the first, a middle and the last entry of each node. */
+TEST(a_spoilt_corner_never_passes_for_an_unwritten_chunk) {
+    enum { ROWS = 35, COLUMNS = 2, HEAD = 24, ENTRY = 40, CORNER = 8 };
+    static uint8_t bytes[1 << 16];
+    double values[ROWS * COLUMNS];
+    for (size_t i = 0; i < RILL_LENGTH(values); i++) values[i] = 1 + (double)i;
+    const char *const path = fixture_path("bad.h5");
+    const layout l = {.rank = 2, .shape = {ROWS, COLUMNS}, .chunk = {1, 1}};
+    must(H5Dclose(write_dataset(path, H5T_STD_U8LE, l, H5T_NATIVE_DOUBLE, values)));
+    FILE *const file = fopen(path, "r+b");
+    if (!CHECK(file != NULL)) return;
+    const size_t size = fread(bytes, 1, sizeof bytes, file);
+    size_t nodes = 0;
+    for (size_t node = 0; node + HEAD < size; node++) {
+        if (memcmp(bytes + node, "TREE\1", 5) != 0) continue;
+        nodes++;
+        for (size_t i = 0; i < (size_t)3 * 2 * 16; i++) {
+            const size_t entry = i / 32 * (bytes[node + 6] - 1U) / 2;
+            const size_t at = node + HEAD + entry * ENTRY + CORNER + i / 16 % 2 * 8 + i / 8 % 2;
+            CHECK(!fseek(file, (long)at, SEEK_SET) && fputc(bytes[at] ^ 1 << i % 8, file) != EOF);
+            CHECK(!fflush(file));
+            rill_summary all;
+            rill_stream s = OF_HDF5(path, .raw = true);
+            const rill_status status = rill_summarize(&s, &all);
+            CHECK_THAT(status ? status == RILL_ERR_IO : all.sum == 2485, "byte %zu", at);
+            CHECK(!fseek(file, (long)at, SEEK_SET) && fputc(bytes[at], file) != EOF);
+        }
+    }
+    CHECK(!fclose(file) && nodes == 3);
+}

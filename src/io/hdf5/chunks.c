@@ -85,9 +85,10 @@ static rill_status load(reader *r, uint64_t offset, uint64_t bytes) {
 static rill_status read_piece(reader *r, uint64_t first, uint8_t *to) {
     const rill_h5_locator *const at = r->at;
     rill_h5_chunk chunk;
-    rill_status status =
-        r->library ? rill_h5_fetch(r->library, r->corner, r->decoder.buffer, &chunk)
-                   : rill_h5_tree_search(&at->tree, r->fd, &r->trail, at->chunk, r->corner, &chunk);
+    rill_status status = r->library
+                             ? rill_h5_fetch(r->library, r->corner, r->decoder.buffer, &chunk)
+                             : rill_h5_tree_search(&at->tree, r->fd, &r->trail, at->chunk,
+                                                   at->extent, r->corner, &chunk);
     if (status) return status;
     if (!chunk.size) {
         fill_piece(r, to);

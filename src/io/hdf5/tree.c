@@ -99,76 +99,116 @@ static int compare(const uint8_t *entry, const uint64_t *corner, uint32_t rank) 
     return 0;
 }
 
+static bool precedes(const rill_h5_tree *t, const uint8_t *a, const uint8_t *b) {
+    uint32_t k = 0;
+    while (k + 1 < t->rank && corner_of(a, k) == corner_of(b, k)) k++;
+    return corner_of(a, k) < corner_of(b, k);
+}
+
+static const uint8_t *entry_at(const rill_h5_tree *t, const rill_h5_trail *node, size_t i) {
+    return node->entries.data + i * entry_size(t);
+}
+
+typedef struct search {
+    const rill_h5_tree *tree;
+    int fd;
+    const uint64_t *chunk;
+    const uint64_t *extent;
+    const uint64_t *corner;
+} search;
+
 /* A node has no checksum, and a chunk whose corner is spoilt would seem never to be written. */
-static bool is_sound(const rill_h5_tree *t, const rill_h5_trail *node, const uint64_t *chunk) {
-    const size_t size = entry_size(t);
+static bool is_sound(const search *s, rill_h5_trail *node) {
+    const rill_h5_tree *const t = s->tree;
+    node->strays = false;
     for (size_t i = 0; i < node->count; i++) {
-        const uint8_t *const entry = node->entries.data + i * size;
-        bool rises = !i;
+        const uint8_t *const entry = entry_at(t, node, i);
+        if (i && !precedes(t, entry_at(t, node, i - 1), entry)) return false;
         for (uint32_t k = 0; k < t->rank; k++) {
-            const uint64_t own = corner_of(entry, k);
-            if (own % chunk[k] || (!rises && own < corner_of(entry - size, k))) return false;
-            rises = rises || own > corner_of(entry - size, k);
+            if (corner_of(entry, k) % s->chunk[k]) return false;
+            node->strays |= corner_of(entry, k) >= s->extent[k];
         }
-        if (!rises) return false;
     }
     return true;
 }
 
-static rill_status visit(const rill_h5_tree *t, int fd, uint64_t address, const uint64_t *chunk,
-                         rill_h5_trail *node) {
+static rill_status visit(const search *s, uint64_t address, rill_h5_trail *node) {
+    const rill_h5_tree *const t = s->tree;
     if (node->loaded && node->address == address) return RILL_OK;
     node->loaded = false;
-    rill_status status = load(t, fd, address, NODE_HEAD, &node->entries);
+    rill_status status = load(t, s->fd, address, NODE_HEAD, &node->entries);
     if (status) return status;
-    if (memcmp(node->entries.data, "TREE\1", 5) != 0) return damaged();
+    const uint8_t *const head = node->entries.data;
+    if (memcmp(head, "TREE\1", 5) != 0) return damaged();
     node->address = address;
-    node->level = node->entries.data[5];
-    node->count = rill_h5_number(node->entries.data + 6, 2);
-    status = load(t, fd, address + NODE_HEAD, node->count * entry_size(t), &node->entries);
+    node->level = head[5];
+    node->count = rill_h5_number(head + 6, 2);
+    node->neighbours[0] = rill_h5_number(head + 8, 8);
+    node->neighbours[1] = rill_h5_number(head + 16, 8);
+    status = load(t, s->fd, address + NODE_HEAD, node->count * entry_size(t), &node->entries);
     if (status) return status;
-    node->loaded = is_sound(t, node, chunk);
+    node->loaded = is_sound(s, node);
     return node->loaded ? RILL_OK : damaged();
 }
 
-/* The last entry that is not after the corner, or null. */
-static const uint8_t *entry_for(const rill_h5_tree *t, const rill_h5_trail *node,
-                                const uint64_t *corner) {
-    size_t low = 0;
+/* Moves *node one down the trail, where it visits a node that must have entries. */
+static rill_status go_on(const search *s, uint64_t address, int level, rill_h5_trail **node) {
+    rill_h5_trail *const above = *node;
+    if (!above->below && !(above->below = calloc(1, sizeof *above))) return rill_h5_no_memory();
+    *node = above->below;
+    const rill_status status = visit(s, address, *node);
+    return status || ((*node)->level == level && (*node)->count) ? status : damaged();
+}
+
+/* The last entry that is not after the corner, or else the first. */
+static const uint8_t *entry_for(const search *s, const rill_h5_trail *node) {
+    size_t low = 1;
     for (size_t high = node->count; low < high;) {
         const size_t middle = (low + high) / 2;
-        if (compare(node->entries.data + middle * entry_size(t), corner, t->rank) <= 0)
+        if (compare(entry_at(s->tree, node, middle), s->corner, s->tree->rank) <= 0)
             low = middle + 1;
         else
             high = middle;
     }
-    return low ? node->entries.data + (low - 1) * entry_size(t) : NULL;
+    return entry_at(s->tree, node, low - 1);
 }
 
-static bool is_child(const rill_h5_tree *t, const rill_h5_trail *node, const rill_h5_trail *above,
-                     const uint8_t *entry) {
-    if (node->level + 1 != above->level || !node->count) return false;
-    uint32_t k = 0;
-    while (k + 1 < t->rank && corner_of(node->entries.data, k) == corner_of(entry, k)) k++;
-    return corner_of(node->entries.data, k) >= corner_of(entry, k);
+static uint64_t address_of(const rill_h5_tree *t, const uint8_t *entry) {
+    return rill_h5_number(entry + entry_size(t) - 8, 8);
+}
+
+/* A chunk is absent only if this is the leaf for it, and no corner here can be its own, spoilt. */
+static rill_status check_absence(const search *s, rill_h5_trail *leaf) {
+    const rill_h5_tree *const t = s->tree;
+    rill_h5_trail *other = leaf;
+    for (int right = 0; right < 2; right++) {
+        if (leaf->neighbours[right] == UINT64_MAX) continue;
+        const rill_status status = go_on(s, leaf->neighbours[right], 0, &other);
+        if (status) return status;
+        const rill_h5_trail *const before = right ? leaf : other;
+        const uint8_t *const last = entry_at(t, before, before->count - 1);
+        const uint8_t *const first = entry_at(t, right ? other : leaf, 0);
+        if (!precedes(t, last, first) || (right ? compare(first, s->corner, t->rank) <= 0
+                                                : compare(last, s->corner, t->rank) >= 0))
+            return damaged();
+    }
+    return leaf->strays ? damaged() : RILL_OK;
 }
 
 rill_status rill_h5_tree_search(const rill_h5_tree *tree, int fd, rill_h5_trail *trail,
-                                const uint64_t *chunk, const uint64_t *corner, rill_h5_chunk *out) {
+                                const uint64_t *chunk, const uint64_t *extent,
+                                const uint64_t *corner, rill_h5_chunk *out) {
+    const search s = {tree, fd, chunk, extent, corner};
     *out = (rill_h5_chunk){0};
-    uint64_t address = tree->root;
-    if (address == UINT64_MAX) return RILL_OK;
-    const uint8_t *entry = NULL;
-    for (const rill_h5_trail *above = NULL;; above = trail, trail = trail->below) {
-        const rill_status status = visit(tree, fd, address, chunk, trail);
-        if (status) return status;
-        if (above && !is_child(tree, trail, above, entry)) return damaged();
-        if (!(entry = entry_for(tree, trail, corner))) return RILL_OK;
-        address = rill_h5_number(entry + entry_size(tree) - 8, 8);
-        if (!trail->level) break;
-        if (!trail->below && !(trail->below = calloc(1, sizeof *trail))) return rill_h5_no_memory();
-    }
-    if (compare(entry, corner, tree->rank)) return RILL_OK;
+    if (tree->root == UINT64_MAX) return RILL_OK;
+    rill_status status = visit(&s, tree->root, trail);
+    if (status || !trail->count) return status || !trail->level ? status : damaged();
+    while (!status && trail->level)
+        status = go_on(&s, address_of(tree, entry_for(&s, trail)), trail->level - 1, &trail);
+    if (status) return status;
+    const uint8_t *const entry = entry_for(&s, trail);
+    if (compare(entry, corner, tree->rank)) return check_absence(&s, trail);
+    const uint64_t address = address_of(tree, entry);
     *out = (rill_h5_chunk){tree->base + address, rill_h5_number(entry, 4),
                            (uint32_t)rill_h5_number(entry + 4, 4)};
     return out->size && holds(tree, address, out->size) ? RILL_OK : damaged();
