@@ -27,8 +27,7 @@ typedef struct rill_dimension {
     const char *name;       /* null if it has none */
     const char *coordinate; /* the dataset that holds its coordinates, or null */
     uint64_t length;
-    uint64_t
-        chunk_length; /* of the dataset's chunks along it, or 0 if it is not stored in chunks */
+    uint64_t chunk_length; /* along it; 0 unless the dataset is stored in chunks */
     bool unlimited;
 } rill_dimension;
 
@@ -95,9 +94,9 @@ typedef struct rill_dataset_options {
  * With a scale or an offset a file's elements are doubles, and otherwise they keep their type.
  * Files of different types stream as in rill_of_files. A masked element is NaN in a stream of
  * floats, and is dropped from one of integers. Once that has happened on a side of a zip, the zip
- * fails with RILL_ERR_ARGUMENT unless all its pairs are of equal positions. It always fails if that
- * side has given its elements new positions since, as a zip or a scan does, unless it sorted them.
- */
+ * fails with RILL_ERR_ARGUMENT unless all its pairs are of equal positions. A side that is itself a
+ * zip has the positions of its own sides for this. One that has numbered its elements afresh, as a
+ * scan does, always fails, unless it sorted them. */
 RILL_API rill_stream rill_of_datasets(const char *const *paths, size_t n,
                                       const rill_dataset_options *options);
 

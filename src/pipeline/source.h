@@ -37,6 +37,7 @@ typedef struct rill_demand {
     bool may_be_endless; /* it does not need an end */
     bool columns;        /* batches may be in these two forms; see rill_form */
     bool masks;
+    bool first_sides;     /* a zip of masked integers gives each pair its first side's position */
     _Atomic bool *masked; /* if not null, set once a file's masked integer has been dropped */
     const rill_settings *settings; /* of the run */
 } rill_demand;

@@ -109,6 +109,7 @@ static rill_source *describe(const rill_pipeline *a, const rill_pipeline *b,
     if (!z) return NULL;
     z->base.signature = signature_of(a) + signature_of(b);
     z->base.nesting = 1 + (uint32_t)rill_most(a->source->nesting, b->source->nesting);
+    z->base.masks = a->source->masks || b->source->masks;
     z->base.misplaces =
         rill_leaves_gaps(a) || rill_leaves_gaps(b) || rill_misplaces(a) || rill_misplaces(b);
     z->base.stored = a->source->stored || b->source->stored;

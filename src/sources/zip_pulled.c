@@ -25,11 +25,20 @@ static bool renumbers(const rill_pipeline *p) {
     return any;
 }
 
+/* Whether it is a zip of masked integers whose pairs can keep their files' positions unseen. */
+static bool can_lend_positions(const rill_pipeline *p, rill_demand demand) {
+    bool can = p->source->ops == &rill_zip_pulled_ops && p->source->masks && !demand.places;
+    for (size_t i = 0; i < p->stage_count; i++)
+        can &= !(p->stages[i]->traits & (RILL_STAGE_RENUMBERS | RILL_STAGE_READS_POSITIONS));
+    return can;
+}
+
 static rill_status open_reader(rill_reader *reader) {
     pulled_reader *const r = (pulled_reader *)reader;
     const rill_zip_source *const z = (const rill_zip_source *)reader->source;
     for (size_t side = 0; side < RILL_ZIP_SIDES; side++)
-        r->renumbered[side] = renumbers(z->sides[side]);
+        r->renumbered[side] =
+            renumbers(z->sides[side]) && !can_lend_positions(z->sides[side], z->base.demand);
     if (z->sides[0]->source->masks || z->sides[1]->source->masks) {
         r->positions =
             rill_arena_alloc(&reader->worker->arena, reader->capacity, sizeof *r->positions, 1);
@@ -64,6 +73,7 @@ static rill_status open_next_side(pulled_reader *r) {
     const bool read_whole = (z->base.flags & RILL_FLAG_SIZED) && p->size == z->base.extent;
     const rill_demand demand = {.positions = z->base.demand.places || r->positions,
                                 .masked = &r->masked[side],
+                                .first_sides = can_lend_positions(p, z->base.demand),
                                 .places = z->base.demand.places,
                                 .short_circuit = z->base.demand.short_circuit || !read_whole};
     rill_settings settings = *z->base.demand.settings;
@@ -93,8 +103,13 @@ static rill_status advance(rill_reader *reader, size_t most, rill_batch *batch) 
     rill_status status = pull(r, 0, most, &firsts);
     while (!status && pairs < firsts && !rill_cursor_over(&r->cursors[1]))
         status = pull(r, 1, firsts, &pairs);
-    if (!status) (void)rill_buffered_yield(reader, pairs, batch);
-    return status;
+    if (status) return status;
+    (void)rill_buffered_yield(reader, pairs, batch);
+    if (reader->source->demand.first_sides) {
+        batch->position = 0;
+        batch->offsets = r->positions;
+    }
+    return RILL_OK;
 }
 
 static void close_reader(rill_reader *reader) {

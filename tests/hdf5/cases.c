@@ -135,7 +135,8 @@ static rill_stream renumbered(const char *const *path, int way) {
     if (way == 0) return *rill_flat_map(&s, values_in, path);
     if (way == 1) return *rill_prefix_sum(rill_as_f64(&s));
     rill_stream other = way == 2 ? OF_HDF5(*path, .raw = false) : rill_empty(RILL_TYPE(double));
-    return way == 2 ? rill_zip(&s, &other) : rill_concat(&other, rill_prefix_sum(rill_as_f64(&s)));
+    if (way == 2) s = rill_zip(&s, &other);
+    return way == 2 ? *rill_enumerate(&s) : rill_concat(&other, rill_prefix_sum(rill_as_f64(&s)));
 }
 
 TEST(new_positions_do_not_hide_a_shift) {
@@ -152,6 +153,23 @@ TEST(new_positions_do_not_hide_a_shift) {
             else
                 CHECK(status == RILL_OK && count == 4);
         }
+    }
+}
+
+TEST(three_variables_zip_if_their_masks_agree) {
+    const char *const paths[] = {write_masked("x.h5", DOUBLES(1, -1, 3, 4)),
+                                 write_masked("y.h5", DOUBLES(1, 2, -1, 4))};
+    for (int i = 0; i < 16; i++) {
+        rill_stream x = OF_HDF5(paths[i & 1], .raw = false);
+        rill_stream y = OF_HDF5(paths[i >> 1 & 1], .raw = false);
+        rill_stream sides[] = {rill_zip(&x, &y), OF_HDF5(paths[i >> 2 & 1], .raw = false)};
+        rill_stream all = rill_zip(&sides[i / 8], &sides[!(i / 8)]);
+        uint64_t count = 0;
+        const rill_status status = rill_count(&all, &count);
+        if (i % 8 == 0 || i % 8 == 7)
+            CHECK(status == RILL_OK && count == 3);
+        else
+            CHECK_FAILS(status, RILL_ERR_ARGUMENT, "positions differ");
     }
 }
 

@@ -5,7 +5,10 @@ rill=$build/rill
 # shellcheck disable=SC2034 # For the tests.
 source=$(cd "${srcdir:-.}" && pwd)
 work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+# Two launchers of Open MPI that shared this folder would race to make and remove it.
+OMPI_MCA_orte_tmpdir_base=$(mktemp -d)
+export OMPI_MCA_orte_tmpdir_base
+trap 'rm -rf "$work" "$OMPI_MCA_orte_tmpdir_base"' EXIT
 cd "$work" || exit
 failures=0
 
