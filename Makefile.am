@@ -13,7 +13,7 @@ libcore_la_LIBADD = $(HWLOC_LIBS) -lm
 # and to AGE and zeroes REVISION. Any other adds 1 to REVISION. `make check-release` checks the former.
 librill_version = 1:0:1
 librill_mpi_version = 1:0:1
-librill_hdf5_version = 0:1:0
+librill_hdf5_version = 1:0:1
 librill_netcdf_version = 0:0:0
 library_flags = -no-undefined -export-symbols-regex '^rill_'
 

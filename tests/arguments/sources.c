@@ -121,7 +121,7 @@ TEST(datasets) {
     const rill_format *const formats[] = {rill_npy_format(), NULL};
     rill_catalog *catalog;
     const rill_dataset *const *all;
-    const rill_dataset *d;
+    const rill_dataset *d = NULL;
     const rill_attribute *attributes;
     size_t n;
     BAD(rill_of_datasets(OR_BAD(&self, NULL, ARGUMENT, "no file"), COUNT(1),
