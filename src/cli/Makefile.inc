@@ -1,4 +1,5 @@
 cli_sources = \
+    %D%/cgroup.c %D%/cgroup.h \
     %D%/columns.c %D%/columns.h \
     %D%/command.h \
     %D%/digits.c %D%/digits.h \

@@ -1,9 +1,12 @@
+#include "cli/cgroup.h"
 #include "cli/options.h"
 #include "cli/output.h"
 #include "cli/quote.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 typedef struct warning {
     bool applies;
@@ -26,9 +29,22 @@ static rill_memory_info memory_at(uint32_t index) {
     return info;
 }
 
+/* This machine's quota says nothing of a described one, but a copy of its files has its own. */
+static double quota_for(const rill_topology *t) {
+    const char *const root = getenv("HWLOC_FSROOT"); // NOLINT(concurrency-mt-unsafe): one thread
+    if (root) return cli_cpu_quota(root);
+    return t->origin == RILL_TOPOLOGY_DESCRIBED ? HUGE_VAL : cli_cpu_quota("");
+}
+
 static void print_warnings(const rill_topology *t, bool json) {
     const bool real = t->origin == RILL_TOPOLOGY_DETECTED;
     const bool narrowed = t->usable_cpus < t->machine_cpus;
+    const double quota = quota_for(t);
+    char throttled[160];
+    (void)snprintf(throttled, sizeof throttled,
+                   "a cgroup's CPU quota of %g is below the thread count, so the threads will be "
+                   "throttled. Lower OMP_NUM_THREADS, or raise the quota",
+                   quota);
     const warning warnings[] = {
         {t->threads > t->usable_cpus, "oversubscribed",
          narrowed ? "there are more threads than usable CPUs, because the job is confined to part "
@@ -37,6 +53,7 @@ static void print_warnings(const rill_topology *t, bool json) {
         {narrowed && t->usable_cpus <= 2 && t->threads <= t->usable_cpus, "confined",
          "the job is confined to one or two CPUs of a larger machine. If that is not meant, try "
          "mpirun --bind-to none, or srun --cpus-per-task"},
+        {quota < t->threads, "cpu_quota", throttled},
         {real && t->domains > 1 && t->binding[0] == 'f', "unbound",
          "threads are not bound, so they may drift from their data. Set OMP_PROC_BIND=spread"},
         {t->threads > 1 && t->binding[0] == 'p', "primary",
