@@ -28,7 +28,12 @@ typedef struct rill_run_statistics {
     /* False if the topology could not be read or is only a description, or if the kernel refuses
      * to bind memory. Results are right all the same. */
     bool placement_applied;
-    uint64_t reserved[8];
+    union {
+        uint64_t reserved[8];
+        /* The stream was parallel, but had one thread because this process, or an ancestor, was
+         * forked from one that had other threads, or may have had. */
+        bool one_thread_after_fork;
+    };
 } rill_run_statistics;
 
 /* Each gives RILL_ERR_EMPTY if the thread has run no terminal, and RILL_ERR_ARGUMENT for a worker

@@ -1,5 +1,6 @@
 libcore_la_SOURCES += \
     %D%/drive.c %D%/drive.h %D%/share.c %D%/share.h \
+    %D%/lineage.c %D%/lineage.h \
     %D%/job.c %D%/job.h %D%/pace.h %D%/schedule.c %D%/forked.c %D%/forked.h \
     %D%/consume.c %D%/consume.h %D%/teamwork.c %D%/teamwork.h %D%/meeting.c %D%/meeting.h \
     %D%/costs.c %D%/costs.h \

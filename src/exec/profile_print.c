@@ -119,6 +119,7 @@ static void print_heading(FILE *out, const rill_profile *p, const rill_run *run)
         (void)fprintf(out, "%.2f\n", home);
     else
         (void)fputs("-\n", out);
+    rill_print_fork_rule(out, &run->settings, "  ");
     (void)fprintf(out, "%12s %13s %13s\n", "self ms", "in", "out");
 }
 

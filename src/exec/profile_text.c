@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "exec/lineage.h"
 
 #include <inttypes.h>
 
@@ -32,6 +33,11 @@ void rill_print_cap(FILE *out, uint64_t indexes, uint64_t largest_leaf) {
                   "leaves of up to %" PRIu64 " of %" PRIu64 " cap the speed-up at %" PRIu64
                   "; rill_grain sets their size\n",
                   largest_leaf, indexes, indexes / largest_leaf);
+}
+
+void rill_print_fork_rule(FILE *out, const rill_settings *settings, const char *indent) {
+    if (settings->parallel && rill_threads_lost())
+        (void)fprintf(out, "%sone thread, since a fork() may have left others behind\n", indent);
 }
 
 char *rill_printed(rill_printer_fn *print, const void *subject) {

@@ -2,7 +2,7 @@
 #ifndef RILL_EXEC_PROFILE_TEXT_H
 #define RILL_EXEC_PROFILE_TEXT_H
 
-#include "pipeline/stage.h"
+#include "pipeline/pipeline.h"
 
 #include <stdio.h>
 
@@ -21,5 +21,8 @@ typedef void rill_printer_fn(FILE *out, const void *subject);
 
 /* What `print` writes, for the caller to free. Null if there is no memory; no message is set. */
 char *rill_printed(rill_printer_fn *print, const void *subject);
+
+/* A line that says why a parallel stream has one thread, if a fork() is the cause. */
+void rill_print_fork_rule(FILE *out, const rill_settings *settings, const char *indent);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/spare.h"
 #include "base/zero.h"
+#include "exec/lineage.h"
 #include "exec/team.h"
 
 void rill_run_begin(rill_run *run, const rill_settings *settings) {
@@ -10,6 +11,7 @@ void rill_run_begin(rill_run *run, const rill_settings *settings) {
     run->caller.worker.run = run;
     run->settings = *settings;
     run->team = settings->parallel ? rill_team_limit(settings->threads) : 1;
+    run->tallies.one_thread_after_fork = settings->parallel && rill_threads_lost();
 }
 
 rill_status rill_run_hire(rill_run *run) {

@@ -1,6 +1,7 @@
 #include "exec/statistics.h"
 
 #include "base/arith.h"
+#include "base/fpenv.h"
 #include "base/spare.h"
 #include "numa/topology.h"
 
@@ -93,6 +94,10 @@ rill_status rill_last_run_domain(uint32_t domain, rill_tally *out) {
     return status;
 }
 
+static void set_home_share(rill_run_statistics *s) {
+    s->home_share = (double)s->total.home / (double)s->total.placed;
+}
+
 rill_status rill_last_run(rill_run_statistics *out) {
     const rill_status status = check(out, "worker", 0, workers());
     if (status) return status;
@@ -104,13 +109,14 @@ rill_status rill_last_run(rill_run_statistics *out) {
         total.placed += tally.placed;
         total.home += tally.home;
     }
-    *out = (rill_run_statistics){
-        .total = total,
-        .home_share = total.placed ? (double)total.home / (double)total.placed : (double)NAN,
-        .workers = workers(),
-        .domains = rill_domain_count(),
-        .tasks = last.tasks,
-        .cancelled_tasks = last.tasks - last.tasks_started,
-        .placement_applied = rill_placement_applied()};
+    *out = (rill_run_statistics){.total = total,
+                                 .home_share = (double)NAN,
+                                 .workers = workers(),
+                                 .domains = rill_domain_count(),
+                                 .tasks = last.tasks,
+                                 .cancelled_tasks = last.tasks - last.tasks_started,
+                                 .placement_applied = rill_placement_applied()};
+    out->one_thread_after_fork = last.one_thread_after_fork;
+    if (total.placed) RILL_IN_DEFAULT_FPENV(set_home_share(out));
     return RILL_OK;
 }

@@ -20,6 +20,7 @@ typedef struct rill_tallies {
     uint32_t domains;
     uint64_t tasks;
     uint64_t tasks_started;
+    bool one_thread_after_fork;
     rill_counts *counts; /* made at the first fork: one for each domain, then each worker */
 } rill_tallies;
 

@@ -3,13 +3,13 @@
 #include "base/arith.h"
 #include "base/error.h"
 #include "base/fpenv.h"
+#include "exec/lineage.h"
 #include "exec/stacks.h"
 #include "numa/binding.h"
 
 #include <rill/stream.h>
 
 #include <omp.h>
-#include <pthread.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -24,21 +24,11 @@ typedef struct tree {
     bool started; /* task 0 has */
 } tree;
 
-static bool in_child;
 static _Thread_local bool in_task;
 static _Thread_local uint32_t kernel_depth; /* 0, or 1 more than the OpenMP level of its kernels */
 
-static void note_child(void) {
-    in_child = true;
-}
-
-/* At load time, because the caller's own regions also leave a child without its threads. */
-__attribute__((constructor)) static void watch_forks(void) {
-    (void)pthread_atfork(NULL, NULL, note_child);
-}
-
 uint32_t rill_team_limit(uint32_t wanted) {
-    if (in_child || in_task) return 1;
+    if (rill_threads_lost() || in_task) return 1;
     rill_meet_openmp();
     const uint32_t asked = wanted ? wanted : RILL_MAX_THREADS;
     if (omp_in_parallel()) return (uint32_t)rill_least(asked, (uint32_t)omp_get_num_threads());

@@ -6,8 +6,8 @@
 #include <stdint.h>
 
 /* The most tasks that a fork from this thread could run at once, given at most `wanted` (0 leaves
- * that to OpenMP). It is 1 inside one of rill's own tasks, whose team is busy already, and in the
- * child of a fork(), where libgomp would wait for threads that no longer exist. */
+ * that to OpenMP). It is 1 inside one of rill's own tasks, whose team is busy already, and where a
+ * fork() may have left threads behind. */
 uint32_t rill_team_limit(uint32_t wanted);
 
 /* These bracket work on this thread that may call kernels, and the second takes what the first

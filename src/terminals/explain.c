@@ -49,6 +49,7 @@ static void print_plan(FILE *out, const void *subject) {
                      i + 1 < p->stage_count ? p->stages[i + 1]->input_flags : p->flags);
     }
     print_cap(out, p->settings.grain, e->indexes);
+    rill_print_fork_rule(out, &p->settings, "");
 }
 
 static rill_status decide(rill_pipeline *p, uint64_t *indexes) {

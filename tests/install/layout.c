@@ -116,7 +116,7 @@ TEST(structs_with_reserved_room) {
            AT(reserved, 32, 32));
     STRUCT(rill_run_statistics, 168, AT(total, 0, 64), AT(home_share, 64, 8), AT(workers, 72, 4),
            AT(domains, 76, 4), AT(tasks, 80, 8), AT(cancelled_tasks, 88, 8),
-           AT(placement_applied, 96, 1), AT(reserved, 104, 64));
+           AT(placement_applied, 96, 1), AT(one_thread_after_fork, 104, 1), AT(reserved, 104, 64));
 }
 
 TEST(structs_that_never_change) {
