@@ -33,7 +33,7 @@ static rill_status finish(const rill_collector *c, void *state, void *result) {
         rill_malloc_aligned(1, offset + k->output.size, rill_most(k->input.align, k->output.align));
     rill_status status = both ? a->child->ops->finish(a->child, state, both) : RILL_ERR_NO_MEMORY;
     if (!status) {
-        status = ((rill_mapper_fn *)k->batch)(k->context, both, 1, both + offset);
+        status = RILL_CALL(rill_mapper_fn, k, both, 1, both + offset);
         rill_result_release(a->child, both);
     }
     if (!status) memcpy(result, both + offset, k->output.size);

@@ -26,7 +26,7 @@ static rill_status bind(rill_collector *c) {
 }
 
 static rill_status compare(const best_by *b, rill_comparison work) {
-    return ((rill_comparator_fn *)b->comparator.batch)(b->comparator.context, &work);
+    return RILL_CALL(rill_comparator_fn, &b->comparator, &work);
 }
 
 /* `element` comes later than what the state has seen. */

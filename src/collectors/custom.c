@@ -50,25 +50,27 @@ static rill_status bind(rill_collector *c) {
 static rill_status supply(const rill_collector *c, void *state) {
     const custom *const u = (const custom *)c;
     memcpy(state, u->identity, u->identity_size);
-    return u->def.supply ? u->def.supply(u->accumulator.context, state) : RILL_OK;
+    rill_status status = RILL_OK;
+    if (u->def.supply) RILL_IN_DEFAULT_FPENV(status = u->def.supply(u->accumulator.context, state));
+    return status;
 }
 
 static rill_status accumulate(const rill_collector *c, void *state, const rill_batch *batch,
                               rill_worker *worker) {
     const rill_kernel *const k = &((const custom *)c)->accumulator;
     (void)worker;
-    return ((rill_accumulator_fn *)k->batch)(k->context, state, batch, NULL);
+    return RILL_CALL(rill_accumulator_fn, k, state, batch, NULL);
 }
 
 static rill_status combine(const rill_collector *c, void *left, void *right) {
     const rill_kernel *const k = &((const custom *)c)->combiner;
     if (!k->batch) return rill_fail(RILL_ERR_ARGUMENT, "merging parts needs a combiner");
-    return ((rill_combiner_fn *)k->batch)(k->context, left, right);
+    return RILL_CALL(rill_combiner_fn, k, left, right);
 }
 
 static rill_status finish(const rill_collector *c, void *state, void *result) {
     const custom *const u = (const custom *)c;
-    if (u->def.finish) return u->def.finish(u->accumulator.context, state, result);
+    if (u->def.finish) return rill_mended(u->def.finish(u->accumulator.context, state, result));
     memcpy(result, state, c->result.size);
     *handed_over(u, state) = true;
     return RILL_OK;
@@ -76,21 +78,23 @@ static rill_status finish(const rill_collector *c, void *state, void *result) {
 
 static void destroy(const rill_collector *c, void *state) {
     const custom *const u = (const custom *)c;
-    if (u->def.destroy && !*handed_over(u, state)) u->def.destroy(u->accumulator.context, state);
+    if (u->def.destroy && !*handed_over(u, state))
+        RILL_IN_DEFAULT_FPENV(u->def.destroy(u->accumulator.context, state));
 }
 
 static void release(const rill_collector *c, void *result) {
     const custom *const u = (const custom *)c;
     void (*const drop)(const void *, void *) = u->def.finish ? u->def.release : u->def.destroy;
-    if (drop) drop(u->accumulator.context, result);
+    if (drop) RILL_IN_DEFAULT_FPENV(drop(u->accumulator.context, result));
 }
 
 static void save(const rill_collector *c, void *state, rill_encoder *out) {
     const custom *const u = (const custom *)c;
-    const size_t size = u->def.saved_size(u->accumulator.context, state);
+    size_t size;
+    RILL_IN_DEFAULT_FPENV(size = u->def.saved_size(u->accumulator.context, state));
     rill_put_u64(out, size);
     uint8_t *const room = rill_put_room(out, size);
-    if (room) out->status = u->def.save(u->accumulator.context, state, room);
+    if (room) RILL_IN_DEFAULT_FPENV(out->status = u->def.save(u->accumulator.context, state, room));
 }
 
 static void load(const rill_collector *c, void *state, rill_decoder *in) {
@@ -99,7 +103,8 @@ static void load(const rill_collector *c, void *state, rill_decoder *in) {
     const uint8_t *const bytes = rill_get_bytes(in, size);
     void *saved = NULL;
     if (bytes) in->status = rill_state_new(c, &saved);
-    if (!in->status) in->status = u->def.load(u->accumulator.context, saved, bytes, size);
+    if (!in->status)
+        in->status = rill_mended(u->def.load(u->accumulator.context, saved, bytes, size));
     if (!in->status) in->status = combine(c, state, saved);
     rill_state_free(c, saved);
 }

@@ -25,8 +25,7 @@ static rill_status pass_kept(const rill_adaptor *a, rill_recipients to, rill_bat
                                 .mask = side->mask,
                                 .kept = kept,
                                 .offsets = a->base.positions ? side->offsets : NULL};
-    const rill_status status =
-        ((rill_predicate_fn *)k->batch)(k->context, batch.data, batch.count, side->mask);
+    const rill_status status = RILL_CALL(rill_predicate_fn, k, batch.data, batch.count, side->mask);
     if (status) return status;
     if (to.ids) {
         (void)selection.kernels->compress(to.ids, sizeof *to.ids, side->mask, batch.count,

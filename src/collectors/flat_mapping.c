@@ -43,8 +43,7 @@ static rill_status accumulate(const rill_collector *c, void *state, const rill_b
                      worker,
                      rill_batch_position(&part, 0)};
         rill_emitter_point(&o.emitter, out->data, rill_adaptor_step(a));
-        status =
-            ((rill_multi_mapper_fn *)k->batch)(k->context, part.data, part.count, &o.emitter.to);
+        status = RILL_CALL(rill_multi_mapper_fn, k, part.data, part.count, &o.emitter.to);
         status = rill_emitter_settle(&o.emitter, status);
         if (!status) status = pass_written(&o.emitter);
     }

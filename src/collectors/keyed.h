@@ -57,7 +57,7 @@ static inline rill_status rill_keyed_numbers(const rill_keyed *k, const rill_bat
     *numbers = *batch;
     if (!k->key.batch) return RILL_OK;
     numbers->data = room;
-    return ((rill_mapper_fn *)k->key.batch)(k->key.context, batch->data, batch->count, room);
+    return RILL_CALL(rill_mapper_fn, &k->key, batch->data, batch->count, room);
 }
 
 /* The parameters that a saved state must share. */

@@ -18,7 +18,7 @@ static rill_status scatter(const rill_collector *c, void *states, size_t stride,
     for (rill_batch rest = *batch; rest.count && !status;) {
         const rill_recipients to = {states, stride, ids ? ids + (batch->count - rest.count) : NULL};
         rill_batch part = rill_batch_take(&rest, step, k->input.size);
-        status = ((rill_mapper_fn *)k->batch)(k->context, part.data, part.count, out->data);
+        status = RILL_CALL(rill_mapper_fn, k, part.data, part.count, out->data);
         part.data = out->data;
         if (!status) status = rill_adaptor_pass(a, to, &part, worker);
     }

@@ -34,7 +34,7 @@ static rill_status bind(rill_collector *c) {
 
 static rill_status apply(const rill_collector *c, void *total, const void *in, size_t n) {
     const rill_kernel *const k = &((const reducing *)c)->kernel;
-    return n ? ((rill_reducer_fn *)k->batch)(k->context, total, in, n, NULL) : RILL_OK;
+    return n ? RILL_CALL(rill_reducer_fn, k, total, in, n, NULL) : RILL_OK;
 }
 
 static rill_status fold(const rill_collector *c, void *state, const char *in, size_t n) {

@@ -1,6 +1,7 @@
 /* Quantiles of elements that are all kept. Their keys go in a buffer, among which one thread
  * selects. But once a team's workers have many, they keep the elements in a node instead, where
  * they made them, and narrow in parallel. */
+#include "base/fpenv.h"
 #include "base/memory.h"
 #include "collectors/numeric.h"
 #include "kernels/key.h"
@@ -175,7 +176,8 @@ rill_collector *rill_selecting_quantiles(const double *at, size_t count) {
                                            .combine = combine,
                                            .finish = finish,
                                            .destroy = destroy};
-    const rill_status status = check_fractions(at, count);
+    rill_status status;
+    RILL_IN_DEFAULT_FPENV(status = check_fractions(at, count));
     if (status) return rill_collector_named(rill_collector_failed(status), ops.name);
     selecting *const s = rill_collector_new(sizeof *s + count * sizeof *at, &ops);
     if (!s) return rill_collector_no_memory();

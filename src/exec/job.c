@@ -1,4 +1,5 @@
 /* A job's runs: where they stop, how they fail, and how long they should be. */
+#include "base/fpenv.h"
 #include "exec/pace.h"
 
 /* What a run should last, in nanoseconds. A claim costs about 100. */
@@ -37,6 +38,7 @@ static void report_progress(rill_job *job, uint64_t indexes, uint64_t now) {
         const bool known = job->segment->source->flags & (RILL_FLAG_INDEXED | RILL_FLAG_SIZED);
         settings->progress(settings->progress_context, job->begin + job->done,
                            known ? job->segment->extent : 0);
+        rill_fpenv_mend();
         job->report_due = now + RILL_REPORT_EVERY;
     }
     (void)pthread_mutex_unlock(&job->lock);

@@ -1,4 +1,5 @@
 /* Joins a dataset of each of several files into one source. */
+#include "base/fpenv.h"
 #include "base/memory.h"
 #include "base/sized.h"
 #include "base/type.h"
@@ -45,7 +46,8 @@ static rill_status add_file(joining *j, const char *path, size_t number) {
     rill_status status = rill_catalog_open(path, o, &catalog);
     if (!status) status = rill_catalog_find(catalog, o->dataset, o->field, &dataset);
     if (!status) status = dataset ? add(j, dataset) : pass_over(j, catalog);
-    if (!status && o->visit) status = o->visit(o->context, number, catalog, dataset);
+    if (!status && o->visit)
+        RILL_IN_DEFAULT_FPENV(status = o->visit(o->context, number, catalog, dataset));
     rill_catalog_close(catalog);
     return status;
 }

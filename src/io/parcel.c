@@ -46,7 +46,7 @@ rill_status rill_private_parcel_pack(rill_partial *partial, rill_parcel *parcel)
     parcel->shard = digest_of(partial->shard);
     parcel->plain = rill_has_plain_large_result(c);
     if (!can_be_carried(c)) return RILL_OK;
-    save(c, partial->state, parcel);
+    RILL_IN_DEFAULT_FPENV(save(c, partial->state, parcel));
     memcpy(parcel->counters, partial->counters, sizeof parcel->counters);
     return parcel->size && !partial->spare ? rill_state_new(c, &partial->spare) : RILL_OK;
 }

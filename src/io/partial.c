@@ -108,7 +108,7 @@ static rill_status write_unended(const rill_partial *partial, const char *label,
                            .label_length = strlen(label)};
     memcpy(head.counters, partial->counters, sizeof head.counters);
     rill_part_begin(e, &head);
-    rill_state_save(partial->collector, partial->state, e);
+    RILL_IN_DEFAULT_FPENV(rill_state_save(partial->collector, partial->state, e));
     return e->status;
 }
 

@@ -1,5 +1,6 @@
 #include "ops/emit.h"
 
+#include "base/fpenv.h"
 #include "pipeline/spool.h"
 
 #include <string.h>
@@ -7,7 +8,9 @@
 bool rill_downstream_flush(rill_downstream *to) {
     if (!to) return false;
     rill_emitter *const e = (rill_emitter *)to;
-    const rill_status status = to->open && to->next != e->start ? e->refill(e) : RILL_OK;
+    rill_status status = RILL_OK;
+    /* Later stages run here, in the middle of a kernel. */
+    if (to->open && to->next != e->start) RILL_IN_DEFAULT_FPENV(status = e->refill(e));
     if (status) {
         rill_failure_keep(&e->failure, status);
         to->open = false;

@@ -12,7 +12,7 @@ static rill_status accept(rill_sink *sink, rill_batch *batch) {
         status = ((rill_predicate_fn *)k->batch)(k->context, in + at * k->input.size, n,
                                                  selection->mask + at);
     }
-    if (!status) rill_selecting_apply(sink, batch);
+    if (!rill_mended(status)) rill_selecting_apply(sink, batch);
     return status;
 }
 

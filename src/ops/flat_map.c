@@ -23,8 +23,7 @@ static rill_status open_inner(flat_map_sink *f) {
     const rill_stage *const stage = f->base.stage;
     const rill_batch element = rill_batch_take(&f->waiting, 1, stage->input.size);
     rill_stream s = {0};
-    rill_status status =
-        ((rill_flat_mapper_fn *)stage->kernel.batch)(stage->kernel.context, element.data, &s);
+    rill_status status = RILL_CALL(rill_flat_mapper_fn, &stage->kernel, element.data, &s);
     if (!status) status = rill_stream_status(rill_refuse_team_in_kernel(&s));
     if (!status && !rill_same_type(stage->output, rill_stream_type(&s)))
         status =

@@ -36,7 +36,7 @@ static rill_status accept(rill_sink *sink, rill_batch *batch) {
     const rill_kernel *const k = &sink->stage->kernel;
     const rill_batch in = *batch;
     *batch = (rill_batch){.data = f->running, .count = f->running ? in.count : 0};
-    return ((rill_accumulator_fn *)k->batch)(k->context, f->state, &in, f->running);
+    return RILL_CALL(rill_accumulator_fn, k, f->state, &in, f->running);
 }
 
 static rill_status end(rill_sink *sink) {

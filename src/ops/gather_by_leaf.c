@@ -116,7 +116,7 @@ static rill_status combine(const rill_collector *c, void *left, void *right) {
     r->first = r->last = NULL;
     l->stopped = r->stopped;
     const rill_kernel *const k = &stage_of(c)->how.combiner;
-    return ((rill_combiner_fn *)k->batch)(k->context, state_of(c, l), state_of(c, r));
+    return RILL_CALL(rill_combiner_fn, k, state_of(c, l), state_of(c, r));
 }
 
 /* The result is the first block. */

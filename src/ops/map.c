@@ -36,7 +36,7 @@ static rill_status run_loop(const map_sink *m, const char *in, size_t count, con
         status = mask ? k->masked(k->context, from, n / RILL_MASK_GROUP_, mask + at, to)
                       : ((rill_mapper_fn *)m->out.loop)(k->context, from, n, to);
     }
-    return status;
+    return rill_mended(status);
 }
 
 static rill_status map_all(map_sink *m, rill_batch *batch, rill_ahead *ahead) {

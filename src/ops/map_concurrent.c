@@ -41,8 +41,8 @@ static rill_status map_one(void *context, uint32_t worker, uint64_t index) {
     const concurrent_sink *const c = context;
     const rill_kernel *const k = &c->base.stage->kernel;
     (void)worker;
-    return ((rill_mapper_fn *)k->batch)(k->context, c->in + index * k->input.size, 1,
-                                        c->out + index * k->output.size);
+    return RILL_CALL(rill_mapper_fn, k, c->in + index * k->input.size, 1,
+                     c->out + index * k->output.size);
 }
 
 static rill_status map_waiting(rill_sink *sink) {

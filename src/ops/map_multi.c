@@ -17,8 +17,7 @@ static rill_status begin(rill_sink *sink) {
 static rill_status accept(rill_sink *sink, rill_batch *batch) {
     const rill_kernel *const k = &sink->stage->kernel;
     rill_emitter e = rill_emitter_for(sink, ((multi_sink *)sink)->out);
-    const rill_status status =
-        ((rill_multi_mapper_fn *)k->batch)(k->context, batch->data, batch->count, &e.to);
+    const rill_status status = RILL_CALL(rill_multi_mapper_fn, k, batch->data, batch->count, &e.to);
     *batch = rill_emitter_written(&e);
     return rill_emitter_settle(&e, status);
 }

@@ -2,7 +2,7 @@
 
 static rill_status accept(rill_sink *sink, rill_batch *batch) {
     const rill_kernel *const k = &sink->stage->kernel;
-    return ((rill_consumer_fn *)k->batch)(k->context, batch->data, batch->count);
+    return RILL_CALL(rill_consumer_fn, k, batch->data, batch->count);
 }
 
 static const rill_stage_ops ops = {.name = "peek",

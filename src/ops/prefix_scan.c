@@ -17,7 +17,7 @@ static rill_status fold(const rill_prefix *p, void *state, const char *in, size_
         in += size;
         n--;
     }
-    return n ? ((rill_reducer_fn *)k->batch)(k->context, state, in, n, out) : RILL_OK;
+    return n ? RILL_CALL(rill_reducer_fn, k, state, in, n, out) : RILL_OK;
 }
 
 static void seed_state(const rill_prefix *p, void *state) {

@@ -20,8 +20,7 @@ static rill_status begin(rill_sink *sink) {
 static rill_status cut_prefix(rill_sink *sink, rill_batch *batch, rill_batch *prefix) {
     while_sink *const w = (while_sink *)sink;
     const rill_kernel *const k = &sink->stage->kernel;
-    const rill_status status =
-        ((rill_predicate_fn *)k->batch)(k->context, batch->data, batch->count, w->mask);
+    const rill_status status = RILL_CALL(rill_predicate_fn, k, batch->data, batch->count, w->mask);
     if (status) return status;
     const uint8_t *const miss = memchr(w->mask, 0, batch->count);
     w->past = miss != NULL;

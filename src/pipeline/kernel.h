@@ -2,12 +2,14 @@
 #ifndef RILL_PIPELINE_KERNEL_H
 #define RILL_PIPELINE_KERNEL_H
 
+#include "base/fpenv.h"
+
 #include <rill/kernel.h>
 
 typedef void rill_any_fn(void);
 
 typedef struct rill_kernel {
-    rill_any_fn *batch; /* cast it back to the type that its descriptor declares */
+    rill_any_fn *batch; /* of the type that its descriptor declares */
     const void *context;
     const char *name;
     rill_type input;
@@ -16,6 +18,10 @@ typedef struct rill_kernel {
     rill_any_fn *columns; /* of the same type as `batch` */
     rill_masked_fn_ *masked;
 } rill_kernel;
+
+/* Calls a kernel's batch function, of type `Fn`, with its context and these arguments. */
+#define RILL_CALL(Fn, kernel, ...) \
+    rill_mended(((Fn *)(kernel)->batch)((kernel)->context, __VA_ARGS__))
 
 /* Which of a descriptor's two types mean something. */
 typedef enum rill_kernel_shape {

@@ -1,5 +1,6 @@
 #include "pipeline/pipeline.h"
 
+#include "base/fpenv.h"
 #include "base/spare.h"
 #include "base/type.h"
 
@@ -156,7 +157,7 @@ void rill_pipeline_free(rill_pipeline *pipeline) {
     rill_source_free(pipeline->source);
     if (pipeline->failure.status) rill_failure_clear(&pipeline->failure);
     for (size_t i = 0; i < pipeline->closer_count; i++)
-        pipeline->closers[i].handler(pipeline->closers[i].context);
+        RILL_IN_DEFAULT_FPENV(pipeline->closers[i].handler(pipeline->closers[i].context));
     rill_spare_give(pipeline->closers);
     rill_spare_give(pipeline);
 }

@@ -40,7 +40,8 @@ static rill_status advance(rill_reader *reader, size_t most, rill_batch *batch) 
             rill_box_number(r, &patches[n], done, batch);
             done += patches[n].rows * patches[n].length;
         }
-        const rill_status status = ((rill_cell_fn *)out->loop)(context, patches, n, to);
+        const rill_status status =
+            rill_mended(((rill_cell_fn *)out->loop)(context, patches, n, to));
         if (status) return rill_fail_within(status, "%s", reader->source->ops->name);
     }
     rill_box_look_ahead(r, batch);

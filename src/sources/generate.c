@@ -12,7 +12,7 @@ typedef struct generate {
 static rill_status advance(rill_reader *reader, size_t most, rill_batch *batch) {
     const rill_kernel *const k = &((const generate *)reader->source)->kernel;
     void *const out = rill_buffered_yield(reader, most, batch);
-    const rill_status status = ((rill_supplier_fn *)k->batch)(k->context, most, out);
+    const rill_status status = RILL_CALL(rill_supplier_fn, k, most, out);
     return status ? rill_fail_within(status, "generate") : RILL_OK;
 }
 

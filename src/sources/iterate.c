@@ -30,7 +30,7 @@ static rill_status advance(rill_reader *reader, size_t most, rill_batch *batch) 
     const uint64_t first = reader->next;
     char *const out = rill_buffered_yield(reader, most, batch);
     const rill_status status = make((const iterate *)reader->source, first, most, out);
-    return status ? rill_fail_within(status, "iterate") : RILL_OK;
+    return rill_mended(status) ? rill_fail_within(status, "iterate") : RILL_OK;
 }
 
 static rill_status advance_while(rill_reader *reader, size_t most, rill_batch *batch) {
@@ -42,9 +42,10 @@ static rill_status advance_while(rill_reader *reader, size_t most, rill_batch *b
         uint8_t keep = 0;
         rill_status status = make(it, reader->next + count, 1, out);
         if (!status) status = holds(it->condition.context, out, 1, &keep);
-        if (status) return rill_fail_within(status, "iterate_while");
+        if (status) return rill_fail_within(rill_mended(status), "iterate_while");
         if (!keep) break;
     }
+    rill_fpenv_mend();
     reader->exhausted = count < most;
     (void)rill_buffered_yield(reader, count, batch);
     return RILL_OK;

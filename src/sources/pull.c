@@ -1,6 +1,7 @@
 #include "sources/pull.h"
 
 #include "base/error.h"
+#include "base/fpenv.h"
 #include "base/type.h"
 #include "sources/buffered.h"
 
@@ -13,7 +14,7 @@ typedef struct pulled {
 rill_status rill_pull(rill_pull_fn *pull, void *context, void *out, size_t capacity,
                       size_t *count) {
     *count = 0;
-    const rill_status status = pull(context, out, capacity, count);
+    const rill_status status = rill_mended(pull(context, out, capacity, count));
     if (status || *count <= capacity) return status;
     return rill_fail(RILL_ERR_CALLBACK, "it gave %zu elements for a capacity of %zu", *count,
                      capacity);

@@ -34,8 +34,8 @@ static rill_status open_reader(rill_reader *reader) {
         if (!r->positions) status = RILL_ERR_NO_MEMORY;
     }
     if (!status && s->def.open)
-        status =
-            named(s->def.open(s->context, demand.any_order && s->def.position_span, &r->state));
+        status = named(rill_mended(
+            s->def.open(s->context, demand.any_order && s->def.position_span, &r->state)));
     r->open = !status;
     return status;
 }
@@ -44,8 +44,8 @@ static rill_status advance(rill_reader *reader, size_t most, rill_batch *batch) 
     const own_reader *const r = (const own_reader *)reader;
     const own_source *const s = (const own_source *)reader->source;
     size_t count = most;
-    const rill_status status =
-        s->def.read(s->context, r->state, reader->next, &count, r->base.buffer, r->positions);
+    const rill_status status = rill_mended(
+        s->def.read(s->context, r->state, reader->next, &count, r->base.buffer, r->positions));
     if (status) return named(status);
     if (!count || count > most)
         return rill_fail(RILL_ERR_CALLBACK, "a reader gave %zu elements when asked for %zu", count,
@@ -58,12 +58,12 @@ static rill_status advance(rill_reader *reader, size_t most, rill_batch *batch) 
 static void close_reader(rill_reader *reader) {
     const own_reader *const r = (const own_reader *)reader;
     const own_source *const s = (const own_source *)reader->source;
-    if (r->open && s->def.close) s->def.close(s->context, r->state);
+    if (r->open && s->def.close) RILL_IN_DEFAULT_FPENV(s->def.close(s->context, r->state));
 }
 
 static void destroy(rill_source *source) {
     const own_source *const s = (const own_source *)source;
-    if (s->def.destroy) s->def.destroy(s->context);
+    if (s->def.destroy) RILL_IN_DEFAULT_FPENV(s->def.destroy(s->context));
 }
 
 static const rill_source_ops ops = {.name = "reader",
@@ -87,7 +87,7 @@ rill_stream rill_of_reader(const rill_reader_def *def, void *ctx) {
         status ? NULL : rill_source_new(sizeof *s, &ops, copy.type, RILL_FLAGS_ARRAY, copy.count);
     if (!s) {
         const rill_stream failed = rill_stream_failed(status ? status : RILL_ERR_NO_MEMORY);
-        if (copy.destroy) copy.destroy(ctx);
+        if (copy.destroy) RILL_IN_DEFAULT_FPENV(copy.destroy(ctx));
         return failed;
     }
     s->def = copy;

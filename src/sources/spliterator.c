@@ -2,6 +2,7 @@
  * index of the source is one piece. */
 #include "base/arith.h"
 #include "base/error.h"
+#include "base/fpenv.h"
 #include "base/memory.h"
 #include "base/sized.h"
 #include "base/type.h"
@@ -86,7 +87,8 @@ static rill_status open_reader(rill_reader *reader) {
 static rill_status split(foreign *f, slot *span, size_t length) {
     void *prefix = NULL;
     if (length == 1) return RILL_OK;
-    rill_status status = f->def.try_split(span->piece, &prefix);
+    rill_status status;
+    RILL_IN_DEFAULT_FPENV(status = f->def.try_split(span->piece, &prefix));
     if (status || !prefix) return status;
     span[length / 2] = *span;
     span->piece = prefix;
@@ -125,7 +127,8 @@ static rill_status layout(const rill_source *source, rill_layout *out) {
     if (!f->def.domain || f->slot_count == 1) return RILL_OK;
     rill_status status = rill_get_topology(&topology);
     for (size_t i = 0; !status && i < f->slot_count; i++) {
-        const int32_t domain = f->def.domain(f->slots[i].piece);
+        int32_t domain;
+        RILL_IN_DEFAULT_FPENV(domain = f->def.domain(f->slots[i].piece));
         const bool exists = domain >= 0 && (uint32_t)domain < topology.domains;
         status = rill_layout_add(out, i + 1, exists ? domain : RILL_NO_DOMAIN);
     }
@@ -134,7 +137,8 @@ static rill_status layout(const rill_source *source, rill_layout *out) {
 
 static void destroy(rill_source *source) {
     foreign *const f = (foreign *)source;
-    for (size_t i = 0; f->def.destroy && i < f->slot_count; i++) f->def.destroy(f->slots[i].piece);
+    for (size_t i = 0; f->def.destroy && i < f->slot_count; i++)
+        RILL_IN_DEFAULT_FPENV(f->def.destroy(f->slots[i].piece));
     if (f->slots != &f->whole) free(f->slots);
 }
 
@@ -158,7 +162,7 @@ static rill_status check(const rill_spliterator_def *def, const void *piece, uin
     if (!(claims & RILL_SPLIT_SIZED)) return RILL_OK;
     if (!def->estimate_size)
         return rill_fail(RILL_ERR_ARGUMENT, "it is sized but estimate_size is null");
-    *size = def->estimate_size(piece);
+    RILL_IN_DEFAULT_FPENV(*size = def->estimate_size(piece));
     if (*size > RILL_MAX_EXTENT) return rill_fail(RILL_ERR_LIMIT, "its size is 2^63 or more");
     return RILL_OK;
 }
@@ -178,7 +182,7 @@ rill_stream rill_of_spliterator(const rill_spliterator_def *def, void *piece) {
     if (!f) {
         const rill_stream failed = rill_stream_failed(
             rill_fail_within(status ? status : RILL_ERR_NO_MEMORY, "spliterator"));
-        if (d.destroy) d.destroy(piece);
+        if (d.destroy) RILL_IN_DEFAULT_FPENV(d.destroy(piece));
         return failed;
     }
     f->def = d;

@@ -32,7 +32,7 @@ static rill_status advance(rill_reader *reader, size_t most, rill_batch *batch) 
     reader->next += most;
     batch->count = most;
     rill_output_give(out, reader->worker, batch);
-    return status ? rill_fail_within(status, "tabulate") : RILL_OK;
+    return rill_mended(status) ? rill_fail_within(status, "tabulate") : RILL_OK;
 }
 
 static const rill_source_ops ops = {.name = "tabulate",

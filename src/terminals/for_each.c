@@ -22,7 +22,7 @@ static rill_status accumulate(const rill_collector *c, void *state, const rill_b
     const rill_kernel *const k = &((const for_each *)c)->kernel;
     (void)state;
     (void)worker;
-    return ((rill_consumer_fn *)k->batch)(k->context, batch->data, batch->count);
+    return RILL_CALL(rill_consumer_fn, k, batch->data, batch->count);
 }
 
 static const rill_collector_ops ops = {

@@ -30,7 +30,7 @@ static rill_status accumulate(const rill_collector *c, void *state, const rill_b
     const match *const m = (const match *)c;
     _Alignas(RILL_CACHE_LINE) uint8_t mask[RILL_BATCH_MAX + RILL_ARENA_SLACK];
     const rill_status status =
-        ((rill_predicate_fn *)m->kernel.batch)(m->kernel.context, batch->data, batch->count, mask);
+        RILL_CALL(rill_predicate_fn, &m->kernel, batch->data, batch->count, mask);
     if (status) return status;
     const size_t passed = rill_kernels()->count_kept(mask, batch->count);
     worker->satisfied = passed != (m->witness_passes ? 0 : batch->count);

@@ -98,7 +98,7 @@ static rill_status consume(rill_spliterator *sp, const rill_kernel *k) {
         rill_status status = rill_piece_take(sp, RILL_BATCH_MAX, &batch);
         if (!batch.count) return status;
         rill_error_retire();
-        status = ((rill_consumer_fn *)k->batch)(k->context, batch.data, batch.count);
+        status = RILL_CALL(rill_consumer_fn, k, batch.data, batch.count);
         if (status) return rill_piece_fail(sp, rill_fail_within(status, "for_each_remaining"));
     }
 }

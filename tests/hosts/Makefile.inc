@@ -2,12 +2,14 @@ check_PROGRAMS += %D%/hosts %D%/fast_math
 TESTS += %D%/hosts %D%/fast_math %D%/output.sh
 EXTRA_DIST += %D%/output.sh
 
-%C%_hosts_LDADD = tests/property/librecipes.la tests/libharness.la
+%C%_hosts_LDADD = tests/property/librecipes.la tests/libharness.la -ldl
 %C%_hosts_LDFLAGS = -Wl,--wrap=pread
 %C%_hosts_SOURCES = \
     %D%/battery.c %D%/battery.h \
     %D%/build.h \
     %D%/forks.c %D%/child.c %D%/child.h \
+    %D%/lineage.c \
+    %D%/modes.c %D%/meddle.c %D%/meddle.h \
     %D%/pipelines.c %D%/pipelines.h \
     %D%/reading.c %D%/mishap.c %D%/mishap.h \
     %D%/stacks.c \
@@ -25,5 +27,5 @@ TESTS += %D%/hdf5
 endif
 %C%_hdf5_CPPFLAGS = $(librill_hdf5_la_CPPFLAGS)
 %C%_hdf5_LDADD = tests/hdf5/libwatched.la tests/libharness.la $(HDF5_LIBS) $(DEFLATE_LIBS)
-%C%_hdf5_SOURCES = %D%/hdf5.c %D%/child.c %D%/mishap.c \
+%C%_hdf5_SOURCES = %D%/hdf5.c %D%/child.c %D%/meddle.c %D%/mishap.c \
     tests/hdf5/watch.c tests/hdf5/write.c tests/io/compare.c tests/io/fixture.c

@@ -3,6 +3,7 @@
 #include "tests/hdf5/watch.h"
 #include "tests/hosts/build.h"
 #include "tests/hosts/child.h"
+#include "tests/hosts/meddle.h"
 #include "tests/hosts/mishap.h"
 #include "tests/support/harness.h"
 
@@ -32,6 +33,38 @@ static rill_stream of_file(const char *path) {
 TEST(a_dataset_in_mid_run) {
     check_mishaps(contiguous, of_file);
     check_mishaps(chunked, of_file);
+}
+
+static size_t meddling_filter(unsigned flags, size_t n, const unsigned settings[], size_t bytes,
+                              size_t *room,
+                              void **data) { // NOLINT(readability-non-const-parameter)
+    (void)n, (void)settings, (void)room, (void)data;
+    if (flags & H5Z_FLAG_REVERSE) spoil_mode();
+    return bytes;
+}
+
+TEST(a_filter_may_change_the_floating_point_mode) {
+    enum { COUNT = 64 };
+    static const H5Z_class2_t filter = {H5Z_CLASS_T_VERS, 301,  1,    1,
+                                        "meddle",         NULL, NULL, meddling_filter};
+    double values[COUNT];
+    for (size_t i = 0; i < COUNT; i++) values[i] = 0x1p-1074;
+    const char *const path = fixture_path("meddled.h5");
+    const hid_t file = new_file(path);
+    const hid_t creation = must(H5Pcreate(H5P_DATASET_CREATE));
+    must(H5Zregister(&filter) | H5Pset_chunk(creation, 1, &(hsize_t){COUNT}));
+    must(H5Pset_filter(creation, filter.id, H5Z_FLAG_MANDATORY, 0, NULL));
+    const hid_t space = must(H5Screate_simple(1, &(hsize_t){COUNT}, NULL));
+    const hid_t data = create(file, "v", H5T_IEEE_F64LE, space, creation);
+    must(H5Dwrite(data, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
+    must(H5Dclose(data));
+    must(H5Fclose(file));
+    FOR_THREADS(t) {
+        double sum = 0;
+        rill_stream s = of_file(path);
+        CHECK_OK(rill_sum_f64(on_threads(&s, t), &sum));
+        CHECK_BITS(sum, 0x1p-1068);
+    }
 }
 
 static const char *row;

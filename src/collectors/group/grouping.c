@@ -34,8 +34,7 @@ static rill_status make_keys(const grouping *g, const rill_batch *batch, rill_sc
     if (g->key.batch) {
         if (!scratch) return RILL_ERR_NO_MEMORY;
         void *const keys = scratch->data;
-        const rill_status status =
-            ((rill_mapper_fn *)g->key.batch)(g->key.context, batch->data, n, keys);
+        const rill_status status = RILL_CALL(rill_mapper_fn, &g->key, batch->data, n, keys);
         if (status) return status;
         in->keys = keys;
     }

@@ -57,8 +57,7 @@ static rill_status accumulate(const rill_collector *c, void *state, const rill_b
     const rill_kernel *const k = &((const partitioning *)c)->predicate;
     uint8_t mask[RILL_BATCH_MAX + RILL_ARENA_SLACK];
     uint32_t ids[RILL_BATCH_MAX];
-    const rill_status status =
-        ((rill_predicate_fn *)k->batch)(k->context, batch->data, batch->count, mask);
+    const rill_status status = RILL_CALL(rill_predicate_fn, k, batch->data, batch->count, mask);
     if (status) return status;
     for (size_t i = 0; i < batch->count; i++) ids[i] = mask[i] != 0;
     if (c->many) return rill_slots_add(slots_of(c), state, ids, batch, worker);

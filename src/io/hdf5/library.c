@@ -1,5 +1,7 @@
 #include "io/hdf5/library.h"
 
+#include "base/fpenv.h"
+
 #include <rill/numa.h>
 
 #include <errno.h>
@@ -17,8 +19,12 @@ static struct {
 #endif
 } callers;
 
+/* libhdf5 loads and runs filters, which may be anybody's code. */
+static rill_fpenv outer;
+
 void rill_h5_lock(void) {
     rill_lock_formats();
+    rill_fpenv_enter(&outer);
     (void)H5Eauto_is_v2(H5E_DEFAULT, &callers.is_v2);
     if (callers.is_v2) {
         (void)H5Eget_auto2(H5E_DEFAULT, &callers.printer, &callers.context);
@@ -37,6 +43,7 @@ void rill_h5_unlock(void) {
 #ifndef H5_NO_DEPRECATED_SYMBOLS
     if (!callers.is_v2) (void)H5Eset_auto1(callers.old_printer, callers.context);
 #endif
+    rill_fpenv_leave(&outer);
     rill_unlock_formats();
 }
 

@@ -1,3 +1,4 @@
+#include "base/fpenv.h"
 #include "io/netcdf/hdf5.h"
 
 #include <netcdf.h>
@@ -6,13 +7,18 @@
 extern int H5Eset_auto2(int64_t stack, int (*printer)(int64_t, void *), void *context)
     __attribute__((weak));
 
+/* It loads and runs filters, which may be anybody's code. */
+static rill_fpenv outer;
+
 /* libnetcdf silences libhdf5 for good, but only on the thread that first calls it. */
 void rill_nc_lock(void) {
     rill_lock_formats();
+    rill_fpenv_enter(&outer);
     if (H5Eset_auto2) (void)H5Eset_auto2(0, NULL, NULL);
 }
 
 void rill_nc_unlock(void) {
+    rill_fpenv_leave(&outer);
     rill_unlock_formats();
 }
 

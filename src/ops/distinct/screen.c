@@ -144,7 +144,7 @@ rill_status rill_screen_add(rill_screen *s, const rill_batch *batch) {
     for (size_t at = 0; at < batch->count && !status; at += step) {
         const void *const elements = (const char *)batch->data + at * stage->input.size;
         const size_t n = rill_least(step, batch->count - at);
-        if (keys) status = ((rill_mapper_fn *)k->batch)(k->context, elements, n, keys->data);
+        if (keys) status = RILL_CALL(rill_mapper_fn, k, elements, n, keys->data);
         if (!status) status = add_keyed(s, elements, keys ? keys->data : elements, n);
     }
     rill_scratch_return(s->worker, keys);

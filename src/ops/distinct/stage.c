@@ -34,8 +34,7 @@ static rill_status accept_any(rill_sink *sink, rill_batch *batch) {
     const rill_hashed_keys keys = {
         .hashes = d->hashes, .count = batch->count, .keys = d->keys ? d->keys : batch->data};
     rill_status status = RILL_OK;
-    if (d->keys)
-        status = ((rill_mapper_fn *)k->batch)(k->context, batch->data, keys.count, d->keys);
+    if (d->keys) status = RILL_CALL(rill_mapper_fn, k, batch->data, keys.count, d->keys);
     if (status) return status;
     d->index.domain = sink->worker->arena.domain;
     rill_hash_keys(d->index.type, keys.keys, keys.count, d->hashes);

@@ -27,7 +27,7 @@ typedef struct pair {
 } pair;
 
 static rill_status ask(const merging *m, rill_comparison work) {
-    return ((rill_comparator_fn *)m->comparator->batch)(m->comparator->context, &work);
+    return RILL_CALL(rill_comparator_fn, m->comparator, &work);
 }
 
 /* How often a run must double to reach n. */

@@ -52,8 +52,8 @@ rill_status rill_ordering_words(const rill_ordering *o, const void *in, size_t n
     }
     for (size_t i = 0; i < n; i += o->step) {
         const size_t count = rill_least(o->step, n - i);
-        const rill_status status = ((rill_mapper_fn *)o->key->batch)(
-            o->key->context, (const char *)in + i * o->type.size, count, room);
+        const rill_status status =
+            RILL_CALL(rill_mapper_fn, o->key, (const char *)in + i * o->type.size, count, room);
         if (status) return status;
         words_of_values(o->key->output, o->flip, room, count, words + i * o->width);
     }
