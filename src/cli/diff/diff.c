@@ -72,13 +72,14 @@ static bool holds(const rill_dataset *dataset, const char *contents) {
 static bool alike(job *j, const diff_variable pair[2], const char *field) {
     const rill_dataset *const a = pair[0].dataset;
     const rill_dataset *const b = pair[1].dataset;
-    const diff_sort sort = !a || !b                      ? DIFF_ABSENT
+    const bool both = a && b;
+    const diff_sort sort = !both                         ? DIFF_ABSENT
                            : !holds(a, diff_contents(b)) ? DIFF_CONTENTS
                            : !same_shape(a, b)           ? DIFF_SHAPE
                            : transposed(a, b)            ? DIFF_ORDER
                                                          : DIFF_VALUES;
     if (sort != DIFF_VALUES) report(j, &(diff_finding){.sort = sort, .pair = pair, .field = field});
-    return sort == DIFF_VALUES;
+    return both && sort == DIFF_VALUES;
 }
 
 static void warn_of_attribute(const diff_variable pair[2], const char *name, const char *plural) {

@@ -37,7 +37,7 @@ rill_status diff_slab_first(diff_slab *s, const diff_variable pair[2], int threa
         const uint64_t chunk =
             greatest(d->dimensions[k].chunk_length, pair[1].dataset->dimensions[k].chunk_length);
         const uint64_t room = greatest(most, CELLS_FOR_CHUNKS) / cells;
-        s->lengths[k] = least(greatest(chunk, 1), least(d->dimensions[k].length, room));
+        s->lengths[k] = greatest(least(chunk, least(d->dimensions[k].length, room)), 1);
     }
     most = greatest(most, cells);
     for (size_t k = d->rank; k--; cells = diff_slab_size(s))

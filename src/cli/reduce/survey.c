@@ -94,7 +94,8 @@ static rill_status join(reduce_job *job, const char *text) {
     reduce_codec codec = {.at = text, .pool = &pool};
     reduce_field *const pieces = reduce_new(&pool, job->options->operand_count, sizeof *pieces);
     size_t n = 0;
-    while (*codec.at && n < job->options->operand_count) reduce_code_field(&codec, &pieces[n++]);
+    while (text && *codec.at && n < job->options->operand_count)
+        reduce_code_field(&codec, &pieces[n++]);
     const rill_status status = n ? reduce_join(job, pieces, n) : RILL_OK;
     reduce_pool_free(&pool);
     return status;

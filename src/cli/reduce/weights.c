@@ -35,8 +35,8 @@ static run run_at(const weighing *w, uint64_t position) {
     const size_t last = w->rank - 1;
     uint64_t index[RILL_MAX_AXES];
     uint64_t rest = position;
+    const uint64_t left = w->shape[last] - position % w->shape[last];
     for (size_t k = w->rank; k--; rest /= w->shape[k]) index[k] = rest % w->shape[k];
-    const uint64_t left = w->shape[last] - index[last];
     run r = {position, left < LONGEST_RUN ? left : LONGEST_RUN, 1, w->ones, 1, w->ones};
     for (const factor *f = w->factors; f < w->factors + w->factor_count; f++) {
         const double *at = f->values;
