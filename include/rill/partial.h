@@ -49,8 +49,8 @@ RILL_API rill_status rill_partial_replace(rill_partial *partial, const void *byt
 
 /* Writes the encoded partial to a file, which appears whole or not at all. `label` is text that is
  * the same for all parts of one job and tells it from others; null stands for "". It may end in an
- * annex, which starts with a form feed, and which other parts of the job may lack. RILL_ERR_IO if
- * it cannot be written. */
+ * annex, which starts with a form feed, and which other parts of the job may lack. A last annex
+ * that starts with "\fnotes\n" is not compared at all. RILL_ERR_IO if it cannot be written. */
 RILL_API rill_status rill_save_part(const rill_partial *partial, const char *path,
                                     const char *label);
 

@@ -4,8 +4,8 @@
 #   job=$(sbatch --parsable --array=0-15 array.sbatch 16 parts stats data.npy)
 #   sbatch --dependency="afterok:${job%%;*}" merge.sbatch 16 parts
 #
-# To repeat a task that failed, give only its number to --array, and the same N. Outside an array,
-# as under plain bash, the tasks run in turn:
+# To repeat a task that failed, give only its number to --array, and the same N. If a file has
+# changed since, repeat them all. Outside an array, as under plain bash, the tasks run in turn:
 #
 #   bash array.sbatch 16 parts stats data.npy && bash merge.sbatch 16 parts
 #
@@ -16,7 +16,7 @@
 set -euo pipefail
 
 if [[ $# -lt 4 || ! $1 =~ ^[1-9][0-9]*$ ]]; then
-    echo "Usage: array.sbatch N FOLDER stats|hist|top [OPTION]... FILE..." >&2
+    echo "Usage: array.sbatch N FOLDER stats|hist|top|reduce [OPTION]... FILE..." >&2
     exit 2
 fi
 n=$1 folder=$2 command=$3

@@ -1,6 +1,6 @@
 #!/bin/bash
 # Prints the result of array.sbatch, which shows how to submit both. If any of the N parts is
-# missing or damaged, it names that part and prints no result.
+# missing or damaged, or a file changed between two tasks, it names the part and prints no result.
 #
 #SBATCH --job-name=rill-merge
 #SBATCH --ntasks=1
@@ -9,7 +9,7 @@
 set -euo pipefail
 
 if [[ $# -lt 2 || ! $1 =~ ^[1-9][0-9]*$ ]]; then
-    echo "Usage: merge.sbatch N FOLDER [--json]" >&2
+    echo "Usage: merge.sbatch N FOLDER [--json] [-o FILE] [--ignore-times]" >&2
     exit 2
 fi
 n=$1 folder=$2

@@ -7,13 +7,16 @@ cli_sources = \
     %D%/edges.c %D%/edges.h \
     %D%/files.c %D%/files.h \
     %D%/formats.c %D%/formats.h \
+    %D%/hash.h \
     %D%/hist.c \
     %D%/input.c %D%/input.h \
     %D%/interval.c %D%/interval.h \
     %D%/label.c %D%/label.h \
+    %D%/ledger.c %D%/ledger.h \
     %D%/ls.c \
     %D%/main.c \
     %D%/merge.c \
+    %D%/notes.c %D%/notes.h \
     %D%/opening.c %D%/opening.h \
     %D%/options.c %D%/options.h \
     %D%/output.c %D%/output.h \
@@ -23,6 +26,7 @@ cli_sources = \
     %D%/quote.c %D%/quote.h \
     %D%/ranks.h \
     %D%/share.c %D%/share.h \
+    %D%/sighting.c %D%/sighting.h \
     %D%/stats.c \
     %D%/top.c \
     %D%/topo.c \

@@ -12,6 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 static const int endings[] = {SIGTERM, SIGINT, SIGHUP, SIGQUIT, SIGXCPU, SIGXFSZ};
@@ -20,11 +21,11 @@ enum { ENDINGS = sizeof endings / sizeof endings[0] };
 static char folder[PATH_MAX];
 static pthread_t writer;
 
-/* It runs in a signal's handler, where readdir may not. */
+/* It runs in a signal's handler, where readdir may not. glibc has getdents64 only from 2.30. */
 static void remove_folder(void) {
     _Alignas(struct dirent64) char entries[4096];
     const int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    const ssize_t size = getdents64(fd, entries, sizeof entries);
+    const ssize_t size = syscall(SYS_getdents64, fd, entries, sizeof entries);
     for (ssize_t at = 0; at < size;) {
         const struct dirent64 *const entry = (const void *)(entries + at);
         (void)unlinkat(fd, entry->d_name, 0);

@@ -7,23 +7,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void write_word(FILE *out, const char *text) {
+void cli_word_write(FILE *out, const char *text) {
     for (const unsigned char *c = (const unsigned char *)text; c && *c; c++)
         (void)fprintf(out, *c <= ' ' || *c == '%' ? "%%%02x" : "%c", *c);
 }
 
 void cli_files_describe(FILE *out, const char *path, const rill_dataset *dataset) {
-    write_word(out, basename(path));
+    cli_word_write(out, basename(path));
     (void)fputc(' ', out);
-    write_word(out, cli_units_of(dataset));
+    cli_word_write(out, cli_units_of(dataset));
     if (!dataset) (void)fputs(" 0", out);
     for (size_t k = 0; dataset && k < dataset->rank; k++)
         (void)fprintf(out, " %" PRIu64, dataset->dimensions[k].length);
     (void)fputc('\n', out);
 }
 
-/* Decodes in place. Null for a word that is empty or absent. */
-static const char *read_word(char **line) {
+const char *cli_word_read(char **line) {
     char *const word = strsep(line, " ");
     if (!word || !*word) return NULL;
     char *to = word;
@@ -38,11 +37,11 @@ static const char *read_word(char **line) {
 }
 
 static bool read_line(char *line, uint64_t *shape, cli_file *out) {
-    out->name = read_word(&line);
-    out->units = read_word(&line);
+    out->name = cli_word_read(&line);
+    out->units = cli_word_read(&line);
     out->shape = shape;
     out->size = 1;
-    for (const char *word; (word = read_word(&line)); out->rank++) {
+    for (const char *word; (word = cli_word_read(&line)); out->rank++) {
         shape[out->rank] = strtoull(word, NULL, 10);
         if (__builtin_mul_overflow(out->size, shape[out->rank], &out->size)) out->size = UINT64_MAX;
     }

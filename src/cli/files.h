@@ -25,6 +25,11 @@ typedef struct cli_files {
     uint64_t *lengths;
 } cli_files;
 
+/* Any text as one word, and back. Reading decodes the line's next word in place, and gives null for
+ * one that is empty or absent. */
+void cli_word_write(FILE *out, const char *text);
+const char *cli_word_read(char **line);
+
 /* Writes a file's line. The dataset is null if the file lacks it. */
 void cli_files_describe(FILE *out, const char *path, const rill_dataset *dataset);
 

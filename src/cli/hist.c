@@ -103,7 +103,7 @@ static int run(const cli_options *options) {
         status = options->log ? space_by_ratio(options, &bins, &edges) : check_bins(options, bins);
     if (status == CLI_SUCCESS)
         status = cli_input_collect(&input, rill_binning(bins), &histogram, sizeof histogram);
-    rill_close(&input.values);
+    cli_input_close(&input);
     free(edges);
     if (status != CLI_SUCCESS) return status;
     print_histogram(&histogram, missing, options->json);

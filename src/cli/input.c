@@ -1,5 +1,6 @@
 #include "cli/input.h"
 
+#include "base/text.h"
 #include "cli/draft.h"
 #include "cli/label.h"
 #include "cli/opening.h"
@@ -44,24 +45,60 @@ void cli_input_open_as(cli_input *input, const cli_options *options, uint64_t *m
     if (options->filtered) cli_interval_keep(&options->where, s);
 }
 
+static bool compares_ranks(const cli_options *options) {
+    return cli_rank_count() > 1 && !options->ignore_times;
+}
+
+rill_status cli_input_note(cli_input *input, const char *path) {
+    const bool wanted = input->options->save || compares_ranks(input->options);
+    return wanted ? cli_notes_add(&input->notes, path) : RILL_OK;
+}
+
+void cli_input_close(cli_input *input) {
+    rill_close(&input->values);
+    cli_notes_free(&input->notes);
+}
+
 int cli_input_finish(cli_input *input, rill_status status) {
     cli_progress_erase(&input->progress);
+    cli_input_close(input);
     return status == RILL_OK ? CLI_SUCCESS : cli_library_failure(status);
+}
+
+static rill_status merge_parts(const cli_options *o, rill_collector *collector,
+                               rill_partial **out) {
+    const rill_status status =
+        o->ignore_times ? RILL_OK : cli_notes_compare_parts(o->operands, o->operand_count);
+    if (!status) return rill_merge_parts(o->operands, o->operand_count, collector, out);
+    rill_collector_free(collector);
+    return status;
 }
 
 static rill_status collect_partial(cli_input *input, rill_collector *collector,
                                    rill_partial **out) {
-    const cli_options *options = input->options;
-    if (options->merging)
-        return rill_merge_parts(options->operands, options->operand_count, collector, out);
+    if (input->options->merging) return merge_parts(input->options, collector, out);
+    if (compares_ranks(input->options))
+        rill_stream_fail(&input->values, cli_notes_compare_ranks(&input->notes));
     const rill_status status = rill_collect_partial(&input->values, collector, out);
     if (status == RILL_OK) rill_partial_counters(*out)[MISSING] = input->nans + input->masked;
     return cli_ranks_merge(status, *out);
 }
 
+/* For free(), or null if there is no memory. */
+static char *write_label(const cli_input *input) {
+    rill_text label;
+    FILE *const out = rill_text_open(&label);
+    if (!out) return NULL;
+    cli_label_write(out, input->options);
+    if (input->label_tail) (void)fputs(input->label_tail, out);
+    if (input->reading.files) (void)fprintf(out, "%s%s", annex, input->reading.files->text);
+    cli_notes_write(out, &input->notes);
+    return rill_text_close(&label, out);
+}
+
 typedef struct part {
-    const rill_partial *partial;
-    const char *label;
+    rill_partial *partial;
+    char *label;
 } part;
 
 static rill_status write_part(void *context, const char *draft) {
@@ -69,29 +106,26 @@ static rill_status write_part(void *context, const char *draft) {
     return rill_save_part(p->partial, draft, p->label);
 }
 
-static int save(cli_input *input, const rill_partial *partial) {
-    char *const head = cli_label_write(input->options);
-    char *label = NULL;
-    const cli_files *const files = input->reading.files;
-    if (head && asprintf(&label, "%s%s%s%s", head, input->label_tail ? input->label_tail : "",
-                         files ? annex : "", files ? files->text : "") < 0)
-        label = NULL;
-    free(head);
-    const rill_status status =
-        label ? cli_write_whole(input->options->save, write_part, &(part){partial, label})
-              : rill_fail(RILL_ERR_NO_MEMORY, "out of memory");
-    free(label);
+/* The label samples the files first, so that the reads, which fail after a change, vouch for it. */
+static int save(cli_input *input, rill_collector *collector) {
+    part p = {0};
+    if (!rill_stream_status(&input->values) && !(p.label = write_label(input)))
+        rill_stream_fail(&input->values, rill_fail(RILL_ERR_NO_MEMORY, "out of memory"));
+    rill_status status = collect_partial(input, collector, &p.partial);
+    if (!status) status = cli_write_whole(input->options->save, write_part, &p);
     const int outcome = cli_input_finish(input, status);
+    rill_partial_free(p.partial);
+    free(p.label);
     return outcome == CLI_SUCCESS ? CLI_SAVED : outcome;
 }
 
 /* A whole run is a merge of one part, so that there is one path to every printed result. */
 int cli_input_collect(cli_input *input, rill_collector *collector, void *result, size_t size) {
+    if (input->options->save) return save(input, collector);
     rill_partial *partial = NULL;
     const rill_status status = collect_partial(input, collector, &partial);
-    if (status != RILL_OK || input->options->save) {
-        const int outcome =
-            status != RILL_OK ? cli_input_finish(input, status) : save(input, partial);
+    if (status != RILL_OK) {
+        const int outcome = cli_input_finish(input, status);
         rill_partial_free(partial);
         return outcome;
     }

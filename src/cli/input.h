@@ -3,6 +3,7 @@
 #define RILL_CLI_INPUT_H
 
 #include "cli/files.h"
+#include "cli/notes.h"
 #include "cli/options.h"
 #include "cli/progress.h"
 
@@ -32,6 +33,7 @@ typedef struct cli_input {
     uint64_t nans;
     uint64_t masked;
     cli_reading reading;
+    cli_notes notes;
     const char *label_tail; /* a command may set it, for --save to append to the label */
     /* The ranks have each visited a run of files of their own, in rank order. If false, each has
      * visited all. It is the same on every rank. */
@@ -44,7 +46,14 @@ void cli_input_open(cli_input *input, const cli_options *options, uint64_t *miss
 void cli_input_open_as(cli_input *input, const cli_options *options, uint64_t *missing,
                        cli_reading reading);
 
-/* Takes the status of the terminal, reports any failure, and returns the exit status. */
+/* As cli_notes_add, for a file that other shards or ranks read too. */
+rill_status cli_input_note(cli_input *input, const char *path);
+
+/* For an input that may not have been run. It is harmless after cli_input_finish. */
+void cli_input_close(cli_input *input);
+
+/* Takes the status of the terminal, closes the input, reports any failure, and returns the exit
+ * status. */
 int cli_input_finish(cli_input *input, rill_status status);
 
 /* Runs the input into a collector, as rill_collect does, and finishes it. That covers the other

@@ -1,6 +1,6 @@
 #include "cli/label.h"
 
-#include "base/text.h"
+#include "cli/hash.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -18,19 +18,19 @@ static void write_text(FILE *out, const char *key, const char *text) {
     if (text) (void)fprintf(out, "%s %zu %s\n", key, strlen(text), text);
 }
 
-/* Simulations name their files alike, run after run, so a sample of the bytes is hashed (FNV-1a).
+/* Simulations name their files alike, run after run, so a sample of the bytes is hashed.
  * Neither the folder nor the date counts, since each node may read a copy of its own. */
 static void fingerprint(const char *path, char out[FINGERPRINT_SIZE]) {
     enum { BLOCK = 4096, STEPS = 16 };
     struct stat file = {0};
-    uint64_t hash = 0xcbf29ce484222325U;
+    uint64_t hash = CLI_HASH_START;
     const int fd = open(path, O_RDONLY | O_CLOEXEC);
     (void)fstat(fd, &file);
     const off_t last = file.st_size > BLOCK ? file.st_size - BLOCK : 0;
     for (off_t step = 0; step <= STEPS; step++) {
         uint8_t block[BLOCK];
         const ssize_t n = pread(fd, block, BLOCK, last - last / STEPS * step);
-        for (ssize_t i = 0; i < n; i++) hash = (hash ^ block[i]) * 0x100000001b3U;
+        if (n > 0) hash = cli_hash(hash, block, (size_t)n);
     }
     (void)close(fd);
     (void)snprintf(out, FINGERPRINT_SIZE, "\n%jd %016" PRIx64 " ", (intmax_t)file.st_size, hash);
@@ -49,10 +49,7 @@ bool cli_label_has_file(const char *label, const char *path) {
     return strstr(label, line);
 }
 
-char *cli_label_write(const cli_options *o) {
-    rill_text label;
-    FILE *const out = rill_text_open(&label);
-    if (!out) return NULL;
+void cli_label_write(FILE *out, const cli_options *o) {
     /* A rill that has no --log must not take its part for an ordinary histogram's. */
     (void)fprintf(out, "rill %s%s %zu %zu %d %a %a\n", o->command->name, o->log ? "-log" : "",
                   o->bins, o->count, o->smallest, o->range.low, o->range.high);
@@ -67,7 +64,6 @@ char *cli_label_write(const cli_options *o) {
     if (o->offset) (void)fprintf(out, "offset %" PRIu64 "\n", o->offset);
     if (o->skip_absent) (void)fputs("skip-absent\n", out);
     for (size_t i = 0; i < o->operand_count; i++) cli_label_write_file(out, o->operands[i]);
-    return rill_text_close(&label, out);
 }
 
 bool cli_label_read(const char *label, cli_options *o) {

@@ -7,8 +7,7 @@
 
 #include <stdio.h>
 
-/* For free(), or null if there is no memory. */
-char *cli_label_write(const cli_options *options);
+void cli_label_write(FILE *out, const cli_options *options);
 
 /* The line that stands for a file, and whether a label has one for a file of those contents. */
 void cli_label_write_file(FILE *out, const char *path);

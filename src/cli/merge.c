@@ -1,10 +1,12 @@
 #include "cli/label.h"
+#include "cli/notes.h"
 #include "cli/output.h"
 
 #include <stdlib.h>
 
 /* The command that saved the parts runs again, and takes them for its input. */
-static int run_again(const cli_options *options, const char *label) {
+static int run_again(const cli_options *options, char *label) {
+    (void)cli_notes_cut(label);
     cli_options original = *options;
     original.merging = true;
     original.label = label;
@@ -31,8 +33,9 @@ const cli_command cli_merge = {
     .summary = "the result of a job array, from the parts that its tasks saved",
     .description =
         "Merges the parts that stats, hist, top or reduce saved with --shard K/N --save\n"
-        "PART, and gives exactly what one run would. All N parts are needed, in any order.\n",
+        "PART, and gives exactly what one run would. All N parts are needed, in any order.\n"
+        "Parts that saw one file with different modification times are refused.\n",
     .operands = "PART...",
-    .options = CLI_OPTIONS_JSON | CLI_OPTIONS_OUTPUT,
+    .options = CLI_OPTIONS_JSON | CLI_OPTIONS_OUTPUT | CLI_OPTIONS_TIMES,
     .run = run,
 };

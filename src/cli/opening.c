@@ -26,8 +26,9 @@ static rill_status visit(void *context, size_t file, rill_catalog *catalog,
     (void)file;
     if (!dataset && cli_is_nameless(catalog)) return refuse_dataset(path);
     cli_files_describe(o->lines, path, dataset);
-    return reading->visit ? reading->visit(reading->context, o->next - 1, catalog, dataset)
-                          : RILL_OK;
+    const rill_status status = o->input->own_files ? RILL_OK : cli_input_note(o->input, path);
+    if (status || !reading->visit) return status;
+    return reading->visit(reading->context, o->next - 1, catalog, dataset);
 }
 
 /* If the stream failed because this operand lacks the dataset, adds what the user can do. */

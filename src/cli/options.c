@@ -35,6 +35,7 @@ enum {
     WEIGHTS,
     EXTENT,
     IGNORE_UNITS,
+    IGNORE_TIMES,
     OUTPUT,
     SHARD,
     SAVE,
@@ -63,6 +64,8 @@ static const struct known_option {
     {"extent", NULL, "weight by the cells' lengths, and latitudes by area", EXTENT,
      CLI_OPTIONS_REDUCE},
     {"ignore-units", NULL, "join files whose units differ", IGNORE_UNITS, CLI_OPTIONS_REDUCE},
+    {"ignore-times", NULL, "go on though a file's modification time has changed", IGNORE_TIMES,
+     CLI_OPTIONS_TIMES},
     {"output", "FILE", "or -o: write a reduction to a .nc, .npy or .csv file", OUTPUT,
      CLI_OPTIONS_OUTPUT},
     {"tolerance", "REL[,ABS]", "let a and b differ by ABS + REL * max(|a|, |b|)", TOLERANCE,
@@ -99,6 +102,8 @@ enum { KNOWN_COUNT = sizeof known / sizeof known[0] };
 
 static bool takes(const cli_command *command, const struct known_option *option) {
     if (cli_has_ranks && option->group == CLI_OPTIONS_PARTS) return false;
+    if (cli_has_ranks && option->group == CLI_OPTIONS_TIMES)
+        return command->options & CLI_OPTIONS_PARTS;
     return !option->group || (command->options & option->group);
 }
 
@@ -229,6 +234,7 @@ static int apply(const cli_command *command, int code, const char *word, cli_opt
     case WEIGHTS: out->weights = optarg; return CLI_SUCCESS;
     case EXTENT: out->extent = true; return CLI_SUCCESS;
     case IGNORE_UNITS: out->ignore_units = true; return CLI_SUCCESS;
+    case IGNORE_TIMES: out->ignore_times = true; return CLI_SUCCESS;
     case OUTPUT: out->output = optarg; return CLI_SUCCESS;
     case SHARD: return parse_shard(command, out);
     case SAVE: out->save = optarg; return CLI_SUCCESS;

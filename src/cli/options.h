@@ -18,6 +18,7 @@ enum {
     CLI_OPTIONS_REDUCE = 1 << 9,
     CLI_OPTIONS_OUTPUT = 1 << 10,
     CLI_OPTIONS_DIFF = 1 << 11,
+    CLI_OPTIONS_TIMES = 1 << 12, /* in rill-mpi, every command with CLI_OPTIONS_PARTS has it */
     CLI_OPTIONS_AGGREGATION = CLI_OPTIONS_FILES | CLI_OPTIONS_RAW | CLI_OPTIONS_DATASET |
                               CLI_OPTIONS_THREADS | CLI_OPTIONS_JSON
 };
@@ -50,6 +51,7 @@ struct cli_options {
     bool log;
     bool extent;
     bool ignore_units;
+    bool ignore_times;
     bool merging; /* the operands are saved parts */
     bool filtered;
     bool smallest;

@@ -63,33 +63,58 @@ static rill_status read_part(const char *path, part *p) {
     return about(path, status);
 }
 
-/* Checks a part, and keeps only its head. On success the caller frees *label, to which that points.
- */
-static rill_status read_head(const char *path, rill_part_head *head, char **label) {
+/* A part's head, with a label of its own. */
+typedef struct model {
+    const char *path;
+    rill_part_head head;
+    char *label;
+} model;
+
+static rill_status keep_head(const char *path, const rill_part_head *head, model *m) {
+    char *const copy = rill_calloc(head->label_length + 1, 1);
+    if (!copy) return RILL_ERR_NO_MEMORY;
+    free(m->label);
+    *m = (model){path, *head, copy};
+    m->head.label = memcpy(copy, head->label, head->label_length);
+    return RILL_OK;
+}
+
+/* Checks a part, and keeps only its head. The caller frees m->label. */
+static rill_status read_head(const char *path, model *m) {
     part p;
-    const rill_status status = read_part(path, &p);
-    char *const copy = status ? NULL : rill_calloc(p.head.label_length + 1, 1);
-    if (copy) {
-        *head = p.head;
-        head->label = *label = memcpy(copy, p.head.label, p.head.label_length);
-    }
+    rill_status status = read_part(path, &p);
+    if (!status) status = keep_head(path, &p.head, m);
     free(p.bytes);
-    return status || copy ? status : RILL_ERR_NO_MEMORY;
+    return status;
 }
 
 rill_status rill_part_label(const char *path, char **label) {
     if (!label) return rill_fail(RILL_ERR_ARGUMENT, "the place for the label is null");
-    return read_head(path, &(rill_part_head){0}, label);
+    model m = {0};
+    const rill_status status = read_head(path, &m);
+    if (m.label) *label = m.label;
+    return status;
+}
+
+/* A label's length without its notes, which are the part's own. */
+static size_t compared_length(const rill_part_head *head) {
+    static const char notes[] = "\fnotes\n";
+    const char *const last = memrchr(head->label, *notes, head->label_length);
+    const size_t at = last ? (size_t)(last - head->label) : head->label_length;
+    const bool noted = head->label_length - at >= strlen(notes) &&
+                       memcmp(head->label + at, notes, strlen(notes)) == 0;
+    return noted ? at : head->label_length;
 }
 
 static bool labels_agree(const rill_part_head *a, const rill_part_head *b) {
-    const rill_part_head *const longer = a->label_length > b->label_length ? a : b;
-    const size_t common = rill_least(a->label_length, b->label_length);
+    const size_t of_a = compared_length(a);
+    const size_t of_b = compared_length(b);
+    const size_t common = rill_least(of_a, of_b);
     return memcmp(a->label, b->label, common) == 0 &&
-           (longer->label_length == common || longer->label[common] == '\f');
+           (of_a == of_b || (of_a > of_b ? a : b)->label[common] == '\f');
 }
 
-static rill_status check_same_job(const char *path, const rill_part_head *a, const char *first_path,
+static rill_status check_same_job(const char *path, const rill_part_head *a, const char *other_path,
                                   const rill_part_head *b) {
     const char *const difference = !labels_agree(a, b)                 ? "label"
                                    : a->shard.count != b->shard.count  ? "number of shards"
@@ -98,7 +123,7 @@ static rill_status check_same_job(const char *path, const rill_part_head *a, con
                                                                        : NULL;
     if (!difference) return RILL_OK;
     return rill_fail(RILL_ERR_FORMAT, "%s: is of another job than %s: the %s differs", path,
-                     first_path, difference);
+                     other_path, difference);
 }
 
 typedef struct entry {
@@ -129,13 +154,16 @@ static rill_status check_complete(const char *const *paths, const entry *sorted,
                      gap, shards, n, shards);
 }
 
-/* Reads paths[given], which must belong with `first`, and adds it if there is a partial. */
-static rill_status visit(const char *const *paths, entry *e, const rill_part_head *first,
-                         rill_partial *into) {
+/* Reads paths[given], which must belong with the model, and adds it if there is a partial. The
+ * model has the longest label so far, since labels that agree with that one agree with each other.
+ */
+static rill_status visit(const char *const *paths, entry *e, model *m, rill_partial *into) {
     const char *const path = paths[e->given];
     part p;
     rill_status status = read_part(path, &p);
-    if (!status) status = check_same_job(path, &p.head, paths[0], first);
+    if (!status) status = check_same_job(path, &p.head, m->path, &m->head);
+    if (!status && compared_length(&p.head) > compared_length(&m->head))
+        status = keep_head(path, &p.head, m);
     if (!status && into && p.head.shard.index != e->shard)
         status = rill_fail(RILL_ERR_IO, "%s: changed during the merge", path);
     if (!status && into) status = about(path, rill_partial_add(into, &p.head, &p.state));
@@ -144,19 +172,18 @@ static rill_status visit(const char *const *paths, entry *e, const rill_part_hea
     return status;
 }
 
-static rill_status merge(const char *const *paths, size_t n, const rill_part_head *first,
-                         rill_partial *into) {
+static rill_status merge(const char *const *paths, size_t n, model *m, rill_partial *into) {
     entry *const order = rill_calloc(n, sizeof *order);
     if (!order) return RILL_ERR_NO_MEMORY;
     rill_status status = RILL_OK;
     for (size_t i = 0; i < n && !status; i++) {
         order[i].given = i;
-        status = visit(paths, &order[i], first, NULL);
+        status = visit(paths, &order[i], m, NULL);
     }
     qsort(order, n, sizeof *order, by_shard);
-    if (!status) status = check_complete(paths, order, n, first->shard.count);
-    for (size_t i = 0; i < n && !status; i++) status = visit(paths, &order[i], first, into);
-    into->shard.whole = first->shard.whole;
+    if (!status) status = check_complete(paths, order, n, m->head.shard.count);
+    for (size_t i = 0; i < n && !status; i++) status = visit(paths, &order[i], m, into);
+    into->shard.whole = m->head.shard.whole;
     free(order);
     return status;
 }
@@ -167,17 +194,16 @@ rill_status rill_merge_parts(const char *const *paths, size_t n, rill_collector 
         rill_collector_free(c);
         return rill_fail(RILL_ERR_ARGUMENT, "the place for the partial result is null");
     }
-    rill_part_head first = {.label = ""};
-    char *label = NULL;
+    model m = {.head.label = ""};
     rill_partial *partial = NULL;
     rill_status status = rill_paths_check(paths, n);
-    if (!status) status = read_head(paths[0], &first, &label);
+    if (!status) status = read_head(paths[0], &m);
     if (status)
         rill_collector_free(c);
     else
-        status = rill_partial_new(c, first.type, &partial);
-    if (partial) status = merge(paths, n, &first, partial);
-    free(label);
+        status = rill_partial_new(c, m.head.type, &partial);
+    if (partial) status = merge(paths, n, &m, partial);
+    free(m.label);
     if (status)
         rill_partial_free(partial);
     else

@@ -169,6 +169,24 @@ TEST(parts_merge_in_any_order_and_strays_are_named) {
     remove_folder();
 }
 
+static rill_status merge_labelled(const char *a, const char *b, const char *c) {
+    const char *const labels[] = {a, b, c};
+    rill_status status = RILL_OK;
+    for (uint64_t k = 0; k < 3 && !status; k++) status = save(paths[k], 5, k, 3, labels[k]);
+    return status ? status : merge(paths, 3);
+}
+
+TEST(annexes_may_be_absent_and_only_notes_may_differ) {
+    make_folder();
+    CHECK_OK(merge_labelled("job", "job\fnotes\na", "job\fnotes\nb"));
+    CHECK_OK(merge_labelled("job\fnotes\na", "job\fx\fnotes\nb", "job\fx"));
+    CHECK_FAILS(merge_labelled("job", "job\fx", "job\fy"), RILL_ERR_FORMAT, "p2: is of another");
+    CHECK_FAILS(merge_labelled("job", "job\fnotes", "job\fnote"), RILL_ERR_FORMAT, "p2: is of");
+    CHECK_FAILS(merge_labelled("job\fnotes\n", "job", "jobs\fnotes\n"), RILL_ERR_FORMAT,
+                "p2: is of");
+    remove_folder();
+}
+
 TEST(any_changed_byte_is_noticed) {
     rill_partial *partial = NULL;
     rill_array bytes = {0};

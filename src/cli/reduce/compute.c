@@ -39,11 +39,9 @@ static rill_collector *with_counts(const reduce_job *job, rill_collector *cells)
 
 int reduce_compute(reduce_job *job, cli_input *input, reduce_result *out) {
     const size_t n = reduce_cells(job);
-    if (n > RILL_MAX_CELLS) {
-        rill_close(&input->values);
+    if (n > RILL_MAX_CELLS)
         return cli_input_finish(
             input, rill_fail(RILL_ERR_LIMIT, "the result would have more than 2^32 cells"));
-    }
     const bool integers = gives_integers(job);
     const bool empty_is_zero = integers || job->op == REDUCE_SUM;
     const size_t size = (empty_is_zero ? 2 : 1) * sizeof(double);

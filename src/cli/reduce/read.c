@@ -327,7 +327,7 @@ static rill_status check_grid(const reading *r, const rill_dataset *d) {
     return RILL_OK;
 }
 
-rill_status reduce_read_weights(reduce_job *job) {
+rill_status reduce_read_weights(reduce_job *job, cli_input *input) {
     reduce_field *const field = &job->field;
     reading r = {.path = job->weights_path, .pool = &job->pool, .field = field};
     const rill_dataset_options formats = cli_dataset_options(&(cli_options){0});
@@ -339,6 +339,7 @@ rill_status reduce_read_weights(reduce_job *job) {
         r.ranges[0] = (rill_slice_range){0, 1, field->whole[0]};
     }
     if (!status) status = rill_catalog_open(r.path, &formats, &r.catalog);
+    if (!status) status = cli_input_note(input, r.path);
     if (!status) status = rill_catalog_find(r.catalog, job->weights_name, NULL, &d);
     if (!status) status = read_weights(&r, d, job->weights_name);
     if (!status && d) status = check_grid(&r, d);

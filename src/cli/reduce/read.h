@@ -2,6 +2,7 @@
 #ifndef RILL_CLI_REDUCE_READ_H
 #define RILL_CLI_REDUCE_READ_H
 
+#include "cli/input.h"
 #include "cli/reduce/job.h"
 
 #include <rill/dataset.h>
@@ -12,6 +13,6 @@ rill_status reduce_read_field(const reduce_job *job, size_t file, rill_catalog *
                               const rill_dataset *dataset, reduce_pool *pool, reduce_field *out);
 
 /* Gives the joined field the weights that have a file of their own. */
-rill_status reduce_read_weights(reduce_job *job);
+rill_status reduce_read_weights(reduce_job *job, cli_input *input);
 
 #endif

@@ -29,7 +29,6 @@ static int run_job(reduce_job *job) {
     reduce_result result;
     char *tail = NULL;
     rill_status status = prepare(job, &input, &tail);
-    if (status) rill_close(&input.values);
     const int outcome =
         status ? cli_input_finish(&input, status) : reduce_compute(job, &input, &result);
     free(tail);

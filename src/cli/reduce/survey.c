@@ -119,6 +119,6 @@ rill_status reduce_survey(reduce_job *job, cli_input *input) {
     status = end_text(&s, rill_stream_status(&input->values), input->own_files, &pieces);
     if (!status) status = join(job, pieces);
     free(pieces);
-    if (!status && job->weights_path) status = reduce_read_weights(job);
+    if (!status && job->weights_path) status = reduce_read_weights(job, input);
     return cli_ranks_agree(status);
 }
