@@ -72,14 +72,13 @@ static bool holds(const rill_dataset *dataset, const char *contents) {
 static bool alike(job *j, const diff_variable pair[2], const char *field) {
     const rill_dataset *const a = pair[0].dataset;
     const rill_dataset *const b = pair[1].dataset;
-    const bool both = a && b;
-    const diff_sort sort = !both                         ? DIFF_ABSENT
+    const diff_sort sort = !a || !b                      ? DIFF_ABSENT
                            : !holds(a, diff_contents(b)) ? DIFF_CONTENTS
                            : !same_shape(a, b)           ? DIFF_SHAPE
                            : transposed(a, b)            ? DIFF_ORDER
                                                          : DIFF_VALUES;
     if (sort != DIFF_VALUES) report(j, &(diff_finding){.sort = sort, .pair = pair, .field = field});
-    return both && sort == DIFF_VALUES;
+    return sort == DIFF_VALUES;
 }
 
 static void warn_of_attribute(const diff_variable pair[2], const char *name, const char *plural) {
@@ -97,7 +96,7 @@ static void compare_values(job *j, const diff_variable pair[2], const char *fiel
     warn_of_attribute(pair, "calendar", "calendars");
     diff_finding found = {.sort = DIFF_VALUES, .pair = pair, .field = field};
     if (!holds(a, "numbers") && !holds(a, "characters")) {
-        if (diff_size(a)) pass_over(j, pair, a->contents);
+        if (diff_size(a)) pass_over(j, pair, diff_contents(a));
     } else if (succeeds(j, diff_compare(pair, &j->rules, &found.tally)) && found.tally.count) {
         report(j, &found);
     }
