@@ -99,7 +99,7 @@ static void run_tree(tree *t) {
 
 static void run_region(void *context) {
     tree *const t = context;
-#pragma omp parallel default(none) shared(t) num_threads((int)t->team)
+#pragma omp parallel default(none) firstprivate(t) num_threads((int)t->team)
     if (omp_get_thread_num() == 0) run_tree(t);
 }
 

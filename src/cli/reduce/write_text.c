@@ -36,7 +36,8 @@ static cli_value number_at(const reduce_numbers *numbers, size_t i) {
     const double x = ((const double *)numbers->data)[i];
     if (isnan(x)) return (cli_value){.form = CLI_UNDEFINED};
     if (numbers->kind == RILL_F32 || numbers->kind == RILL_F64) return cli_real(x);
-    return cli_element(&(cli_column){.kind = RILL_I64, .values = &(int64_t){(int64_t)x}}, 0);
+    const int64_t whole = (int64_t)x;
+    return cli_element(&(cli_column){.kind = RILL_I64, .values = &whole}, 0);
 }
 
 static cli_value coordinate_at(const columns *c, size_t column, uint64_t index) {

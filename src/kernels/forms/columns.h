@@ -4,14 +4,21 @@
 
 #include "kernels/forms/vector.h"
 
+#if FORM_BYTES > 16
+/* _mm256_loadu2_m128d, which gcc 8 lacks. */
+INLINE __m256d two_pairs(const double *high, const double *low) {
+    return _mm256_insertf128_pd(_mm256_castpd128_pd256(_mm_loadu_pd(low)), _mm_loadu_pd(high), 1);
+}
+#endif
+
 /* The first two doubles of every other record, as far as a vector holds them. */
 INLINE f64v alternate_pairs(const double *from, size_t width) {
 #if FORM_BYTES > 16
-    const __m256d low = _mm256_loadu2_m128d(from + 2 * width, from);
+    const __m256d low = two_pairs(from + 2 * width, from);
 #endif
 #if FORM_BYTES == 64
     return _mm512_insertf64x4(_mm512_castpd256_pd512(low),
-                              _mm256_loadu2_m128d(from + 6 * width, from + 4 * width), 1);
+                              two_pairs(from + 6 * width, from + 4 * width), 1);
 #elif FORM_BYTES == 32
     return low;
 #else

@@ -22,7 +22,7 @@ INLINE f64v load_terms(const void *in, rill_terms terms, size_t i, size_t count)
 #if FORM_BYTES == 32
     const f64v x = _mm256_cvtps_pd(narrow);
 #else
-    const f64v x = __builtin_convertvector(narrow, f64v);
+    const f64v x = {narrow[0], narrow[1]};
 #endif
 #endif
     return terms == RILL_TERMS_F32 ? x : x * x;

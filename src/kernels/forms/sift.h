@@ -22,9 +22,9 @@ INLINE void sift_each(rill_sifted *s, const char *in, rill_kind kind, size_t n, 
 /* The keys of LANES numbers of 4 or 8 bytes. */
 INLINE i64v wide_keys(const char *in, rill_kind kind) {
     if (rill_number_size(kind) == 8) return (i64v)keys_of(load(in), kind);
-    int32_t __attribute__((vector_size(FORM_BYTES / 2))) narrow;
+    long long __attribute__((vector_size(FORM_BYTES / 2))) narrow;
     memcpy(&narrow, in, sizeof narrow);
-    const i64v bits = __builtin_convertvector(narrow, i64v);
+    const i64v bits = (i64v)NATIVE(cvtepi32_epi64)(narrow);
     if (kind == RILL_F32) return bits ^ ((bits < 0) & INT32_MAX);
     return kind == RILL_I32 ? bits : bits ^ INT32_MIN;
 }
