@@ -58,7 +58,8 @@ typedef struct rill_weighted_deposit {
 
 /* For a stream of rill_deposit, or of rill_weighted_deposit for the two ops of pairs. With
  * rill_map_multi, one element can feed several cells. RILL_ERR_ARGUMENT for a cell that is not
- * below n. */
+ * below n. A zip of u64 or i64 with doubles will do, as will rill_enumerate of doubles. One with
+ * other members is RILL_ERR_TYPE. */
 RILL_API rill_status rill_reduce_cells(rill_stream *s, rill_op op, double *out, size_t n);
 
 /* The same as collectors, whose result is a double[n]. They keep an exact state for every cell, so

@@ -1,7 +1,11 @@
 /* Exact results from pairs and vectors of doubles. Products are not rounded: each result is the
  * exact one, rounded once, so its bits depend on no order, thread count or instruction set. The
  * terminals consume their stream, write *out only on success, and give RILL_ERR_TYPE for elements
- * of another type. */
+ * of another type.
+ *
+ * Records of your own are taken for doubles if their size and alignment fit. Those of rill_zip,
+ * rill_enumerate and windows are refused unless every member is a double or such a record: use
+ * rill_as_f64 on a zip's inputs, or map the records. */
 #ifndef RILL_MOMENTS_H
 #define RILL_MOMENTS_H
 

@@ -75,8 +75,16 @@ RILL_API rill_stream rill_tabulate_box(const rill_box *box, const rill_cell *f, 
 /* Pairs the elements of two streams, until either ends, in the struct that RILL_PAIR declares, with
  * any padding zeroed. Positions count the pairs. It consumes both streams, and is parallel if
  * either is. Arrays and views that are only mapped, skipped or limited are read by all workers at
- * once. Other streams are pulled in order, and may run a little past the last pair. */
+ * once. Other streams are pulled in order, and may run a little past the last pair. The stream
+ * knows its members' types, so a terminal that reads doubles refuses others: see <rill/moments.h>.
+ */
 RILL_API rill_stream rill_zip(rill_stream *first, rill_stream *second);
+
+/* The same, but streams of unequal lengths are RILL_ERR_ARGUMENT. If their sizes, or those of what
+ * they are shards of, tell so, it has failed already. Otherwise it fails after its last pair, which
+ * a short circuit may never pass. */
+RILL_API rill_stream rill_zip_strict(rill_stream *first, rill_stream *second);
+
 #define RILL_PAIR(name, First, first, Second, second) \
     typedef struct name {                             \
         __typeof__(First) first;                      \

@@ -62,10 +62,10 @@ rill_collector *rill_adaptor_new(const rill_collector_ops *ops, rill_collector *
     return &a->base;
 }
 
-rill_status rill_adaptor_bind(rill_collector *c, rill_type type) {
+rill_status rill_adaptor_bind(rill_collector *c, const rill_type *made) {
     rill_adaptor *const a = (rill_adaptor *)c;
     c->signature = rill_kernel_signature(&a->kernel);
-    const rill_status status = rill_collector_bind_child(c, a->child, type);
+    const rill_status status = rill_collector_bind_child(c, a->child, made);
     if (status) return status;
     /* What the child lacks stays null, so that a grouping can skip a million empty calls. */
     const rill_collector_ops *const own = a->child->ops;

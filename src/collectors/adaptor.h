@@ -22,8 +22,8 @@ rill_collector *rill_adaptor_new(const rill_collector_ops *ops, rill_collector *
                                  const void *descriptor, const void *context,
                                  rill_kernel_shape shape);
 
-/* Binds the child to `type`, and takes on its state and result. */
-rill_status rill_adaptor_bind(rill_collector *c, rill_type type);
+/* Binds the child as rill_collector_bind_child does, and takes on its state and result. */
+rill_status rill_adaptor_bind(rill_collector *c, const rill_type *made);
 
 /* Where a batch goes: to one state, or with `ids` to many. */
 typedef struct rill_recipients {

@@ -5,7 +5,7 @@
 
 static rill_status bind(rill_collector *c) {
     const rill_kernel *const k = &((rill_adaptor *)c)->kernel;
-    const rill_status status = rill_adaptor_bind(c, c->input);
+    const rill_status status = rill_adaptor_bind(c, NULL);
     if (status) return status;
     if (!rill_same_type(k->input, c->result))
         return rill_fail(RILL_ERR_TYPE, "%s: %s takes %s but the collector gives %s", c->name,

@@ -51,6 +51,8 @@ static slot slot_after(slot s, rill_op op) {
 
 static rill_status bind(rill_collector *c) {
     each *const e = (each *)c;
+    const rill_status status = rill_members_expect(c->name, RILL_AS_DOUBLES, c->members);
+    if (status) return status;
     if (c->input.size != e->width * sizeof(double) || c->input.align < _Alignof(double) ||
         rill_is_integer(c->input.kind))
         return rill_fail(RILL_ERR_TYPE, "%s takes records of %zu doubles but the stream holds %s",

@@ -6,7 +6,7 @@ static rill_status bind(rill_collector *c) {
     ((rill_adaptor *)c)->filters = true;
     const rill_status status =
         rill_type_expect(c->name, ((rill_adaptor *)c)->kernel.input, c->input);
-    return status ? status : rill_adaptor_bind(c, c->input);
+    return status ? status : rill_adaptor_bind(c, NULL);
 }
 
 /* What a batch needs beside the elements that are kept, with room for the kernels' slack. */

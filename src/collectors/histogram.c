@@ -22,7 +22,7 @@ static bool is_weighted(const rill_collector *c) {
 static rill_status bind(rill_collector *c) {
     rill_tallying_bind((rill_tallying *)c);
     c->result = RILL_TYPE(rill_histogram);
-    return is_weighted(c) ? rill_type_expect(c->name, RILL_TYPE(rill_pair), c->input)
+    return is_weighted(c) ? rill_collector_expect(c, RILL_TYPE(rill_pair), RILL_AS_DOUBLES)
                           : rill_type_expect_numeric(c->name, c->input);
 }
 

@@ -5,7 +5,7 @@
 static rill_status bind(rill_collector *c) {
     const rill_kernel *const k = &((rill_adaptor *)c)->kernel;
     const rill_status status = rill_type_expect(c->name, k->input, c->input);
-    return status ? status : rill_adaptor_bind(c, k->output);
+    return status ? status : rill_adaptor_bind(c, &k->output);
 }
 
 static rill_status scatter(const rill_collector *c, void *states, size_t stride,

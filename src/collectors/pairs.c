@@ -11,7 +11,7 @@ enum { XY, Y, X, XX, YY, ALL };
 static rill_status bind(rill_collector *c) {
     const bool all = ((const rill_banker *)c)->sums == ALL;
     rill_banker_bind(c, all ? RILL_TYPE(rill_pair_summary) : RILL_TYPE(double));
-    return rill_type_expect(c->name, RILL_TYPE(rill_pair), c->input);
+    return rill_collector_expect(c, RILL_TYPE(rill_pair), RILL_AS_DOUBLES);
 }
 
 static rill_status accumulate(const rill_collector *c, void *state, const rill_batch *batch,

@@ -34,7 +34,7 @@ static rill_status bind(rill_collector *c) {
     tee *const t = (tee *)c;
     c->plain_result = true;
     for (branch *b = t->branches; b < t->branches + t->count; b++) {
-        const rill_status status = rill_collector_bind_child(c, b->c, c->input);
+        const rill_status status = rill_collector_bind_child(c, b->c, NULL);
         if (status) return status;
         b->state_offset = add_member(&c->state, b->c->state);
         b->result_offset = add_member(&c->result, b->c->result);

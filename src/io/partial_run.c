@@ -73,7 +73,8 @@ rill_status rill_collect_partial(rill_stream *s, rill_collector *c, rill_partial
     if (status)
         rill_collector_free(c);
     else
-        status = rill_partial_new(c, pipeline->type, &partial);
+        status = rill_partial_new(rill_collector_knowing(c, pipeline->members), pipeline->type,
+                                  &partial);
     if (partial) status = run_into(partial, pipeline);
     rill_pipeline_free(pipeline);
     if (status || !out)

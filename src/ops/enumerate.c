@@ -67,6 +67,8 @@ rill_stream *rill_enumerate(rill_stream *s) {
     const rill_type pair = rill_pair_type(RILL_TYPE(uint64_t), stage->input);
     const rill_status status = rill_type_check(pair);
     if (status) return rill_stream_mark(s, rill_stage_failed(stage, status));
-    rill_pipeline_of(s)->type = stage->output = pair;
+    const rill_members members = rill_members_of_pair(RILL_TYPE(uint64_t), (rill_members){0},
+                                                      stage->input, rill_pipeline_of(s)->members);
+    rill_last_stage_makes(s, pair, members);
     return s;
 }

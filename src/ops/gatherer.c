@@ -68,7 +68,7 @@ void *rill_append_adopted(rill_stream *s, const rill_stage_ops *ops, size_t size
         return NULL;
     }
     stage->kernel = *kernel;
-    rill_pipeline_of(s)->type = stage->output = kernel->output;
+    rill_last_stage_makes(s, kernel->output, (rill_members){0});
     return stage;
 }
 

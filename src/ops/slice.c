@@ -87,9 +87,9 @@ rill_stream *rill_shard(rill_stream *s, uint64_t k, uint64_t n) {
         return rill_stream_mark(
             s, rill_fail(RILL_ERR_ARGUMENT, "shard %" PRIu64 "/%" PRIu64 " %s", k, n, fault));
     const uint64_t whole = of_source ? p->source->extent : p->size;
-    const uint64_t begin_at = (uint64_t)((rill_uint128)whole * k / n);
-    const uint64_t end_at = (uint64_t)((rill_uint128)whole * (k + 1) / n);
     p->shard = (rill_shard_info){k, n, whole};
+    const uint64_t begin_at = rill_shard_start(p->shard, k);
+    const uint64_t end_at = rill_shard_start(p->shard, k + 1);
     if (rill_pipeline_of(slice(s, &ops, begin_at, end_at - begin_at)) && of_source)
         p->stages[p->stage_count - 1]->traits |= RILL_STAGE_SLICES_SOURCE;
     return s;

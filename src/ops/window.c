@@ -100,7 +100,8 @@ static void attach(const rill_gatherer *part, rill_stream *s) {
         return;
     }
     const size_t size = rill_round_up(stage->offset + w->length * item.size, align);
-    rill_pipeline_of(s)->type = stage->base.output = (rill_type){RILL_RECORD, align, size};
+    rill_last_stage_makes(s, (rill_type){RILL_RECORD, align, size},
+                          rill_members_of_window(item, rill_pipeline_of(s)->members));
 }
 
 static rill_gatherer *make(const rill_stage_ops *ops, size_t length, size_t step) {

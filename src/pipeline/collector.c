@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/mix.h"
 #include "base/spare.h"
+#include "base/type.h"
 #include "pipeline/codec.h"
 
 #include <stdatomic.h>
@@ -62,6 +63,16 @@ rill_collector *rill_collector_named(rill_collector *c, const char *name) {
     return c;
 }
 
+rill_collector *rill_collector_knowing(rill_collector *c, rill_members members) {
+    if (c && c != &no_memory) c->members = members;
+    return c;
+}
+
+rill_status rill_collector_expect(const rill_collector *c, rill_type type, rill_record_use use) {
+    const rill_status status = rill_members_expect(c->name, use, c->members);
+    return status ? status : rill_type_expect(c->name, type, c->input);
+}
+
 rill_status rill_collector_bind(rill_collector *c, rill_type input) {
     if (!c) return rill_fail(RILL_ERR_ARGUMENT, "the collector is null");
     if (c != &no_memory) c->input = input;
@@ -76,14 +87,15 @@ rill_status rill_collector_bind(rill_collector *c, rill_type input) {
 }
 
 rill_status rill_collector_bind_child(rill_collector *parent, rill_collector *child,
-                                      rill_type input) {
+                                      const rill_type *made) {
     if (!child)
         return rill_fail(RILL_ERR_ARGUMENT, "%s: the downstream collector is null", parent->name);
     if (child != &no_memory) child->many |= parent->many;
     if (parent->depth == RILL_MAX_NESTING)
         return rill_fail(RILL_ERR_LIMIT, "collectors nest more than %d deep", RILL_MAX_NESTING);
     if (child != &no_memory) child->depth = parent->depth + 1;
-    const rill_status status = rill_collector_bind(child, input);
+    if (!made) (void)rill_collector_knowing(child, parent->members);
+    const rill_status status = rill_collector_bind(child, made ? *made : parent->input);
     if (status == RILL_ERR_LIMIT) return status; /* a hundred names would bury the cause */
     if (status) return rill_fail_within(status, "%s", parent->name);
     if (child->merging > parent->merging) parent->merging = child->merging;

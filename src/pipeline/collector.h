@@ -2,6 +2,7 @@
 #ifndef RILL_PIPELINE_COLLECTOR_H
 #define RILL_PIPELINE_COLLECTOR_H
 
+#include "pipeline/members.h"
 #include "pipeline/tiling.h"
 #include "pipeline/worker.h"
 
@@ -78,10 +79,11 @@ typedef struct rill_collector_ops {
 /* The first member of each collector's own struct. */
 struct rill_collector {
     const rill_collector_ops *ops;
-    const char *name; /* for messages: that of `ops`, or of the terminal that it serves */
-    rill_type input;  /* set before `bind` */
-    bool many;        /* likewise: there will be a state for each group, so it should be small */
-    uint32_t depth;   /* likewise: how many collectors it is inside */
+    const char *name;     /* for messages: that of `ops`, or of the terminal that it serves */
+    rill_type input;      /* set before `bind` */
+    rill_members members; /* likewise */
+    bool many;      /* likewise: there will be a state for each group, so it should be small */
+    uint32_t depth; /* likewise: how many collectors it is inside */
     _Atomic uint32_t other_owners;
     rill_collector *next_to_free;
     const char *unsavable; /* once bound: the name of a collector in it that has no `save` */
@@ -140,6 +142,12 @@ rill_collector *rill_collector_plain(const rill_collector_ops *ops);
 /* Gives `c` the name of the terminal that it serves, and returns it. */
 rill_collector *rill_collector_named(rill_collector *c, const char *name);
 
+/* Tells `c`, before it is bound, what is in its records. Harmless on null. Returns it. */
+rill_collector *rill_collector_knowing(rill_collector *c, rill_members members);
+
+/* For `bind`. Fails unless the input is of `type`, with members that are fit for that use. */
+rill_status rill_collector_expect(const rill_collector *c, rill_type type, rill_record_use use);
+
 /* Sets `input` and calls `bind`. Fails on null. */
 rill_status rill_collector_bind(rill_collector *c, rill_type input);
 
@@ -147,9 +155,10 @@ rill_status rill_collector_bind(rill_collector *c, rill_type input);
 rill_status rill_collector_check_result(const rill_collector *c, const void *out, size_t size);
 
 /* Binds a collector that `parent` feeds, and makes the parent's needs cover the child's. The child
- * has `many` states if the parent has, or if it was already marked so. */
+ * has `many` states if the parent has, or if it was already marked so. It gets new elements of the
+ * type `made`, or the parent's own if that is null. */
 rill_status rill_collector_bind_child(rill_collector *parent, rill_collector *child,
-                                      rill_type input);
+                                      const rill_type *made);
 
 /* Save and load a state behind a mark made of its `ops` name, which so is part of the saved format,
  * and its input type. A parent calls these for its

@@ -1,6 +1,7 @@
 #include "pipeline/node.h"
 
 #include "base/arith.h"
+#include "pipeline/pipeline.h"
 
 #include <stdlib.h>
 
@@ -79,5 +80,5 @@ rill_source *rill_node_source(rill_node *node) {
 
 rill_stream rill_of_node(rill_node *node) {
     if (!node) return rill_stream_failed(rill_fail(RILL_ERR_ARGUMENT, "the node is null"));
-    return rill_stream_from(rill_node_source(node));
+    return rill_stream_knowing(rill_stream_from(rill_node_source(node)), node->members);
 }

@@ -3,6 +3,7 @@
 #ifndef RILL_PIPELINE_NODE_H
 #define RILL_PIPELINE_NODE_H
 
+#include "pipeline/members.h"
 #include "pipeline/source.h"
 
 #include <rill/node.h>
@@ -20,6 +21,7 @@ typedef struct rill_piece {
 struct rill_node {
     _Atomic uint64_t references;
     rill_type type;
+    rill_members members;
     uint64_t count;
     rill_piece *pieces; /* in order, and none is empty */
     size_t piece_count;

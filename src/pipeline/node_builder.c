@@ -103,7 +103,7 @@ rill_status rill_node_builder_finish(rill_node_builder *b, rill_type type, rill_
         b->pieces[i].start = count;
         count += b->pieces[i].count;
     }
-    *node = (rill_node){1, type, count, b->pieces, b->piece_count, b->arenas, b->arena_count};
+    *node = (rill_node){1, type, {0}, count, b->pieces, b->piece_count, b->arenas, b->arena_count};
     *b = (rill_node_builder){0};
     *out = node;
     return RILL_OK;

@@ -69,6 +69,11 @@ rill_type rill_stream_type(const rill_stream *s) {
     return pipeline ? pipeline->type : (rill_type){0};
 }
 
+rill_members rill_stream_members(const rill_stream *s) {
+    const rill_pipeline *const pipeline = rill_pipeline_of(s);
+    return pipeline ? pipeline->members : (rill_members){0};
+}
+
 bool rill_stream_size(const rill_stream *s, uint64_t *out) {
     const rill_pipeline *const pipeline = rill_pipeline_of(s);
     if (!pipeline || !(pipeline->flags & RILL_FLAG_SIZED)) return false;
@@ -126,8 +131,19 @@ void *rill_append_kernel(rill_stream *s, const rill_stage_ops *ops, size_t size,
         (void)rill_stream_mark(s, status);
         return NULL;
     }
-    if (shape & RILL_MAKES) s->private_pipeline->type = stage->output = stage->kernel.output;
+    if (shape & RILL_MAKES) rill_last_stage_makes(s, stage->kernel.output, (rill_members){0});
     return stage;
+}
+
+void rill_last_stage_makes(rill_stream *s, rill_type type, rill_members members) {
+    rill_pipeline *const p = s->private_pipeline;
+    p->type = p->stages[p->stage_count - 1]->output = type;
+    p->members = members;
+}
+
+rill_stream rill_stream_knowing(rill_stream s, rill_members members) {
+    if (s.private_pipeline) s.private_pipeline->members = members;
+    return s;
 }
 
 /* A team's terminal is a barrier even then, so the mark stays. */

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "pipeline/marked.h"
+#include "pipeline/members.h"
 #include "pipeline/stage.h"
 
 typedef struct rill_closer {
@@ -17,12 +18,18 @@ typedef struct rill_shard_info {
     uint64_t whole; /* the size of what was sharded */
 } rill_shard_info;
 
+/* Where shard k of the same whole starts. */
+static inline uint64_t rill_shard_start(rill_shard_info shard, uint64_t k) {
+    return (uint64_t)((rill_uint128)shard.whole * k / shard.count);
+}
+
 typedef struct rill_pipeline {
     rill_source *source;
     rill_stage **stages;
     size_t stage_count;
     size_t stage_capacity;
-    rill_type type; /* these three describe the last stage's output */
+    rill_type type; /* these four describe the last stage's output */
+    rill_members members;
     rill_flags flags;
     uint64_t size; /* if RILL_FLAG_SIZED */
     rill_settings settings;
@@ -36,6 +43,9 @@ typedef struct rill_pipeline {
 
 /* The pipeline of a stream that can still be built on. Otherwise null. */
 rill_pipeline *rill_pipeline_of(const rill_stream *s);
+
+/* Zeroed if the stream cannot be built on. */
+rill_members rill_stream_members(const rill_stream *s);
 
 /* Marks a stream that has a pipeline with `status` and the calling thread's message. Returns it. */
 rill_stream *rill_stream_mark(rill_stream *s, rill_status status);
@@ -62,6 +72,12 @@ void *rill_append(rill_stream *s, const rill_stage_ops *ops, size_t size);
  * elements, they are the stage's output. */
 void *rill_append_kernel(rill_stream *s, const rill_stage_ops *ops, size_t size,
                          const void *descriptor, const void *context, rill_kernel_shape shape);
+
+/* Says that the stream's last stage makes new elements. */
+void rill_last_stage_makes(rill_stream *s, rill_type type, rill_members members);
+
+/* Tells a new stream what is in its source's records, and returns it. */
+rill_stream rill_stream_knowing(rill_stream s, rill_members members);
 
 /* Consumes the stream. On success the caller owns *out. */
 rill_status rill_pipeline_take(rill_stream *s, rill_pipeline **out);

@@ -131,6 +131,7 @@ static rill_status describe(const rill_pipeline *a, const rill_pipeline *b,
 static rill_stream join(rill_pipeline *a, rill_pipeline *b) {
     const rill_settings settings =
         a->settings.parallel || !b->settings.parallel ? a->settings : b->settings;
+    const rill_members members = rill_members_of_either(a->members, b->members);
     rill_concat_source *c = NULL;
     rill_status status = describe(a, b, &c);
     if (!c) {
@@ -146,7 +147,7 @@ static rill_stream join(rill_pipeline *a, rill_pipeline *b) {
         status = rill_fail(RILL_ERR_LIMIT,
                            "concat: more than %d concatenations with stages between them",
                            RILL_MAX_NESTING);
-    rill_stream s = rill_stream_from(&c->base);
+    rill_stream s = rill_stream_knowing(rill_stream_from(&c->base), members);
     if (!rill_pipeline_of(&s)) return s;
     rill_pipeline_of(&s)->settings = settings;
     return status ? *rill_stream_mark(&s, status) : s;

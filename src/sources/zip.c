@@ -9,6 +9,9 @@
 
 #include <rill/view.h>
 
+#include <inttypes.h>
+#include <stdio.h>
+
 void rill_zip_destroy(rill_source *source) {
     rill_zip_source *const z = (rill_zip_source *)source;
     for (size_t side = 0; side < RILL_ZIP_SIDES; side++) {
@@ -85,6 +88,46 @@ static rill_status check(rill_stream *first, rill_stream *second) {
     return status ? rill_fail_within(status, "zip") : RILL_OK;
 }
 
+rill_status rill_zip_refuse_longer(const rill_pipeline *longer, size_t side, uint64_t pairs) {
+    static const char *const names[RILL_ZIP_SIDES] = {"first", "second"};
+    char size[32];
+    (void)snprintf(size, sizeof size, "has %" PRIu64, longer->size);
+    return rill_fail(RILL_ERR_ARGUMENT,
+                     "zip_strict: the %s stream has %" PRIu64 " element%s, but the %s %s",
+                     names[!side], pairs, pairs == 1 ? "" : "s", names[side],
+                     longer->flags & RILL_FLAG_SIZED     ? size
+                     : longer->flags & RILL_FLAG_ENDLESS ? "is endless"
+                                                         : "has more");
+}
+
+/* Whether it has all of its shard's elements. */
+static bool is_full_shard(const rill_pipeline *p) {
+    const rill_shard_info shard = p->shard;
+    return shard.count && (p->flags & RILL_FLAG_SIZED) &&
+           p->size ==
+               rill_shard_start(shard, shard.index + 1) - rill_shard_start(shard, shard.index);
+}
+
+/* As far as they are known. Some shards of unequal streams are equally long, but out of step. */
+static rill_status check_lengths(const rill_pipeline *a, const rill_pipeline *b) {
+    if (is_full_shard(a) && is_full_shard(b) && a->shard.count == b->shard.count &&
+        a->shard.whole != b->shard.whole)
+        return rill_fail(RILL_ERR_ARGUMENT,
+                         "zip_strict: the first stream is a shard of %" PRIu64
+                         " elements, but the second of %" PRIu64,
+                         a->shard.whole, b->shard.whole);
+    const rill_pipeline *const sides[RILL_ZIP_SIDES] = {a, b};
+    for (size_t side = 0; side < RILL_ZIP_SIDES; side++) {
+        const rill_pipeline *const own = sides[side];
+        const rill_pipeline *const other = sides[!side];
+        if ((other->flags & RILL_FLAG_SIZED) &&
+            (own->flags & RILL_FLAG_SIZED ? own->size > other->size
+                                          : own->flags & RILL_FLAG_ENDLESS))
+            return rill_zip_refuse_longer(own, side, other->size);
+    }
+    return RILL_OK;
+}
+
 /* The elements of a pipeline that is a bare array of doubles. Otherwise null. */
 static const double *bare_doubles(const rill_pipeline *p) {
     if (p->stage_count || p->type.kind != RILL_F64) return NULL;
@@ -93,7 +136,7 @@ static const double *bare_doubles(const rill_pipeline *p) {
 }
 
 /* A zip of a and b that does not yet own them, and the two places where it will. */
-static rill_source *describe(const rill_pipeline *a, const rill_pipeline *b,
+static rill_source *describe(const rill_pipeline *a, const rill_pipeline *b, bool strict,
                              rill_pipeline ***sides) {
     const double *const x = bare_doubles(a);
     const double *const y = bare_doubles(b);
@@ -113,16 +156,18 @@ static rill_source *describe(const rill_pipeline *a, const rill_pipeline *b,
     z->base.misplaces =
         rill_leaves_gaps(a) || rill_leaves_gaps(b) || rill_misplaces(a) || rill_misplaces(b);
     z->base.stored = a->source->stored || b->source->stored;
+    z->strict = strict && !(flags & RILL_FLAG_SIZED);
     *sides = z->sides;
     return &z->base;
 }
 
-static rill_stream zip(rill_stream *first, rill_stream *second) {
-    const rill_status status = check(first, second);
+static rill_stream zip(rill_stream *first, rill_stream *second, bool strict) {
+    rill_status status = check(first, second);
     const rill_pipeline *const a = rill_pipeline_of(first);
     const rill_pipeline *const b = rill_pipeline_of(second);
+    if (!status && strict) status = check_lengths(a, b);
     rill_pipeline **sides = NULL;
-    rill_source *const z = status ? NULL : describe(a, b, &sides);
+    rill_source *const z = status ? NULL : describe(a, b, strict, &sides);
     if (!z) {
         const rill_stream failed = rill_stream_failed(status ? status : RILL_ERR_NO_MEMORY);
         rill_close(first);
@@ -131,13 +176,26 @@ static rill_stream zip(rill_stream *first, rill_stream *second) {
     }
     const rill_settings settings =
         a->settings.parallel || !b->settings.parallel ? a->settings : b->settings;
+    const rill_members members = rill_members_of_pair(a->type, a->members, b->type, b->members);
     (void)rill_pipeline_take(first, &sides[0]);
     (void)rill_pipeline_take(second, &sides[1]);
-    const rill_stream s = rill_stream_from(z);
+    const rill_stream s = rill_stream_knowing(rill_stream_from(z), members);
     if (rill_pipeline_of(&s)) rill_pipeline_of(&s)->settings = settings;
     return s;
 }
 
+static rill_stream zip_to_shorter(rill_stream *first, rill_stream *second) {
+    return zip(first, second, false);
+}
+
+static rill_stream zip_strict(rill_stream *first, rill_stream *second) {
+    return zip(first, second, true);
+}
+
 rill_stream rill_zip(rill_stream *first, rill_stream *second) {
-    return rill_stream_of_two(first, second, zip);
+    return rill_stream_of_two(first, second, zip_to_shorter);
+}
+
+rill_stream rill_zip_strict(rill_stream *first, rill_stream *second) {
+    return rill_stream_of_two(first, second, zip_strict);
 }

@@ -11,6 +11,7 @@ enum { RILL_ZIP_SIDES = 2 };
 typedef struct rill_zip_source {
     rill_source base;
     rill_pipeline *sides[RILL_ZIP_SIDES];
+    bool strict; /* the sides must end together, and only pulling them can tell */
     /* Once an indexed zip is prepared. */
     rill_run *run; /* holds the plans */
     rill_plan plans[RILL_ZIP_SIDES];
@@ -22,6 +23,9 @@ extern const rill_source_ops rill_zip_pulled_ops;
 /* The pairs of x[i] and y[i], or null. Unless `owned` is null, it is set to two places for
  * pipelines that the source is to free. */
 rill_source *rill_zip_arrays(const double *x, const double *y, uint64_t n, rill_pipeline ***owned);
+
+/* The failure of a strict zip whose `side` is longer than the other, which has `pairs` elements. */
+rill_status rill_zip_refuse_longer(const rill_pipeline *longer, size_t side, uint64_t pairs);
 
 void rill_zip_destroy(rill_source *source);
 

@@ -6,6 +6,7 @@
 typedef struct pulled_reader {
     rill_buffered_reader base;
     size_t opened;
+    bool unpaired; /* the second side ended inside a batch of the first */
     /* Against pairs that masking shifts. */
     _Atomic bool masked[RILL_ZIP_SIDES];
     bool renumbered[RILL_ZIP_SIDES];
@@ -93,17 +94,33 @@ static rill_status pull(pulled_reader *r, size_t side, size_t most, size_t *coun
     return RILL_OK;
 }
 
+/* A side has ended. A strict zip steps the other until that ends too or gives an element. All the
+ * pairs have been yielded by then, so what a short circuit sees does not depend on the batches. */
+static rill_status end(pulled_reader *r, size_t most) {
+    rill_reader *const reader = &r->base.base;
+    const rill_zip_source *const z = (const rill_zip_source *)reader->source;
+    const size_t side = !r->unpaired && rill_cursor_over(&r->cursors[0]);
+    reader->exhausted = !z->strict || (!r->unpaired && rill_cursor_over(&r->cursors[side]));
+    if (reader->exhausted) return RILL_OK;
+    if (!r->unpaired) {
+        rill_batch surplus;
+        const rill_status status = rill_cursor_next(&r->cursors[side], most, &surplus);
+        if (status || !surplus.count) return status;
+    }
+    return rill_zip_refuse_longer(z->sides[side], side, reader->next);
+}
+
 static rill_status advance(rill_reader *reader, size_t most, rill_batch *batch) {
     pulled_reader *const r = (pulled_reader *)reader;
     if (r->opened < RILL_ZIP_SIDES) return open_next_side(r);
-    reader->exhausted = rill_cursor_over(&r->cursors[0]) || rill_cursor_over(&r->cursors[1]);
-    if (reader->exhausted) return RILL_OK;
+    if (rill_cursor_over(&r->cursors[0]) || rill_cursor_over(&r->cursors[1])) return end(r, most);
     size_t firsts = 0;
     size_t pairs = 0;
     rill_status status = pull(r, 0, most, &firsts);
     while (!status && pairs < firsts && !rill_cursor_over(&r->cursors[1]))
         status = pull(r, 1, firsts, &pairs);
     if (status) return status;
+    r->unpaired = pairs < firsts;
     (void)rill_buffered_yield(reader, pairs, batch);
     if (reader->source->demand.first_sides) {
         batch->position = 0;

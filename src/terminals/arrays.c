@@ -70,7 +70,7 @@ static rill_status reduce(rill_stream *s, const char *name, rill_collector *c, d
                           size_t n) {
     const rill_pipeline *const p = rill_pipeline_of(s);
     c = rill_collector_named(c, name);
-    if (p) (void)rill_stream_fail(s, bind(c, p->type, out, n));
+    if (p) (void)rill_stream_fail(s, bind(rill_collector_knowing(c, p->members), p->type, out, n));
     const rill_errand errand = {.goal = rill_goal_of(c),
                                 .ending = run_reduction,
                                 .context = &(reduction){(rill_arrayer *)c, out, false, false},

@@ -14,7 +14,8 @@ rill_status rill_collect_to(rill_stream *s, rill_collector *c, void *out, size_t
     const bool team = rill_meets_team(s);
     rill_pipeline *pipeline;
     rill_status status = rill_pipeline_take(s, &pipeline);
-    if (!status) status = rill_collector_bind(c, pipeline->type);
+    if (!status)
+        status = rill_collector_bind(rill_collector_knowing(c, pipeline->members), pipeline->type);
     if (!status) status = rill_collector_check_result(c, out, size);
     if (team) {
         status = collect_as_team(status, pipeline, c, (rill_result_place){out, size}, outputs);

@@ -57,6 +57,8 @@ static rill_status become_leaves(rill_pipeline *p, const char *name) {
     rill_source_free(p->source);
     p->source = &l->base;
     p->type = l->base.type;
+    p->members = rill_members_of_pair(RILL_TYPE(size_t), (rill_members){0}, RILL_TYPE(size_t),
+                                      (rill_members){0});
     p->flags = l->base.flags;
     return RILL_OK;
 }

@@ -193,6 +193,7 @@ rill_stream rill_spliterator_stream(rill_spliterator *sp) {
     rill_pipeline *const p = rill_pipeline_of(&s);
     if (p) {
         p->flags = p->source->flags |= sp->flags & RILL_FLAG_ENDLESS;
+        p->members = sp->shared->pipeline->members;
         p->source->nesting = sp->shared->pipeline->source->nesting + 1;
     }
     return s;

@@ -7,5 +7,8 @@ static rill_status finish(rill_run *run, const rill_segment *segment, void *out)
 }
 
 rill_status rill_to_node(rill_stream *s, rill_node **out) {
-    return rill_consume(s, (rill_goal){.name = "to_node"}, finish, out);
+    const rill_members members = rill_stream_members(s);
+    const rill_status status = rill_consume(s, (rill_goal){.name = "to_node"}, finish, out);
+    if (!status) (*out)->members = members;
+    return status;
 }

@@ -68,6 +68,7 @@ TEST(made_elements) {
     ROW(rill_generate(K(one)));
     ROW(rill_concat(numbers(), numbers()));
     ROW(rill_zip(doubles(), doubles()));
+    ROW(rill_zip_strict(doubles(), doubles()));
     ROW(rill_of_pull(type(F64), NEEDED(pull), NULL));
     ROW(rill_of_reader(sized(READER(.type = type(F64), .count = NOT_HUGE(2),
                                     .read = OR_BAD(read_one, NULL, ARGUMENT, "no read function"))),

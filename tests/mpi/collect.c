@@ -93,6 +93,15 @@ TEST(gives_the_bits_of_one_process) {
     }
 }
 
+TEST(pairs_of_integers_are_not_read_as_doubles) {
+    double dot;
+    rill_stream x = rill_range(0, 9), y = rill_range(0, 9);
+    rill_stream s = rill_zip_strict(rill_as_f64(&x), &y);
+    rill_mpi_shard(&s, world());
+    CHECK_FAILS(rill_mpi_collect(&s, rill_summing_products(), world(), &dot, sizeof dot),
+                RILL_ERR_TYPE, "{f64, i64}");
+}
+
 TEST(empty_ranks_add_no_zero) {
     const double values[] = {-4, -2};
     rill_summary summary;

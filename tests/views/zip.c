@@ -1,6 +1,7 @@
 /* zip and enumerate. */
 #include "tests/support/scenario.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,6 +15,8 @@ RILL_MAPPER(narrow, int64_t, int8_t, x) { return (int8_t)(x % 100); }
 RILL_MAPPER(halve, int64_t, int64_t, x) { return x / 2; }
 RILL_MAPPER(below_1000, int64_t, int64_t, x) { return RILL_REQUIRE(x < 1000) ? x : 0; }
 RILL_PREDICATE(is_even, int64_t, x) { return x % 2 == 0; }
+RILL_PREDICATE(is_any, pair, p) { return p.large >= 0; }
+RILL_PREDICATE_WITH(is_at, pair, p, int64_t, at) { return p.large == *at; }
 RILL_STEP(next, int64_t, x) { return x + 1; }
 /* clang-format on */
 
@@ -59,6 +62,84 @@ TEST(any_two_streams_zip_to_the_shorter) {
         for (int second = 0; second < WAYS - (first == ENDLESS); second++)
             for (int i = 0; i < 10; i++)
                 CHECK_OK(expect(first, N, second, sizes[i / 2], i % 2 * 3));
+}
+
+static rill_stream strictly(int first, int64_t n, int second, int64_t m, int threads) {
+    rill_stream a = counting(first, n), b = counting(second, m);
+    return rill_zip_strict(rill_map(&a, narrow, NULL), rill_grain(on_threads(&b, threads), 500));
+}
+
+static void expect_strict(int first, int64_t n, int second, int64_t m, int threads) {
+    const bool longer = first == ENDLESS || (second != ENDLESS && n > m);
+    const bool equal = n == m && first != ENDLESS && second != ENDLESS;
+    const int64_t pairs = longer ? m : n;
+    char words[64];
+    (void)snprintf(words, sizeof words, "the %s stream has %d element", longer ? "second" : "first",
+                   (int)pairs);
+    rill_stream s = strictly(first, n, second, m, threads);
+    const bool early = rill_stream_status(&s);
+    uint64_t count = 0;
+    CHECK_FAILS(rill_count(&s, &count), equal ? RILL_OK : RILL_ERR_ARGUMENT, equal ? "" : words);
+    if (equal) CHECK_INT(count, n);
+    if (early || equal) return;
+
+    /* All the pairs come before the failure. */
+    s = strictly(first, n, second, m, threads);
+    if (CHECK_OK(rill_count(rill_limit(&s, (uint64_t)pairs), &count))) CHECK_INT(count, pairs);
+    s = strictly(first, n, second, m, threads);
+    rill_limit(rill_filter(&s, is_any, NULL), (uint64_t)pairs);
+    if (CHECK_OK(rill_count(&s, &count))) CHECK_INT(count, pairs);
+    s = strictly(first, n, second, m, threads);
+    CHECK_FAILS(rill_count(rill_limit(&s, (uint64_t)pairs + 1), &count), RILL_ERR_ARGUMENT, words);
+    bool found = false;
+    const int64_t last = pairs - 1;
+    s = strictly(first, n, second, m, threads);
+    CHECK_FAILS(rill_any_match(&s, is_at, &last, &found), pairs ? RILL_OK : RILL_ERR_ARGUMENT, "");
+    CHECK(found == (pairs > 0));
+}
+
+TEST(a_strict_zip_takes_only_equal_lengths) {
+    const int64_t sizes[][2] = {{0, 0}, {0, 1}, {1, 0}, {N, N}, {N, N + 1}, {N + 1, N}, {1024, N}};
+    for (int first = 0; first < WAYS; first++)
+        for (int second = 0; second < WAYS - (first == ENDLESS); second++)
+            for (int i = 0; i < 14; i++)
+                expect_strict(first, sizes[i / 2][0], second, sizes[i / 2][1], i % 2 * 3);
+}
+
+TEST(a_strict_zip_says_what_it_knows_of_the_lengths) {
+    static const struct {
+        int first, second;
+        bool early;
+        const char *words;
+    } cases[] = {{0, 1, true, "zip_strict: the first stream has 3 elements, but the second has 5"},
+                 {0, ENDLESS, true, "3 elements, but the second is endless"},
+                 {3, 0, false, "3 elements, but the second has 5"},
+                 {0, 3, false, "3 elements, but the second has more"},
+                 {ENDLESS, 3, false, "second stream has 5 elements, but the first is endless"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        rill_stream s = strictly(cases[i].first, 3, cases[i].second, 5, 0);
+        uint64_t count;
+        CHECK(cases[i].early == (rill_stream_status(&s) != RILL_OK));
+        CHECK_FAILS(rill_count(&s, &count), RILL_ERR_ARGUMENT, cases[i].words);
+    }
+}
+
+TEST(every_shard_of_a_strict_zip_sees_unequal_lengths) {
+    for (uint64_t k = 0; k < 3; k++) {
+        uint64_t count = 0;
+        rill_stream s = strictly(0, 10, 0, 11, 0);
+        CHECK_FAILS(rill_count(rill_shard(&s, k, 3), &count), RILL_ERR_ARGUMENT, "has 11");
+        rill_stream a = rill_range(0, 10), b = rill_range(0, 11);
+        s = rill_zip_strict(rill_shard(&a, k, 3), rill_shard(&b, k, 3));
+        CHECK_FAILS(rill_count(&s, &count), RILL_ERR_ARGUMENT, "10 elements, but the second of 11");
+        a = rill_range(0, 10), b = rill_range(0, 10);
+        s = rill_zip_strict(rill_shard(&a, k, 3), rill_shard(&b, k, 3));
+        if (CHECK_OK(rill_count(&s, &count))) CHECK_INT(count, 3 + k / 2);
+        a = rill_range(0, 10), b = rill_range(0, 20);
+        s = rill_zip_strict(rill_limit(rill_shard(&a, k, 3), 2),
+                            rill_limit(rill_shard(&b, k, 3), 2));
+        if (CHECK_OK(rill_count(&s, &count))) CHECK_INT(count, 2);
+    }
 }
 
 TEST(one_to_one_sides_stay_indexed) {

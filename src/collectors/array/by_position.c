@@ -129,8 +129,9 @@ rill_status rill_arrayer_add_by_position(const rill_collector *c, void *state,
 static rill_status bind(rill_collector *c) {
     rill_arrayer *const a = (rill_arrayer *)c;
     const bool pairs = a->formula.pairs;
-    const rill_status status = pairs ? rill_type_expect(c->name, RILL_TYPE(rill_pair), c->input)
-                                     : rill_type_expect_numeric(c->name, c->input);
+    const rill_status status = pairs
+                                   ? rill_collector_expect(c, RILL_TYPE(rill_pair), RILL_AS_DOUBLES)
+                                   : rill_type_expect_numeric(c->name, c->input);
     c->positions = c->places = true;
     c->takes_columns = pairs && !c->many;
     c->takes_masks = !pairs && !c->many;

@@ -66,9 +66,9 @@ static rill_status accumulate(const rill_collector *c, void *state, const rill_b
 
 static rill_status bind(rill_collector *c) {
     rill_arrayer *const a = (rill_arrayer *)c;
-    const rill_status status = rill_type_expect(
-        c->name, a->formula.pairs ? RILL_TYPE(rill_weighted_deposit) : RILL_TYPE(rill_deposit),
-        c->input);
+    const rill_status status = rill_collector_expect(
+        c, a->formula.pairs ? RILL_TYPE(rill_weighted_deposit) : RILL_TYPE(rill_deposit),
+        RILL_AS_DEPOSIT);
     c->positions = a->formula.locates;
     return status ? status : rill_arrayer_bind(a, RILL_F64);
 }

@@ -85,7 +85,7 @@ rill_status rill_split(const rill_collector *c, const rill_batch *batch, const u
 }
 
 rill_status rill_slots_bind(rill_slots *slots, rill_collector *parent) {
-    const rill_status status = rill_collector_bind_child(parent, slots->down, parent->input);
+    const rill_status status = rill_collector_bind_child(parent, slots->down, NULL);
     if (status) return status;
     slots->boxed = slots->down->pinned || slots->down->merging == RILL_MERGE_SHARED;
     const rill_type slot = slots->boxed ? RILL_TYPE(void *) : slots->down->state;

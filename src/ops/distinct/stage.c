@@ -102,10 +102,11 @@ rill_stream *rill_distinct_by_key(rill_stream *s, const rill_key *key, const voi
                                        .accept = accept_any,
                                        .close = close_sink,
                                        .barrier = rill_distinct_barrier};
+    const rill_members members = rill_stream_members(s);
     rill_stage *const stage =
         rill_append_kernel(s, &ops, sizeof *stage, key, ctx, RILL_TAKES_AND_MAKES);
     if (!stage) return s;
     /* The kernel makes keys, but the stage gives the elements. */
-    rill_pipeline_of(s)->type = stage->output = stage->input;
+    rill_last_stage_makes(s, stage->input, members);
     return s;
 }
