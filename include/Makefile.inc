@@ -4,7 +4,7 @@ pkginclude_HEADERS = \
     %D%/rill/dataset.h \
     %D%/rill/file.h \
     %D%/rill/kernel.h \
-    %D%/rill/kernel_loops.h \
+    %D%/rill/kernel_loops.h %D%/rill/kernel_types.h \
     %D%/rill/numa.h \
     %D%/rill/node.h \
     %D%/rill/numeric.h \

@@ -35,10 +35,10 @@ RILL_END_DECLS
 #define RILL_FLAT_MAPPER_WITH(name, In, Out, x, Ctx, c) RILL_FLAT_MAPPER_(name, In, Out, x, Ctx, c, 1)
 #define RILL_FLAT_MAPPER_(name, In, Out, x, Ctx, c, has) \
     RILL_KERNEL_(rill_flat_mapper, RILL_FLAT_MAPPER_LOOP_, name, In, Out, Ctx, c, has, rill_stream, \
-                 rill_k_in_##name x RILL_UNUSED_, const rill_k_in_##name *rill_k_element RILL_UNUSED_)
+                 (rill_k_arg_##name, x), (const rill_k_in_##name *, rill_k_element))
 
-#define RILL_FLAT_MAPPER_LOOP_(name, function, target) \
-    RILL_LOOP_BEGIN_(name, function, target, const void *rill_k_input, rill_stream *rill_k_output) \
+#define RILL_FLAT_MAPPER_LOOP_(name, function, form) \
+    RILL_LOOP_BEGIN_(name, function, form, const void *rill_k_input, rill_stream *rill_k_output) \
     *rill_k_output = RILL_CALL_(name, *RILL_IN_(name), RILL_IN_(name)); \
     RILL_LOOP_END_(name)
 

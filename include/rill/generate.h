@@ -76,13 +76,14 @@ RILL_END_DECLS
 #define RILL_STEP_WITH(name, T, x, Ctx, c) RILL_STEP_(name, T, x, Ctx, c, 1)
 #define RILL_STEP_(name, T, x, Ctx, c, has) \
     RILL_KERNEL_(rill_step, RILL_STEP_LOOP_, name, T, T, Ctx, c, has, rill_k_out_##name, \
-                 rill_k_in_##name x RILL_UNUSED_)
-#define RILL_STEP_LOOP_(name, function, target) \
-    RILL_LOOP_BEGIN_(name, function, target, void *rill_k_current, size_t rill_k_n, \
+                 (rill_k_arg_##name, x))
+#define RILL_STEP_LOOP_(name, function, form) \
+    RILL_LOOP_BEGIN_(name, function, form, void *rill_k_current, size_t rill_k_n, \
                      void *__restrict rill_k_output) \
     rill_k_in_##name rill_k_value = *RILL_CAST_(rill_k_in_##name *, rill_k_current); \
     RILL_EACH_ RILL_OUT_(name)[rill_k_i] = rill_k_value = RILL_CALL_(name, rill_k_value); \
     *RILL_CAST_(rill_k_in_##name *, rill_k_current) = rill_k_value; \
+    RILL_TO_ROW_DONE_(name, rill_k_n) \
     RILL_LOOP_END_(name)
 
 /* Out from nothing; keep any state behind a pointer in the context */
@@ -90,10 +91,11 @@ RILL_END_DECLS
 #define RILL_SUPPLIER_WITH(name, Out, Ctx, c) RILL_SUPPLIER_(name, Out, Ctx, c, 1)
 #define RILL_SUPPLIER_(name, Out, Ctx, c, has) \
     RILL_KERNEL_(rill_supplier, RILL_SUPPLIER_LOOP_, name, Out, Out, Ctx, c, has, \
-                 rill_k_out_##name, size_t rill_k_i RILL_UNUSED_)
-#define RILL_SUPPLIER_LOOP_(name, function, target) \
-    RILL_LOOP_BEGIN_(name, function, target, size_t rill_k_n, void *__restrict rill_k_output) \
+                 rill_k_out_##name, (size_t, rill_k_i))
+#define RILL_SUPPLIER_LOOP_(name, function, form) \
+    RILL_LOOP_BEGIN_(name, function, form, size_t rill_k_n, void *__restrict rill_k_output) \
     RILL_EACH_ RILL_OUT_(name)[rill_k_i] = RILL_CALL_(name, rill_k_i); \
+    RILL_TO_ROW_DONE_(name, rill_k_n) \
     RILL_LOOP_END_(name)
 
 /* clang-format on */

@@ -1,8 +1,8 @@
 /* Collectors that share elements out by key.
  *
  * Numeric keys are equal as in natural order: -0.0 differs from 0.0, and all NaNs are one key,
- * which the result holds as NAN. Record keys are equal if their bytes are, so they must have no
- * padding. A null `key` makes each element its own key. Each key is made once.
+ * which the result holds as NAN. Record keys are equal if their bytes are: see rill_key for their
+ * padding. A null `key` makes each element its own key, as in rill_distinct. Each key is made once.
  *
  * Every maker copies its descriptors, borrows `ctx`, and owns `downstream`, which may be any
  * collector, another grouping too. The result is a rill_groups. Groups come in order of first
@@ -28,7 +28,8 @@ typedef struct rill_groups {
 } rill_groups;
 
 /* The value of the key at `key`, or null if there is none, in constant expected time. In a set it
- * returns the set's copy of the key. With text keys, `key` is the text itself. */
+ * returns the set's copy of the key. With text keys, `key` is the text itself. Zero a padded key
+ * with memset before you set its members. */
 RILL_API void *rill_groups_find(const rill_groups *groups, const void *key);
 
 /* Frees the groups with all that their keys and values own, and zeroes *groups. To keep a value
@@ -57,7 +58,7 @@ RILL_API rill_collector *rill_grouping_by_concurrent(const rill_key *key, const 
 RILL_API rill_collector *rill_partitioning_by(const rill_predicate *p, const void *ctx,
                                               rill_collector *downstream);
 
-/* The different elements, as keys with no values. */
+/* The different elements, as keys with no values. For padded records see <rill/distinct.h>. */
 RILL_API rill_collector *rill_to_set(void);
 
 /* One value for each key: what `value` makes of the element, or the element if that is null. The

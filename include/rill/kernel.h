@@ -6,9 +6,15 @@
  *     RILL_PREDICATE_WITH(above, double, t, double, limit) { return t > *limit; }
  *
  * It inlines the body into a loop for each instruction set, and defines `name`, a descriptor that
- * passes as a pointer. Side effects behave as in a plain loop. In a _WITH form the body also gets
- * `const Ctx *c`, which points to a copy of the context that is made once a batch. Keep contexts
- * small, and write through the pointers that they hold. */
+ * passes as a pointer. Side effects behave as in a plain loop. An element that the body takes may
+ * be an array, but one that it makes must be wrapped in a struct.
+ *
+ * In a _WITH form the body also gets `const Ctx *c`. That points to a copy, made once a batch, if
+ * Ctx has at most 512 bytes and is trivial to copy, and otherwise to your own context. Loops
+ * vectorise best on a copy. So write only through pointers that the context holds, and keep locks
+ * and atomics behind them too. A copy would lose a flexible array member, so such a struct is a
+ * compile error: make Ctx a pointer to it. Do the same for one that runs past a last member of
+ * length 0 or 1, which rill cannot see. */
 #ifndef RILL_KERNEL_H
 #define RILL_KERNEL_H
 
@@ -56,8 +62,17 @@ typedef struct rill_mapper {
     RILL_EXTRA_FIELDS_(rill_mapper_fn);
 } rill_mapper;
 
-/* Makes the key out[i] of in[i]. Numeric keys compare in natural order, and records by their bytes,
- * so a record key must have no padding. */
+/* Makes the key out[i] of in[i]. Numeric keys compare in natural order. Records, long double among
+ * them, compare by their bytes: as members, -0.0 and 0.0 differ, and so do NaNs with different
+ * bits. A key must set all of a union, and a batch function of your own must zero any padding.
+ *
+ * RILL_KEY clears the padding under gcc 11, clang 23 and later. Older ones do so for keys of up to
+ * 512 bytes, with these exceptions, where it is best to fill the gaps with members:
+ * - In C, a struct's padding is only checked, and a bit there is RILL_ERR_TYPE. So is one just past
+ *   the first member of a union. But from version 10 clang clears a struct of numbers and their
+ *   arrays and structs.
+ * - In C++, padding may be left if the key is or holds a class with constructors or private
+ * members, or an anonymous union. */
 typedef struct rill_key {
     RILL_KERNEL_FIELDS;
     rill_mapper_fn *batch[RILL_ISA_COUNT];
@@ -117,42 +132,42 @@ RILL_END_DECLS
 #define RILL_PREDICATE_WITH(name, T, x, Ctx, c) RILL_PREDICATE_(name, T, x, Ctx, c, 1)
 #define RILL_PREDICATE_(name, T, x, Ctx, c, has) \
     RILL_KERNEL_(rill_predicate, RILL_PREDICATE_LOOP_, name, T, uint8_t, Ctx, c, has, bool, \
-                 rill_k_in_##name x RILL_UNUSED_)
+                 (rill_k_arg_##name, x))
 
 /* Out from In x */
 #define RILL_MAPPER(name, In, Out, x) RILL_MAPPER_(name, In, Out, x, rill_no_context_, rill_k_none, 0)
 #define RILL_MAPPER_WITH(name, In, Out, x, Ctx, c) RILL_MAPPER_(name, In, Out, x, Ctx, c, 1)
 #define RILL_MAPPER_(name, In, Out, x, Ctx, c, has) \
     RILL_KERNEL_PLUS_(RILL_MAPPER_MORE_, RILL_MAPPER_EXTRAS_, rill_mapper, RILL_MAPPER_LOOP_, name, \
-                      In, Out, Ctx, c, has, rill_k_out_##name, rill_k_in_##name x RILL_UNUSED_)
+                      In, Out, Ctx, c, has, rill_k_out_##name, (rill_k_arg_##name, x))
 
 /* Key from T x */
 #define RILL_KEY(name, T, Key, x) RILL_KEY_(name, T, Key, x, rill_no_context_, rill_k_none, 0)
 #define RILL_KEY_WITH(name, T, Key, x, Ctx, c) RILL_KEY_(name, T, Key, x, Ctx, c, 1)
 #define RILL_KEY_(name, T, Key, x, Ctx, c, has) \
-    RILL_KERNEL_(rill_key, RILL_MAPPER_LOOP_, name, T, Key, Ctx, c, has, rill_k_out_##name, \
-                 rill_k_in_##name x RILL_UNUSED_)
+    RILL_KERNEL_(rill_key, RILL_KEY_LOOP_, name, T, Key, Ctx, c, has, rill_k_out_##name, \
+                 (rill_k_arg_##name, x))
 
 /* Out from size_t i: reads several arrays at one index */
 #define RILL_INDEXED(name, Out, i) RILL_INDEXED_(name, Out, i, rill_no_context_, rill_k_none, 0)
 #define RILL_INDEXED_WITH(name, Out, i, Ctx, c) RILL_INDEXED_(name, Out, i, Ctx, c, 1)
 #define RILL_INDEXED_(name, Out, i, Ctx, c, has) \
     RILL_KERNEL_PLUS_(RILL_INDEXED_MORE_, RILL_SOURCE_EXTRAS_, rill_indexed, RILL_INDEXED_LOOP_, name, \
-                      size_t, Out, Ctx, c, has, rill_k_out_##name, size_t i RILL_UNUSED_)
+                      size_t, Out, Ctx, c, has, rill_k_out_##name, (size_t, i))
 
 /* nothing from T x */
 #define RILL_CONSUMER(name, T, x) RILL_CONSUMER_(name, T, x, rill_no_context_, rill_k_none, 0)
 #define RILL_CONSUMER_WITH(name, T, x, Ctx, c) RILL_CONSUMER_(name, T, x, Ctx, c, 1)
 #define RILL_CONSUMER_(name, T, x, Ctx, c, has) \
     RILL_KERNEL_(rill_consumer, RILL_CONSUMER_LOOP_, name, T, T, Ctx, c, has, void, \
-                 rill_k_in_##name x RILL_UNUSED_)
+                 (rill_k_arg_##name, x))
 
 /* T from T a and T b, where a comes first; associative */
 #define RILL_REDUCER(name, T, a, b) RILL_REDUCER_(name, T, a, b, rill_no_context_, rill_k_none, 0)
 #define RILL_REDUCER_WITH(name, T, a, b, Ctx, c) RILL_REDUCER_(name, T, a, b, Ctx, c, 1)
 #define RILL_REDUCER_(name, T, a, b, Ctx, c, has) \
     RILL_KERNEL_(rill_reducer, RILL_REDUCER_LOOP_, name, T, T, Ctx, c, has, rill_k_in_##name, \
-                 rill_k_in_##name a RILL_UNUSED_, rill_k_in_##name b RILL_UNUSED_)
+                 (rill_k_arg_##name, a), (rill_k_arg_##name, b))
 
 /* adds T x to State *s */
 #define RILL_ACCUMULATOR(name, State, s, T, x) \
@@ -161,7 +176,7 @@ RILL_END_DECLS
     RILL_ACCUMULATOR_(name, State, s, T, x, Ctx, c, 1)
 #define RILL_ACCUMULATOR_(name, State, s, T, x, Ctx, c, has) \
     RILL_KERNEL_(rill_accumulator, RILL_ACCUMULATOR_LOOP_, name, T, State, Ctx, c, has, void, \
-                 rill_k_out_##name *s RILL_UNUSED_, rill_k_in_##name x RILL_UNUSED_)
+                 (rill_k_out_##name *, s), (rill_k_arg_##name, x))
 
 /* adds State *right to State *left, whose elements come first */
 #define RILL_COMBINER(name, State, left, right) \
@@ -170,7 +185,7 @@ RILL_END_DECLS
     RILL_COMBINER_(name, State, left, right, Ctx, c, 1)
 #define RILL_COMBINER_(name, State, left, right, Ctx, c, has) \
     RILL_KERNEL_(rill_combiner, RILL_COMBINER_LOOP_, name, State, State, Ctx, c, has, void, \
-                 rill_k_in_##name *left RILL_UNUSED_, rill_k_in_##name *right RILL_UNUSED_)
+                 (rill_k_in_##name *, left), (rill_k_in_##name *, right))
 
 /* clang-format on */
 

@@ -106,10 +106,10 @@ RILL_END_DECLS
     RILL_LOOP_(name, State, s, begin, end, Ctx, c, 1)
 #define RILL_LOOP_(name, State, s, from, to, Ctx, c, has) \
     RILL_KERNEL_(rill_accumulator, RILL_LEAF_LOOP_, name, rill_leaf, State, Ctx, c, has, void, \
-                 rill_k_out_##name *s RILL_UNUSED_, size_t from RILL_UNUSED_, size_t to RILL_UNUSED_)
+                 (rill_k_out_##name *, s), (size_t, from), (size_t, to))
 
-#define RILL_LEAF_LOOP_(name, function, target) \
-    RILL_LOOP_BEGIN_(name, function, target, void *__restrict rill_k_output, \
+#define RILL_LEAF_LOOP_(name, function, form) \
+    RILL_LOOP_BEGIN_(name, function, form, void *__restrict rill_k_output, \
                      const rill_batch *rill_k_batch, void *__restrict rill_k_running) \
     const void *rill_k_input = rill_k_batch->data; \
     const size_t rill_k_n = rill_k_batch->count; \

@@ -74,10 +74,10 @@ RILL_END_DECLS
 /* The rest is not for direct use. */
 #define RILL_COMPARATOR_(name, T, a, b, Ctx, c, has) \
     RILL_KERNEL_(rill_comparator, RILL_COMPARATOR_LOOP_, name, T, T, Ctx, c, has, int, \
-                 rill_k_in_##name a RILL_UNUSED_, rill_k_in_##name b RILL_UNUSED_)
+                 (rill_k_arg_##name, a), (rill_k_arg_##name, b))
 
-#define RILL_COMPARATOR_LOOP_(name, function, target) \
-    RILL_LOOP_BEGIN_(name, function, target, const rill_comparison *rill_k_work) \
+#define RILL_COMPARATOR_LOOP_(name, function, form) \
+    RILL_LOOP_BEGIN_(name, function, form, const rill_comparison *rill_k_work) \
     const rill_comparison rill_k_w = *rill_k_work; \
     const void *rill_k_input = rill_k_w.left; \
     void *rill_k_output = rill_k_w.out; \
@@ -146,7 +146,7 @@ RILL_END_DECLS
 /* clang-format on */
 
 /* Compilers turn `first ? a : b` back into a branch, which random input mispredicts. */
-RILL_BODY_ const void *rill_either_(bool first, const void *a, const void *b) {
+RILL_INLINE_ const void *rill_either_(bool first, const void *a, const void *b) {
     const void *const both[2] = {b, a};
     return both[first];
 }
@@ -157,7 +157,7 @@ typedef struct rill_merge_ {
 } rill_merge_;
 
 /* The two runs that follow the first `done` elements of the output. */
-RILL_BODY_ rill_merge_ rill_next_merge_(const rill_comparison *work, size_t done, size_t size) {
+RILL_INLINE_ rill_merge_ rill_next_merge_(const rill_comparison *work, size_t done, size_t size) {
     rill_merge_ m = {work->left, work->right, work->left_count, work->right_count};
     if (work->task == RILL_COMPARE_MERGE) return m;
     const size_t rest = work->left_count - done;

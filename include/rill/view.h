@@ -108,14 +108,14 @@ RILL_END_DECLS
     enum { rill_k_rank_##name = (rank) }; \
     typedef struct { size_t at[rank]; } rill_k_at_##name; \
     RILL_KERNEL_PLUS_(RILL_CELL_MORE_, RILL_SOURCE_EXTRAS_, rill_cell, RILL_CELL_LOOP_, name, \
-                      rill_k_at_##name, Out, Ctx, c, has, rill_k_out_##name, size_t i RILL_UNUSED_, \
-                      const size_t *coordinates RILL_UNUSED_)
+                      rill_k_at_##name, Out, Ctx, c, has, rill_k_out_##name, (size_t, i), \
+                      (const size_t *, coordinates))
 
 #define RILL_CELL_LOOP_(...) RILL_CELL_INTO_(RILL_TO_ROW_, __VA_ARGS__)
 #define RILL_CELL_COLUMNS_(...) RILL_CELL_INTO_(RILL_TO_COLUMNS_, __VA_ARGS__)
 #define RILL_CELL_MORE_(name) RILL_EXTRA_(RILL_CELL_COLUMNS_, rill_k_columns_##name, name)
-#define RILL_CELL_INTO_(STORE, name, function, target) \
-    RILL_LOOP_BEGIN_(name, function, target, const rill_patch *rill_k_patches, size_t rill_k_count, \
+#define RILL_CELL_INTO_(STORE, name, function, form) \
+    RILL_LOOP_BEGIN_(name, function, form, const rill_patch *rill_k_patches, size_t rill_k_count, \
                      void *__restrict rill_k_output) \
     const size_t rill_k_last = rill_k_rank_##name - 1; \
     size_t rill_k_made = 0; \
@@ -126,7 +126,7 @@ RILL_END_DECLS
             const size_t rill_k_first = rill_k_patch.index + rill_k_row * rill_k_patch.pitch; \
             STORE##EACH_ { \
                 size_t rill_k_at[rill_k_rank_##name]; \
-                _Pragma("GCC unroll 8") \
+                RILL_IN_FULL_ \
                 for (size_t rill_k_d = 0; rill_k_d <= rill_k_last; rill_k_d++) \
                     rill_k_at[rill_k_d] = rill_k_patch.at[rill_k_d] + \
                         (rill_k_d == rill_k_last ? rill_k_i : rill_k_d + 1 == rill_k_last ? rill_k_row : 0); \
@@ -135,6 +135,7 @@ RILL_END_DECLS
             rill_k_made += rill_k_n; \
         } \
     } \
+    STORE##DONE_(name, rill_k_made) \
     RILL_LOOP_END_(name)
 
 /* clang-format on */
