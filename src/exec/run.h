@@ -27,8 +27,8 @@ typedef struct rill_run {
     rill_seat caller;  /* worker 0 */
     rill_seat *others; /* made at the first fork */
     rill_settings settings;
-    uint32_t team;       /* the most workers that it may use */
     uintptr_t signature; /* of the caller's kernels; 0 if there are none */
+    uint32_t team;       /* the most workers that it may use */
     bool tiled;          /* the terminal is being fed in the order of its collector's tiling */
     rill_tallies tallies;
     /* Null unless it is profiled. */
