@@ -12,9 +12,9 @@
  * In a _WITH form the body also gets `const Ctx *c`. That points to a copy, made once a batch, if
  * Ctx has at most 512 bytes and is trivial to copy, and otherwise to your own context. Loops
  * vectorise best on a copy. So write only through pointers that the context holds, and keep locks
- * and atomics behind them too. A copy would lose a flexible array member, so such a struct is a
- * compile error: make Ctx a pointer to it. Do the same for one that runs past a last member of
- * length 0 or 1, which rill cannot see. */
+ * and atomics behind them too. A copy would lose a flexible array member, so such a struct draws a
+ * warning: make Ctx a pointer to it. Do the same for one that runs past a last member of length 0
+ * or 1, which rill cannot see. */
 #ifndef RILL_KERNEL_H
 #define RILL_KERNEL_H
 

@@ -123,8 +123,7 @@
     enum { rill_k_copies_##name = (has_context) && RILL_IS_COPIED_(rill_k_ctx_##name) }; \
     typedef RILL_EITHER_TYPE_(rill_k_copies_##name != 0, rill_k_ctx_##name, rill_no_context_) \
         rill_k_copied_##name; \
-    RILL_CHECK_CONTEXT_##has_context(rill_k_copied_##name, name) \
-    typedef struct { rill_k_copied_##name value; } rill_k_box_##name; \
+    RILL_COPY_LOSES_A_FLEXIBLE_ARRAY_(name) \
     RILL_HEAD_(name, c, Result, __VA_ARGS__); \
     RILL_STACK_PROBE_(name, __VA_ARGS__) \
     RILL_STAMP_(LOOP, name) \
@@ -134,8 +133,13 @@
         RILL_TYPE_INIT(rill_k_in_##name), RILL_TYPE_INIT(rill_k_out_##name), RILL_FORMS_(name), \
         FIELDS(name)}}; \
     RILL_HEAD_(name, c, Result, __VA_ARGS__)
-#define RILL_CHECK_CONTEXT_0(T, name)
-#define RILL_CHECK_CONTEXT_1(T, name) RILL_REFUSE_FLEXIBLE_(T, name)
+
+/* Declares the box that a context is copied in. Only a pedantic compiler tells of a flexible array
+ * member there, and its warning shows this macro's name. */
+#define RILL_COPY_LOSES_A_FLEXIBLE_ARRAY_(name) \
+    _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic warning \"-Wpedantic\"") \
+    typedef struct { rill_k_copied_##name value; } rill_k_box_##name; \
+    _Pragma("GCC diagnostic pop")
 
 #define RILL_FIFTH_(a, b, c, d, e, ...) e
 #define RILL_LIST_(F, ...) \
@@ -162,11 +166,9 @@
 #define RILL_UNREAD_(T, x) *RILL_CAST_(T *, rill_k_never)
 #define RILL_STACK_PROBE_(name, ...) \
     static void rill_k_probe_##name(void *rill_k_never, int *rill_k_seen) { \
-        if (rill_k_never) { \
-            RILL_REFUSE_FLEXIBLE_AT_(RILL_CAST_(rill_k_box_##name *, rill_k_never)) \
+        if (rill_k_never) \
             (void)rill_k_body_##name(rill_k_seen, RILL_UNREAD_(const rill_k_ctx_##name *, c), \
                                      RILL_LIST_(RILL_UNREAD_, __VA_ARGS__)); \
-        } \
         *rill_k_seen = 1; \
     } \
     static inline __attribute__((flatten)) bool rill_k_allocates_##name(void) { \

@@ -66,29 +66,6 @@ template <typename T> constexpr bool rill_is_copied_ =
 #define RILL_IS_COPIED_(Ctx) (sizeof(Ctx) != 0 && sizeof(Ctx) <= RILL_MOST_COPIED_)
 #endif
 
-/* A copy would lose a flexible array member, and no compiler tells of one but by an error. These
- * provoke it: a member after the array, or for gcc's C an initialiser that reaches it. Better still
- * there is a question about its padding, which must stand in code that is compiled. */
-#if defined(__clang__)
-#define RILL_REFUSE_FLEXIBLE_(T, name) \
-    _Pragma("clang diagnostic push") \
-    _Pragma("clang diagnostic error \"-Wgnu-variable-sized-type-not-at-end\"") \
-    struct rill_k_flexible_##name { T name; char rill_k_after; }; \
-    _Pragma("clang diagnostic pop")
-#elif defined(__cplusplus)
-#define RILL_REFUSE_FLEXIBLE_(T, name) struct rill_k_flexible_##name { T name; char rill_k_after; };
-#elif defined(RILL_HAS_CLEAR_PADDING_)
-#define RILL_REFUSE_FLEXIBLE_(T, name)
-#define RILL_REFUSE_FLEXIBLE_AT_(pointer) __builtin_clear_padding(pointer);
-#else
-#define RILL_REFUSE_FLEXIBLE_(T, name) \
-    struct rill_k_flexible_##name { T name; char rill_k_after[512]; }; \
-    enum { rill_k_reach_##name = sizeof((struct rill_k_flexible_##name){RILL_512_OF_(0)}) };
-#endif
-#ifndef RILL_REFUSE_FLEXIBLE_AT_
-#define RILL_REFUSE_FLEXIBLE_AT_(pointer)
-#endif
-
 /* Padding. RILL_CLEAR_PADDING_ zeroes it in n records, where the compiler says for certain where it
  * is. For keys, RILL_PREPARE_KEYS_ before the loop and RILL_SETTLE_KEYS_ after it go further, and
  * set `unsettled` if some may still have bits there. */

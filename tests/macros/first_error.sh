@@ -18,7 +18,16 @@ slip 'outside any other' 'void g(void) { RILL_CELL(f, double, 2, i, at) { return
 slip 'array in a struct' 'RILL_MAPPER(f, double, double[3], x) { return x; }'
 slip 'array in a struct' 'typedef double v[3]; RILL_REDUCER(f, v, a, b) { return a; }'
 slip 'array in a struct' 'RILL_MULTI_MAPPER(f, double, double[3], x) { RILL_EMIT(x); }'
-slip 'flexible array|variable sized' 'struct table { int n; double v[]; };
-RILL_INDEXED_WITH(f, double, i, struct table, c) { return c->v[i]; }
-const void *used = f;'
+
+# This one only warns, even under -Werror, since a body may read the other members alone.
+cat >"$work/flexible.c" <<'EOF'
+#include <rill.h>
+struct table { int n; double v[]; };
+RILL_INDEXED_WITH(f, int, i, struct table, c) { return c->n; }
+EOF
+for compiler in $compilers; do
+    said=$(LC_ALL=C compile "$compiler" -Wno-pedantic -S -o "$work/slip.s" "$work/flexible.c" 2>&1) ||
+        fail "$compiler refuses a flexible array member: $said"
+    echo "$said" | grep -q 'warning:.*flexible array' || fail "$compiler is silent on a flexible array"
+done
 finish
