@@ -12,7 +12,7 @@ TESTS += %D%/engine
 %C%_engine_SOURCES += %D%/compose.c
 %C%_engine_SOURCES += %D%/composed_collectors.c
 %C%_engine_SOURCES += %D%/large_copies.c
-%C%_engine_SOURCES += %D%/brief.c %D%/team.c %D%/turns.c %D%/joins.c %D%/cuts.c
+%C%_engine_SOURCES += %D%/brief.c %D%/team.c %D%/turns.c %D%/joins.c %D%/cuts.c %D%/harness.c
 
 check_PROGRAMS += %D%/warm
 TESTS += %D%/warm

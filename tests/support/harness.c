@@ -21,6 +21,14 @@ static struct {
 static size_t test_count;
 static char *program;
 
+/* Past the limit a test still gets one failure, or CUnit would say that it passed. */
+static bool is_one_too_many(void) {
+    static CU_pTest last_to_fail;
+    const bool again = last_to_fail == CU_get_current_test();
+    last_to_fail = CU_get_current_test();
+    return again && CU_get_number_of_failure_records() >= MAX_REPORTED;
+}
+
 void test_register(const char *file, const char *name, void (*body)(void), bool isolated) {
     if (test_count == MAX_TESTS) abort();
     tests[test_count].file = file;
@@ -32,7 +40,7 @@ void test_register(const char *file, const char *name, void (*body)(void), bool 
 bool test_check(bool ok, const char *file, int line, const char *format, ...) {
     char text[2048] = "";
     if (!ok) {
-        if (CU_get_number_of_failure_records() >= MAX_REPORTED) return false;
+        if (is_one_too_many()) return false;
         va_list arguments;
         va_start(arguments, format);
         (void)vsnprintf(text, sizeof text, format, arguments);
