@@ -14,7 +14,8 @@
 RILL_BEGIN_DECLS
 
 /* rill_shard by this process's rank, for a stream that is the same on every rank. It is not
- * collective. */
+ * collective. If the streams' sizes differ, the collect or the merge over `comm` is
+ * RILL_ERR_FORMAT. rill cannot tell whether their elements do. */
 RILL_API rill_stream *rill_mpi_shard(rill_stream *s, MPI_Comm comm);
 
 /* As rill_collect, over the streams of all ranks in rank order. It is collective, and every rank
@@ -43,7 +44,7 @@ RILL_API rill_status rill_mpi_merge(rill_status so_far, rill_partial *partial, M
 
 /* Makes each of the n totals, on every rank, the exact sum of that total over all ranks. Round them
  * afterwards. It is a collective on `comm` itself, under its error handler, and like MPI's own it
- * needs the same n on all ranks.
+ * needs the same n on all ranks, which rill does not check.
  *
  * If any rank passes null totals, as one whose own work failed may, all get RILL_ERR_ARGUMENT and
  * keep their values. That rank may need memory, and without it the others wait for ever. After a

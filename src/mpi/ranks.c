@@ -1,6 +1,7 @@
 #include "mpi/ranks.h"
 
 #include "base/error.h"
+#include "io/partial.h"
 #include "mpi/checks.h"
 
 #include <pthread.h>
@@ -9,9 +10,19 @@
 
 /* The first collective has this size and one op, whatever each rank was given. */
 typedef struct greeting {
-    int64_t failed; /* the lowest rank that has, or the number of ranks */
+    int32_t failed; /* the lowest rank that has, or the number of ranks */
+    uint32_t whole; /* a digest of the size of what the ranks shared out, or one of these: */
     rill_parcel parcel;
 } greeting;
+
+/* The lower prevails. Ranks may shard different streams, unless each takes its own rank's share. */
+enum { NOT_BY_RANK, UNEQUAL, FIRST_DIGEST };
+
+static uint32_t whole_of(const rill_ranks *ranks, rill_shard_info shard) {
+    if (shard.count != (uint64_t)ranks->size || shard.index != (uint64_t)ranks->rank)
+        return NOT_BY_RANK;
+    return FIRST_DIGEST + (uint32_t)(shard.whole % (UINT32_MAX - FIRST_DIGEST));
+}
 
 /* No call to MPI is made under the lock, since MPI may hold its own when it calls back. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -38,6 +49,8 @@ static void greet(void *in, void *inout, int *count, MPI_Datatype *type) {
     greeting *const into = inout;
     for (int i = 0; i < *count; i++) {
         if (from[i].failed < into[i].failed) into[i].failed = from[i].failed;
+        if (from[i].whole != into[i].whole)
+            into[i].whole = from[i].whole && into[i].whole ? UNEQUAL : NOT_BY_RANK;
         rill_private_parcel_merge(packed, &from[i].parcel, &into[i].parcel);
     }
 }
@@ -67,11 +80,15 @@ rill_status rill_ranks_meet(rill_ranks *ranks, rill_status own, rill_partial *pa
     greeting g = {0};
     if (!own) own = rill_private_parcel_pack(partial, &g.parcel);
     g.failed = own ? ranks->rank : ranks->size;
+    if (!own) g.whole = whole_of(ranks, partial->shard);
     ranks->packed = own || !g.parcel.size ? NULL : partial;
     const rill_status status = rill_checked(
         MPI_Allreduce(MPI_IN_PLACE, &g, 1, ranks->greeting, ranks->greet, ranks->comm));
     if (status) return status;
-    if (g.failed < ranks->size) return hear_from(ranks, (int)g.failed, own);
+    if (g.failed < ranks->size) return hear_from(ranks, g.failed, own);
+    if (g.whole == UNEQUAL)
+        return rill_fail(RILL_ERR_FORMAT, "the ranks have shards of streams of different sizes; "
+                                          "do not shard a stream that is a rank's own");
     *outcome = g.parcel.size ? RILL_MERGED : g.parcel.plain ? RILL_NEEDS_ROOT : RILL_NEEDS_ALL;
     return rill_private_parcel_unpack(partial, &g.parcel);
 }

@@ -198,8 +198,14 @@ TEST(ranks_with_other_arrays_fail_together) {
     for (int odd = 0; odd < ranks && ranks > 1; odd++)
         for (size_t i = 0; i < sizeof others / sizeof *others; i++) {
             out[0] = -1;
-            CHECK_FAILS(sharded(rank == odd ? &others[i] : &usual, 0), RILL_ERR_FORMAT, "was made");
-            CHECK_FAILS(merged(rank == odd ? &others[i] : &usual, 0), RILL_ERR_FORMAT, "was made");
+            const grid *const g = rank == odd ? &others[i] : &usual;
+            const char *const words = others[i].rows == LARGE ? "was made" : "different sizes";
+            CHECK_FAILS(sharded(g, 0), RILL_ERR_FORMAT, words);
+            CHECK_FAILS(merged(g, 0), RILL_ERR_FORMAT, words);
+            rill_stream s = grid_stream(g, 0);
+            CHECK_FAILS(
+                rill_mpi_collect(&s, grid_collector(g), world(), out, grid_cells(g) * sizeof *out),
+                RILL_ERR_FORMAT, "was made");
             CHECK_BITS(out[0], -1);
         }
     check_both_ways(&usual, 0); /* and no message was left behind */

@@ -171,6 +171,28 @@ TEST(a_merge_is_a_whole_job_or_the_shard_that_all_ranks_had) {
     }
 }
 
+TEST(shards_of_streams_of_different_sizes_fail_all) {
+    world();
+    for (int odd = 0; odd < ranks && ranks > 1; odd++) {
+        double sum = -1;
+        rill_array list;
+        const int64_t size = rank == odd ? 99 : 100;
+        rill_stream s = rill_range(0, size);
+        CHECK_FAILS(rill_mpi_collect(rill_mpi_shard(&s, world()), rill_summing(), world(), &sum, 8),
+                    RILL_ERR_FORMAT, "different sizes");
+        CHECK_BITS(sum, -1);
+        s = rill_range(0, size);
+        CHECK_FAILS(rill_mpi_collect(rill_mpi_shard(&s, world()), rill_to_list(), world(), &list,
+                                     sizeof list),
+                    RILL_ERR_FORMAT, "different sizes");
+        /* One rank has a stream to itself, and the others share another. */
+        s = rill_range(0, size);
+        if (rank != odd) rill_shard(&s, (uint64_t)(rank - (rank > odd)), (uint64_t)ranks - 1);
+        CHECK_OK(rill_mpi_collect(&s, rill_summing(), world(), &sum, sizeof sum));
+        CHECK_BITS(sum, 4851 + 4950);
+    }
+}
+
 TEST(a_merge_adds_the_counters_and_can_be_repeated) {
     rill_partial *partial = NULL;
     rill_stream s = rill_range(0, 5);
