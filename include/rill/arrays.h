@@ -6,10 +6,11 @@
  * Streams hold numbers of any type, or rill_pair for RILL_OP_DOT and RILL_OP_WEIGHTED_MEAN. ARGMIN
  * and ARGMAX give the element's position in the stream, and not its place among those of its cell.
  *
- * `out` is overwritten, is unspecified after a failure, and must not overlap anything that the
- * stream reads. It may be null if n is 0. Under rill_team it is written once, and all threads must
- * pass the same one. RILL_ERR_NO_MEMORY comes before any element is read if the cells' exact states
- * would not fit the machine. */
+ * `out` is overwritten, and is unspecified after a failure. It may overlap the source's arrays, at
+ * the cost of a state for each cell, but not the offsets or what a kernel reads through its
+ * context, which rill cannot see. It may be null if n is 0. Under rill_team it is written once, and
+ * all threads must pass the same one. RILL_ERR_NO_MEMORY comes before any element is read if the
+ * cells' exact states would not fit the machine. */
 #ifndef RILL_ARRAYS_H
 #define RILL_ARRAYS_H
 
@@ -24,18 +25,24 @@ RILL_BEGIN_DECLS
 /* Takes each element's position as its flat C-order index in `shape`, so filters, boxes and shards
  * all work. Bit k of `axes` reduces axis k, and `out` has the other axes, in C order.
  *
+ * A position with no element is a missing value, so rill cannot tell a shape that is too large or
+ * in another order. Sorts, prefix scans, flat maps, rill_map_multi and gatherers number their
+ * elements afresh, so `shape` is then that of their output: filter and shard after them.
+ *
  * A large output is made a tile of cells at a time, and elements are read in that order, which also
  * says which of two failures is the earlier.
  *
  * RILL_ERR_ARGUMENT if n is not the product of their lengths, or a position is outside the shape.
  * A zip numbers its pairs afresh, so one whose inputs have other positions is refused too, as two
- * boxes or filtered streams have: use rill_tabulate_box, or filter the pairs. */
+ * boxes or filtered streams have: use rill_tabulate_box, or filter the pairs. So is a
+ * concatenation with a filter on a part of unknown length, but for the last: filter the whole. */
 RILL_API rill_status rill_reduce_axes(rill_stream *s, rill_op op, const size_t *shape, size_t rank,
                                       uint32_t axes, double *out, size_t n);
 
 /* Cell k takes the positions from offsets[k] up to offsets[k + 1], as a row of a CSR matrix does,
  * so there are n + 1 offsets. RILL_ERR_ARGUMENT if one is negative or below the one before, if a
- * position is in no segment, or for such a zip as above. */
+ * position is in no segment, or for such a zip or concatenation as above. A stream may end before
+ * the offsets do. */
 RILL_API rill_status rill_reduce_segments_i32(rill_stream *s, rill_op op, const int32_t *offsets,
                                               double *out, size_t n);
 RILL_API rill_status rill_reduce_segments_u32(rill_stream *s, rill_op op, const uint32_t *offsets,
@@ -59,7 +66,8 @@ typedef struct rill_weighted_deposit {
 /* For a stream of rill_deposit, or of rill_weighted_deposit for the two ops of pairs. With
  * rill_map_multi, one element can feed several cells. RILL_ERR_ARGUMENT for a cell that is not
  * below n. A zip of u64 or i64 with doubles will do, as will rill_enumerate of doubles. One with
- * other members is RILL_ERR_TYPE. */
+ * other members is RILL_ERR_TYPE. Of your own struct rill sees only the size and alignment, and so
+ * cannot tell a 32-bit cell, or a value that is no double. */
 RILL_API rill_status rill_reduce_cells(rill_stream *s, rill_op op, double *out, size_t n);
 
 /* The same as collectors, whose result is a double[n]. They keep an exact state for every cell, so

@@ -21,10 +21,11 @@ RILL_BEGIN_DECLS
 
 #define RILL_TOTAL_HELD_ 64
 
-/* An exact sum of up to 2^64 doubles and unrounded products. Zeroed, it is 0. It owns nothing and
- * may be copied. One thread at a time may change it. No call on it depends on the floating-point
- * environment or the caller's compiler flags. Null terms, or more than memory could hold, set the
- * message and make it NaN, and a null total rounds to NaN. */
+/* An exact sum of up to 2^64 doubles and unrounded products. Zeroed, it is 0, and rill cannot tell
+ * one that was never zeroed. It owns nothing and may be copied. One thread at a time may change it.
+ * No call on it depends on the floating-point environment or the caller's compiler flags. Null
+ * terms, or more than memory could hold, set the message and make it NaN, and a null total rounds
+ * to NaN. */
 typedef struct rill_total {
     uint64_t private_count;
     double private_held[RILL_TOTAL_HELD_];
@@ -56,7 +57,7 @@ RILL_API double rill_total_round(const rill_total *total);
 /* Runs the stream, and adds its numbers, of any kind, or the unrounded products of its rill_pairs.
  * As for rill_dot, any record of that size and alignment is read as two doubles, and others are
  * RILL_ERR_TYPE. After a failure the total is as it was. Under rill_team each thread's total gains
- * the whole sum, and one total that all of them pass gains it once. */
+ * the whole sum, so do not reduce them too, and one total that all of them pass gains it once. */
 RILL_API rill_status rill_total_add_stream(rill_total *total, rill_stream *s);
 
 /* An OpenMP reduction over totals and arrays of them, for a loop that stays as it is:

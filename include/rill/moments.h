@@ -3,9 +3,10 @@
  * terminals consume their stream, write *out only on success, and give RILL_ERR_TYPE for elements
  * of another type.
  *
- * Records of your own are taken for doubles if their size and alignment fit. Those of rill_zip,
- * rill_enumerate and windows are refused unless every member is a double or such a record: use
- * rill_as_f64 on a zip's inputs, or map the records. */
+ * Records of your own are taken for doubles if their size and alignment fit: rill cannot see an
+ * integer, a float or padding in them. Those of rill_zip, rill_enumerate and windows are refused
+ * unless every member is a double or such a record: use rill_as_f64 on a zip's inputs, or map the
+ * records. */
 #ifndef RILL_MOMENTS_H
 #define RILL_MOMENTS_H
 

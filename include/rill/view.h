@@ -82,7 +82,8 @@ RILL_API rill_stream rill_zip(rill_stream *first, rill_stream *second);
 
 /* The same, but streams of unequal lengths are RILL_ERR_ARGUMENT. If their sizes, or those of what
  * they are shards of, tell so, it has failed already. Otherwise it fails after its last pair, which
- * a short circuit may never pass. */
+ * a short circuit may never pass. It cannot tell that filters dropped different elements from each
+ * side, so filter the pairs. */
 RILL_API rill_stream rill_zip_strict(rill_stream *first, rill_stream *second);
 
 #define RILL_PAIR(name, First, first, Second, second) \

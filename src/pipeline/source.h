@@ -53,6 +53,16 @@ typedef struct rill_reader {
     bool exhausted; /* set when a source that is not indexed has no more elements */
 } rill_reader;
 
+/* The addresses from `begin` up to `end`. */
+typedef struct rill_bytes {
+    uintptr_t begin;
+    uintptr_t end;
+} rill_bytes;
+
+static inline bool rill_bytes_overlap(rill_bytes a, uintptr_t begin, uint64_t size) {
+    return size && begin < a.end && (begin >= a.begin || a.begin - begin < size);
+}
+
 typedef struct rill_source_ops {
     const char *name;
     size_t reader_size; /* of a struct that starts with a rill_reader; the rest arrives zeroed */
@@ -74,6 +84,8 @@ typedef struct rill_source_ops {
     uint64_t (*indexes_before)(const rill_source *source, uint64_t position);
     /* Optional. The first index from this one on, which is not 0, where a run had best end. */
     uint64_t (*seam)(const rill_source *source, uint64_t index);
+    /* Optional, for an indexed one. Whether it reads any of these, besides what is `followed`. */
+    bool (*reads)(const rill_source *source, rill_bytes bytes);
     /* Optional. Frees what the source owns. The struct itself is freed after it. */
     void (*destroy)(rill_source *source);
 } rill_source_ops;
@@ -114,6 +126,9 @@ void rill_source_free(rill_source *source);
 
 /* Adds to `followed`, if there is room. */
 void rill_source_follow(rill_source *source, const void *array, size_t stride);
+
+/* Whether an indexed source may read any of these. It cannot see what kernels read unannounced. */
+bool rill_source_reads(const rill_source *source, rill_bytes bytes);
 
 /* Fills an empty layout as far as anything is known. */
 rill_status rill_source_layout(const rill_source *source, rill_layout *out);

@@ -84,10 +84,17 @@ static rill_status layout(const rill_source *source, rill_layout *out) {
     return status;
 }
 
+static bool reads(const rill_source *source, rill_bytes bytes) {
+    const rill_concat_part *part = ((const rill_concat_source *)source)->first;
+    while (part && !rill_source_reads(part->pipeline->source, bytes)) part = part->next;
+    return part;
+}
+
 const rill_source_ops rill_concat_indexed_ops = {.name = "concat",
                                                  .reader_size = sizeof(indexed_reader),
                                                  .prepare = prepare,
                                                  .advance = advance,
                                                  .close = leave_part,
                                                  .layout = layout,
+                                                 .reads = reads,
                                                  .destroy = rill_concat_destroy};

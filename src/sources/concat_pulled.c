@@ -1,6 +1,7 @@
 /* A concatenation that runs one part after another, each only once the one before it is over. */
 #include "exec/cursor.h"
 #include "sources/concat.h"
+#include "sources/places.h"
 
 typedef struct pulled_reader {
     rill_reader base;
@@ -37,10 +38,21 @@ static void shift_positions(pulled_reader *r, rill_batch *batch) {
     batch->position += r->first_position;
 }
 
+/* What is dropped from the end of such a part would move all later elements to other places. */
+static bool hides_its_end(const rill_concat_part *part) {
+    const rill_pipeline *const p = part->pipeline;
+    return part->next && !rill_concat_part_span(p) && !(p->flags & RILL_FLAG_SIZED) &&
+           rill_leaves_gaps(p);
+}
+
 static rill_status advance(rill_reader *reader, size_t most, rill_batch *batch) {
     pulled_reader *const r = (pulled_reader *)reader;
     const rill_demand demand = reader->source->demand;
     if (!r->open) {
+        if (demand.places && hides_its_end(r->part))
+            return rill_fail(RILL_ERR_ARGUMENT,
+                             "concat: a filter hides where a part of unknown length ends, and so "
+                             "the places of the next; filter after rill_concat");
         rill_settings settings = *demand.settings;
         settings.progress = NULL;
         r->open = true;

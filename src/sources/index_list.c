@@ -77,10 +77,16 @@ static rill_status advance(rill_reader *reader, size_t most, rill_batch *batch) 
     return RILL_OK;
 }
 
+static bool reads(const rill_source *source, rill_bytes bytes) {
+    const index_list *const l = (const index_list *)source;
+    return rill_bytes_overlap(bytes, (uintptr_t)l->data, l->length * source->type.size);
+}
+
 static const rill_source_ops ops = {.name = "indexes",
                                     .reader_size = sizeof(rill_buffered_reader),
                                     .open = rill_buffered_open,
-                                    .advance = advance};
+                                    .advance = advance,
+                                    .reads = reads};
 
 static rill_status check(const char *what, const void *array, size_t n, size_t size) {
     if (n && !array) return rill_fail(RILL_ERR_ARGUMENT, "%s of %zu elements is null", what, n);

@@ -45,16 +45,25 @@ static rill_status layout_backwards(const rill_source *source, rill_layout *out)
     return status;
 }
 
+static bool reads(const rill_source *source, rill_bytes bytes) {
+    const strided *const s = (const strided *)source;
+    const uint64_t reach = (source->extent - 1) * magnitude(s->stride);
+    return rill_bytes_overlap(bytes, (uintptr_t)s->first - (s->stride < 0 ? reach : 0),
+                              reach + source->type.size);
+}
+
 static const rill_source_ops forwards = {.name = "strided",
                                          .reader_size = sizeof(rill_buffered_reader),
                                          .open = rill_buffered_open,
-                                         .advance = advance};
+                                         .advance = advance,
+                                         .reads = reads};
 
 static const rill_source_ops backwards = {.name = "strided",
                                           .reader_size = sizeof(rill_buffered_reader),
                                           .open = rill_buffered_open,
                                           .advance = advance,
-                                          .layout = layout_backwards};
+                                          .layout = layout_backwards,
+                                          .reads = reads};
 
 static rill_status check(const void *first, size_t n, ptrdiff_t stride, rill_type type) {
     const rill_status status = rill_type_check(type);

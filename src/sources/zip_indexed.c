@@ -116,6 +116,12 @@ static uint64_t seam(const rill_source *source, uint64_t index) {
     return later;
 }
 
+static bool reads(const rill_source *source, rill_bytes bytes) {
+    const rill_zip_source *const z = (const rill_zip_source *)source;
+    return rill_source_reads(z->sides[0]->source, bytes) ||
+           rill_source_reads(z->sides[1]->source, bytes);
+}
+
 const rill_source_ops rill_zip_indexed_ops = {.name = "zip",
                                               .reader_size = sizeof(indexed_reader),
                                               .prepare = prepare,
@@ -124,4 +130,5 @@ const rill_source_ops rill_zip_indexed_ops = {.name = "zip",
                                               .close = close_reader,
                                               .layout = layout,
                                               .seam = seam,
+                                              .reads = reads,
                                               .destroy = rill_zip_destroy};

@@ -35,7 +35,9 @@ static rill_status prepare_span(void *context, size_t begin, size_t end) {
 static rill_status prepare(rill_run *run, const rill_segment *segment, reduction *r) {
     rill_arrayer *const a = r->arrayer;
     const rill_chart *const chart = &a->chart;
+    const rill_bytes out = {(uintptr_t)r->out, (uintptr_t)r->out + chart->cells * sizeof *r->out};
     r->through = chart->ops && r->out && rill_positions_rise(segment) &&
+                 !rill_source_reads(segment->source, out) &&
                  (!a->base.tiling || rill_can_tile(segment, a->base.tiling));
     r->complete = is_complete(segment, chart);
     const rill_status status = r->through ? RILL_OK : rill_store_check(&a->cells);

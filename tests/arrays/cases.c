@@ -305,3 +305,81 @@ TEST(a_team_shares_one_long_segment) {
     CHECK_CELLS(out, 1, (1 << 20) - 2, 1);
     CHECK_INT(visiting_threads(&v), 4);
 }
+
+enum { OVERLAID = 6000, WAYS_TO_READ = 10 };
+static double overlaid[2 * OVERLAID];
+
+RILL_INDEXED(overlaid_at, double, i) {
+    return overlaid[i];
+}
+
+/* The first half of the array, which reads the same backwards, as numbers or paired with ones. */
+static rill_stream read_overlaid(int way) {
+    static int32_t list[OVERLAID];
+    static double ones[OVERLAID];
+    const rill_box box = {sizeof box, .rank = 1, .shape = {OVERLAID}, .end = {OVERLAID}};
+    const rill_type type = RILL_TYPE(double);
+    for (int32_t i = 0; i < OVERLAID; i++) list[i] = i, ones[i] = 1;
+    rill_stream a, b;
+    switch (way) {
+    case 0: return rill_of_f64(overlaid, OVERLAID);
+    case 1: return rill_of_box(overlaid, &box, type);
+    case 2: return rill_of_strided(overlaid + OVERLAID - 1, OVERLAID, -8, type);
+    case 3: return rill_of_indexes_i32(overlaid, OVERLAID, type, list, OVERLAID);
+    case 4: a = rill_tabulate(OVERLAID, overlaid_at, NULL); return *rill_follow(&a, overlaid, 8);
+    case 5:
+        a = rill_of_f64(overlaid, 9), b = rill_of_f64(overlaid + 9, OVERLAID - 9);
+        a = rill_concat(&a, &b);
+        break;
+    default: a = read_overlaid(way - 6);
+    }
+    b = rill_of_f64(ones, OVERLAID);
+    return way % 2 ? rill_zip(&a, &b) : rill_zip(&b, &a);
+}
+
+TEST(the_output_may_overlap_the_source) {
+    static int32_t offsets[OVERLAID + 1];
+    for (int32_t k = 0; k <= OVERLAID; k++) offsets[k] = k / 2 * 2;
+    for (int i = 0; i < 8 * WAYS_TO_READ; i++) {
+        const int way = i / 8;
+        const bool segments = i & 1;
+        const rill_op op = way < 5 ? RILL_OP_SUM : RILL_OP_DOT;
+        double *const out = overlaid + (i & 2 ? OVERLAID / 2 : 0);
+        for (int k = 0; k < OVERLAID; k++) overlaid[k] = k * (OVERLAID - 1 - k);
+        rill_stream s = read_overlaid(way);
+        if (i & 4) rill_grain(rill_threads(&s, 3), 500);
+        CHECK_OK(segments ? rill_reduce_segments_i32(&s, op, offsets, out, OVERLAID)
+                          : rill_reduce_axes(&s, op, SHAPE(OVERLAID), 0, out, OVERLAID));
+        int wrong = 0;
+        for (int k = 0; k < OVERLAID; k++) {
+            const int own = k * (OVERLAID - 1 - k), before = (k - 1) * (OVERLAID - k);
+            wrong += out[k] != (!segments ? own : k % 2 ? own + before : 0);
+        }
+        CHECK_THAT(!wrong, "%d cells are wrong in case %d", wrong, i);
+    }
+}
+
+TEST(a_stream_may_end_before_its_shape) {
+    double out[3];
+    CHECK_OK(rill_reduce_axes(STREAM(double, 1, 2, 4), RILL_OP_MEAN, SHAPE(3, 2), 2, out, 3));
+    CHECK_CELLS(out, 1.5, 4, NAN);
+}
+
+/* The rows {1, NaN} and {4, 8}, of which the first is numbered afresh. */
+static rill_status sum_rows_without_nan(bool filter_first, int threads, double out[2]) {
+    static const double x[] = {NAN, 1, 4, 8};
+    rill_stream a = rill_of_f64(x, 2), b = rill_of_f64(x + 2, 2);
+    rill_sorted(&a);
+    rill_stream s = rill_concat(filter_first ? rill_drop_nan(&a) : &a, &b);
+    return rill_reduce_axes(rill_drop_nan(on_threads(&s, threads)), RILL_OP_SUM, SHAPE(2, 2), 2,
+                            out, 2);
+}
+
+TEST(a_filter_may_not_hide_where_a_part_ends) {
+    FOR_THREADS(t) {
+        double out[2];
+        CHECK_FAILS(sum_rows_without_nan(true, t, out), RILL_ERR_ARGUMENT, "after rill_concat");
+        CHECK_OK(sum_rows_without_nan(false, t, out));
+        CHECK_CELLS(out, 1, 12);
+    }
+}
