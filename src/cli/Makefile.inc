@@ -9,6 +9,7 @@ cli_sources = \
     %D%/formats.c %D%/formats.h \
     %D%/hash.h \
     %D%/hist.c \
+    %D%/infinities.c %D%/infinities.h \
     %D%/input.c %D%/input.h \
     %D%/interval.c %D%/interval.h \
     %D%/label.c %D%/label.h \
@@ -31,6 +32,7 @@ cli_sources = \
     %D%/top.c \
     %D%/topo.c \
     %D%/units.c %D%/units.h \
+    %D%/vectors.h \
     %D%/wide.c %D%/wide.h
 cli_defines =
 cli_libraries =

@@ -15,6 +15,8 @@ void cli_word_write(FILE *out, const char *text) {
 void cli_files_describe(FILE *out, const char *path, const rill_dataset *dataset) {
     cli_word_write(out, basename(path));
     (void)fputc(' ', out);
+    cli_word_write(out, dataset ? basename(dataset->name) : NULL);
+    (void)fputc(' ', out);
     cli_word_write(out, cli_units_of(dataset));
     if (!dataset) (void)fputs(" 0", out);
     for (size_t k = 0; dataset && k < dataset->rank; k++)
@@ -38,6 +40,7 @@ const char *cli_word_read(char **line) {
 
 static bool read_line(char *line, uint64_t *shape, cli_file *out) {
     out->name = cli_word_read(&line);
+    out->variable = cli_word_read(&line);
     out->units = cli_word_read(&line);
     out->shape = shape;
     out->size = 1;

@@ -1,5 +1,5 @@
-/* The name, units and shape of the dataset in each file. They travel as text, a line a file, which
- * ranks can join and a part can hold. docs/part-format.md describes it. */
+/* Each file, with the name, units and shape of its dataset. They travel as text, a line a file,
+ * which ranks can join and a part can hold. docs/part-format.md describes it. */
 #ifndef RILL_CLI_FILES_H
 #define RILL_CLI_FILES_H
 
@@ -8,8 +8,9 @@
 #include <stdio.h>
 
 typedef struct cli_file {
-    const char *name;  /* without its folder, which may differ from task to task */
-    const char *units; /* or null */
+    const char *name;     /* without its folder, which may differ from task to task */
+    const char *variable; /* without its group, or null */
+    const char *units;    /* or null */
     const uint64_t *shape;
     size_t rank;
     uint64_t first; /* the position of its first value */

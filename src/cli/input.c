@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MISSING }; /* its place among a part's counters */
+enum { MISSING, INFINITE }; /* their places among a part's counters */
 
 /* What follows it in a label lists the files. Parts with and without it can be merged. */
 static const char annex[] = "\ffiles\n";
@@ -40,6 +40,8 @@ void cli_input_open_as(cli_input *input, const cli_options *options, uint64_t *m
     else
         rill_parallel(s);
     cli_progress_watch(&input->progress, s);
+    input->infinities.within = options->filtered ? &options->where : NULL;
+    if (reading.watches_infinities) cli_infinities_watch(&input->infinities, s);
     if (rill_stream_type(s).kind >= RILL_F32 && !reading.keep_nans)
         rill_count_dropped(rill_drop_nan(s), &input->nans);
     if (options->filtered) cli_interval_keep(&options->where, s);
@@ -80,7 +82,10 @@ static rill_status collect_partial(cli_input *input, rill_collector *collector,
     if (compares_ranks(input->options))
         rill_stream_fail(&input->values, cli_notes_compare_ranks(&input->notes));
     const rill_status status = rill_collect_partial(&input->values, collector, out);
-    if (status == RILL_OK) rill_partial_counters(*out)[MISSING] = input->nans + input->masked;
+    if (status == RILL_OK) {
+        rill_partial_counters(*out)[MISSING] = input->nans + input->masked;
+        rill_partial_counters(*out)[INFINITE] = input->infinities.seen;
+    }
     return cli_ranks_merge(status, *out);
 }
 
@@ -129,6 +134,7 @@ int cli_input_collect(cli_input *input, rill_collector *collector, void *result,
         rill_partial_free(partial);
         return outcome;
     }
+    input->infinities.seen = rill_partial_counters(partial)[INFINITE] != 0;
     if (input->missing) *input->missing = rill_partial_counters(partial)[MISSING];
     return cli_input_finish(input, rill_partial_finish(partial, result, size));
 }

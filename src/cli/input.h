@@ -3,6 +3,7 @@
 #define RILL_CLI_INPUT_H
 
 #include "cli/files.h"
+#include "cli/infinities.h"
 #include "cli/notes.h"
 #include "cli/options.h"
 #include "cli/progress.h"
@@ -21,8 +22,9 @@ typedef struct cli_reading {
     cli_files *files;
     bool renumber;
     bool keep_nans; /* they then reach the collector, if --where is absent, and are not counted */
-    bool one_unit;  /* files in different units are a failure, unless --ignore-units is given */
-    bool quiet;     /* decoding gets no notice, unless an attribute is passed over */
+    bool watches_infinities;
+    bool one_unit; /* files in different units are a failure, unless --ignore-units is given */
+    bool quiet;    /* decoding gets no notice, unless an attribute is passed over */
 } cli_reading;
 
 typedef struct cli_input {
@@ -32,6 +34,7 @@ typedef struct cli_input {
     uint64_t *missing;
     uint64_t nans;
     uint64_t masked;
+    cli_infinities infinities; /* after cli_input_collect, of all ranks or parts */
     cli_reading reading;
     cli_notes notes;
     const char *label_tail; /* a command may set it, for --save to append to the label */

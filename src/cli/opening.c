@@ -79,6 +79,22 @@ static rill_status compare_units(const cli_files *files, const char *const *path
     return RILL_OK;
 }
 
+/* Without --dataset each file gives its only variable, so tas*.nc takes in tasmax. */
+static void tell_variables(const cli_files *files, const char *const *paths) {
+    size_t first = 0;
+    while (first < files->count && !files->items[first].variable) first++;
+    for (size_t i = first; i < files->count; i++) {
+        const char *const a = files->items[first].variable;
+        const char *const b = files->items[i].variable;
+        if (!b || strcasecmp(a, b) == 0) continue;
+        (void)cli_library_failure(
+            rill_fail(RILL_ERR_FORMAT,
+                      "the variables differ: %s holds '%s' and %s '%s'; their values are pooled",
+                      paths[first], a, paths[i], b));
+        return;
+    }
+}
+
 static void tell_applied(uint32_t applied) {
     if (applied & RILL_CF_UNUSABLE)
         (void)fputs("rill: passed over a CF attribute that is text or has the wrong length\n",
@@ -105,6 +121,7 @@ static rill_status review(const cli_input *input, const cli_files *files, uint32
                                                          : "their values are pooled unconverted");
     if (mixed && strict) return mixed;
     if (mixed && !told) (void)cli_library_failure(mixed);
+    if (!mixed && !told) tell_variables(files, options->operands);
     if (!told) tell_applied(input->reading.quiet ? applied & RILL_CF_UNUSABLE : applied);
     told = true;
     return RILL_OK;

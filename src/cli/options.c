@@ -35,6 +35,8 @@ enum {
     WEIGHTS,
     EXTENT,
     IGNORE_UNITS,
+    IGNORE_GRID,
+    ALLOW_REPEATS,
     IGNORE_TIMES,
     OUTPUT,
     SHARD,
@@ -64,6 +66,10 @@ static const struct known_option {
     {"extent", NULL, "weight by the cells' lengths, and latitudes by area", EXTENT,
      CLI_OPTIONS_REDUCE},
     {"ignore-units", NULL, "join files whose units differ", IGNORE_UNITS, CLI_OPTIONS_REDUCE},
+    {"ignore-grid", NULL, "use weights whose coordinates are not the data's", IGNORE_GRID,
+     CLI_OPTIONS_REDUCE},
+    {"allow-repeats", NULL, "join files that repeat a file, or cells other than times",
+     ALLOW_REPEATS, CLI_OPTIONS_REDUCE},
     {"ignore-times", NULL, "go on though a file's modification time has changed", IGNORE_TIMES,
      CLI_OPTIONS_TIMES},
     {"output", "FILE", "or -o: write a reduction to a .nc, .npy or .csv file", OUTPUT,
@@ -234,6 +240,8 @@ static int apply(const cli_command *command, int code, const char *word, cli_opt
     case WEIGHTS: out->weights = optarg; return CLI_SUCCESS;
     case EXTENT: out->extent = true; return CLI_SUCCESS;
     case IGNORE_UNITS: out->ignore_units = true; return CLI_SUCCESS;
+    case IGNORE_GRID: out->ignore_grid = true; return CLI_SUCCESS;
+    case ALLOW_REPEATS: out->allow_repeats = true; return CLI_SUCCESS;
     case IGNORE_TIMES: out->ignore_times = true; return CLI_SUCCESS;
     case OUTPUT: out->output = optarg; return CLI_SUCCESS;
     case SHARD: return parse_shard(command, out);

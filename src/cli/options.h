@@ -51,7 +51,9 @@ struct cli_options {
     bool log;
     bool extent;
     bool ignore_units;
+    bool ignore_grid;
     bool ignore_times;
+    bool allow_repeats;
     bool merging; /* the operands are saved parts */
     bool filtered;
     bool smallest;

@@ -33,6 +33,28 @@ gives 'null, null' a.npy --over 1 --weights columns.npy --slice ':, 1'
 expect 1 'along dim_0 there are 2 weights for 3 values' reduce a.npy b.npy --over 0 --weights rows.npy
 expect 1 'a dimension that the data lack' reduce columns.npy --over 0 --weights a.npy
 
+ln -s a.npy again.npy
+expect 1 'a.npy and again.npy are one file' reduce a.npy b.npy again.npy --over 0
+gives '21.0, 17.0, 29.0' a.npy b.npy again.npy --over 0 --op sum --allow-repeats
+expect 2 "a shard's result" reduce a.npy --over 0 --shard 0/2 -o no.npy
+warns 'they cancel out' '3.0, null, 7.0' reduce a.npy --over 0 --weights columns.npy
+npy signs.npy "'|i1'" '(3,)' '\377\01\02'
+warns 'have both signs' '3.5, 11.5' reduce a.npy --over 1 --weights signs.npy
+gives '7.0, 23.0' a.npy --over 1 --weights signs.npy --op sum
+
+# Columns of inf and -inf, of two NaNs, and of 1 and inf
+npy inf.npy "'>f2'" '(2, 3)' '\0174\0\0176\0\074\0\0374\0\0176\0\0174\0'
+npy inf8.npy "'>f8'" '(2,)' '\0177\0360\0\0\0\0\0\0\0377\0360\0\0\0\0\0\0'
+for op in mean sum; do warns infinities 'null, null, "inf"' reduce inf.npy --over 0 --op $op; done
+warns infinities 'null, null, null' reduce inf.npy --over 0 --op stddev
+warns infinities 'null, null, "inf"' reduce inf.npy --over 0 --weights rows.npy
+warns infinities null reduce inf8.npy --over 0
+gives '"inf"' inf.npy --over 0 --slice ':, 2'
+gives 'null, null, 1.0' inf.npy --over 0 --where -9:9
+gives '"inf", null, "inf"' inf.npy --over 0 --op max
+for k in 0 1 2 3 4 5; do quietly reduce inf.npy --over 0 --shard $k/6 --save $k.inf; done
+warns infinities 'null, null, "inf"' merge 1.inf 0.inf 2.inf 3.inf 4.inf 5.inf
+
 # 2^63 - 1, 2^53 + 1, 2^63 - 2 and -2^53, as a 2 x 2 array
 npy wide.npy "'<i8'" '(2, 2)' '\377\377\377\377\377\377\377\177\01\0\0\0\0\0\040\0\376\377\377\377\377\377\377\177\0\0\0\0\0\0\340\377'
 gives '9223372036854775806, -9007199254740992' wide.npy --over 0 --op min

@@ -15,6 +15,14 @@ gives() {
     { succeeds reduce --json "$@" && grep -qF "\"values\": [$values]}" out; } || fail "reduce $*: wanted $values"
 }
 
+# warns WORDS VALUES COMMAND ARGUMENT...
+warns() {
+    words=$1 values=$2
+    shift 2
+    { "$rill" "$@" --json >out 2>err && grep -qF "\"values\": [$values]}" out && grep -qF -- "$words" err; } ||
+        fail "rill $*: wanted $values and: $words"
+}
+
 # quietly ARGUMENT...: a success that prints nothing
 quietly() {
     { succeeds "$@" && [ ! -s out ]; } || fail "rill $*"

@@ -58,7 +58,27 @@ gives '2.5, 3.5' square.nc --dataset v --over y --weights by_y
 nc same "$grid" 'double y(y); double w(y);' 'y = 0.1, 1; w = 3, 1;'
 gives '1.5, 2.5' square.nc --dataset v --over y --weights same.nc:w
 nc flipped "$grid" 'double y(y); double w(y);' 'y = 1, 0.1; w = 1, 3;'
-expect 1 'flipped.nc: has other coordinates along y' reduce square.nc --dataset v --over y --weights flipped.nc:w
+expect 1 "flipped.nc: its y is not the data's y" reduce square.nc --dataset v --over y --weights flipped.nc:w
+gives '2.5, 3.5' square.nc --dataset v --over y --weights flipped.nc:w --ignore-grid
+
+nc curved "$grid" 'float lat(y, x); float lon(y, x); float v(y, x); v:coordinates = "lat lon";' \
+    'lat = 1.1, 2, 3, 4; lon = 350, 10, 351, 11; v = 1, 2, 3, 4;'
+# areas LATITUDES LONGITUDES: under other names, and transposed
+areas() {
+    nc areas "$grid" 'double phi(x, y); phi:units = "degrees_north"; double lam(x, y); lam:units = "degrees_east";
+        float w(y, x); w:coordinates = "phi lam";' "phi = $1; lam = $2; w = 1, 1, 1, 5;"
+}
+set -- curved.nc --dataset v --over y,x --weights areas.nc:w
+areas '1.1, 3, 2, _' '-10, -9, 10, 11'
+gives 3.25 "$@"
+areas '3, 1.1, 4, 2' '-10, -9, 10, 11'
+expect 1 "areas.nc: its phi is not the data's lat" reduce "$@"
+areas '1.1, 3, 2, 4' '-10, -9, 10, 11.01'
+expect 1 "its lam is not the data's lon" reduce "$@"
+gives 2.0 "$@" --slice :,0
+nc areas "$grid" 'float lat(y, x); float w(y, x);' 'lat = 3, 4, 1.1, 2; w = 1, 1, 1, 5;'
+expect 1 "its lat is not the data's lat" reduce "$@"
+
 expect 1 'that the data lack: y' reduce holes.nc --over x --weights same.nc:w
 nc matrix 'x = 2;' 'int x(x); int v(x, x);' 'x = 5, 6; v = 1, 2, 3, 4;'
 expect 2 'give its number' reduce matrix.nc --over x
@@ -156,6 +176,28 @@ axis march 'hours since 2001-03-01' 372 10 '0, 744'
 quietly reduce months.nc march.nc --over x --extent --op sum -o sum.nc
 has sum.nc 'b = 0, 90' 'v = 1962'
 expect 1 '--ignore-units' reduce early.nc depths.nc --over x
+
+# Cells that are not times may come in any order, but only once.
+axis odd m '1, 5, 9' '1, 1, 1'
+axis even m '6, 2' '6, 6'
+axis halo m '4, 5, 7' '2, 2, 2'
+gives 3.0 even.nc odd.nc --over x
+for extent in '' --extent; do
+    expect 1 'odd.nc and halo.nc overlap in x, at 5;' reduce odd.nc even.nc halo.nc --over x $extent
+done
+gives 1.5 odd.nc halo.nc --over x --allow-repeats
+axis top m 50 1 '0, 100'
+axis upper m 350 7 '0, 700'
+axis below m 400 6 '100, 700'
+gives 7.0 below.nc top.nc --over x --op sum
+expect 1 'top.nc and upper.nc overlap in x' reduce top.nc upper.nc --over x --op sum
+if has_ranks; then
+    { ! on_ranks 2 reduce odd.nc halo.nc --over x && grep -qF 'overlap in x' err; } || fail 'repeats on ranks'
+    { ! on_ranks 2 reduce holes.nc holes.nc --over t && grep -qF 'one file' err; } || fail 'one file on ranks'
+fi
+nc tas 't = 1;' 'int tas(t);' 'tas = 1;'
+nc tasmax 't = 1;' 'int tasmax(t);' 'tasmax = 2;'
+warns "tas.nc holds 'tas' and tasmax.nc 'tasmax'" 1.5 reduce tas.nc tasmax.nc --over t
 
 # step NAME UNITS CALENDAR TIME
 step() {

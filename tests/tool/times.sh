@@ -116,7 +116,7 @@ if [ -x "$build/tests/tool/on_nodes" ] && command -v mpirun >/dev/null; then
     early="$nfs NODE=1 NANOSECONDS=1" late="$nfs NODE=2 NANOSECONDS=2"
     { ! ranks "$early" "$late" hist a.npy && has out '' && has err 'a.npy: has changed: rank 0 saw it' &&
         has err 'and rank 1 at'; } || fail 'ranks at different times'
-    { ! ranks "$early" "$late" reduce --over 1 --weights w.npy a.npy a.npy && has err 'w.npy: has changed'; } ||
+    { ! ranks "$early" "$late" reduce --over 1 --weights w.npy a.npy "$odd" && has err 'w.npy: has changed'; } ||
         fail 'weights at different times'
     { ranks "$early" "$late" stats --ignore-times a.npy && has out 200000; } || fail 'ranks that go on'
     { ranks 'NODE=1 NANOSECONDS=1' 'NODE=2 NANOSECONDS=2' stats a.npy && has out 200000; } ||

@@ -5,6 +5,7 @@ cli_sources += \
     %D%/collapse.c %D%/collapse.h \
     %D%/compute.c %D%/compute.h \
     %D%/field.c %D%/field.h \
+    %D%/grid.c %D%/grid.h \
     %D%/job.c %D%/job.h \
     %D%/join.c %D%/join.h \
     %D%/part.c %D%/part.h \
@@ -12,6 +13,7 @@ cli_sources += \
     %D%/pool.c %D%/pool.h \
     %D%/read.c %D%/read.h \
     %D%/reduce.c \
+    %D%/repeats.c %D%/repeats.h \
     %D%/survey.c %D%/survey.h \
     %D%/weights.c %D%/weights.h \
     %D%/write.c %D%/write.h \

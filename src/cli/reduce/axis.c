@@ -56,16 +56,17 @@ static bool points(const reduce_variable *c, const char *direction) {
     return (n == 1 || n == strlen(direction)) && strncasecmp(word, direction, n) == 0;
 }
 
-static bool is_latitude(const reduce_variable *c) {
+bool reduce_is_latitude(const reduce_variable *c) {
     return points(c, "north") ||
            (!points(c, "east") && is_angle_named(c, "lat", "*latitude*", "Y"));
 }
 
 bool reduce_is_longitude(const reduce_variable *c) {
-    return points(c, "east") || (!is_latitude(c) && is_angle_named(c, "lon", "*longitude*", "X"));
+    return points(c, "east") ||
+           (!reduce_is_latitude(c) && is_angle_named(c, "lon", "*longitude*", "X"));
 }
 
-static long double half_turn(const reduce_variable *c) {
+long double reduce_half_turn(const reduce_variable *c) {
     return says(c, "units", "rad*") ? M_PIl : 180;
 }
 
@@ -76,6 +77,15 @@ reduce_span reduce_span_of(const reduce_numbers *numbers) {
         span.high = fmaxl(span.high, reduce_number(numbers, i));
     }
     return span;
+}
+
+/* Bounds that were meant to touch may have been rounded. */
+bool reduce_bounds_overlap(const reduce_numbers *low, const reduce_numbers *high) {
+    const reduce_span a = reduce_span_of(low);
+    const reduce_span b = reduce_span_of(high);
+    const bool floats = low->kind == RILL_F32 || high->kind == RILL_F32;
+    const long double rounding = fabsl(a.high) * (floats ? 0x1p-23L : 0x1p-50L);
+    return a.high - b.low > rounding + 1e-6L * fminl(a.high - a.low, b.high - b.low);
 }
 
 static bool is_monotonic(const reduce_numbers *x) {
@@ -94,7 +104,7 @@ static double nearest_turn(double angle, double to, double turn) {
 
 void reduce_unwrap(reduce_variable *c) {
     if (!reduce_is_longitude(c)) return;
-    const double turn = (double)(2 * half_turn(c));
+    const double turn = (double)(2 * reduce_half_turn(c));
     const bool wraps = !is_monotonic(&c->values);
     double *const x = reduce_as_doubles(&c->values);
     for (size_t i = 1; wraps && i < c->values.count; i++) x[i] = nearest_turn(x[i], x[i - 1], turn);
@@ -114,7 +124,7 @@ static long double step_to(const reduce_variable *c, size_t i) {
     const size_t n = c->values.count;
     const long double step =
         fabsl(reduce_number(&c->values, i % n) - reduce_number(&c->values, (i + n - 1) % n));
-    return i % n ? step : 2 * half_turn(c) - step;
+    return i % n ? step : 2 * reduce_half_turn(c) - step;
 }
 
 static size_t widest_step(const reduce_variable *c) {
@@ -142,7 +152,7 @@ void reduce_gather(reduce_variable *c) {
     const size_t gap = find_gap(c);
     if (!gap) return;
     const size_t n = c->values.count;
-    const double turn = (double)(2 * half_turn(c));
+    const double turn = (double)(2 * reduce_half_turn(c));
     double *const x = reduce_as_doubles(&c->values);
     const bool rises = x[1] > x[0];
     for (size_t i = rises ? gap : 0; i < (rises ? n : gap); i++) {
@@ -164,10 +174,11 @@ static void extents_round_globe(const reduce_variable *c, double *out) {
 /* As the i and j of an ocean model, whose latitudes are an auxiliary coordinate. */
 static bool only_numbers_cells(const reduce_field *field, size_t axis) {
     const reduce_variable *const c = field->coordinates[axis];
-    if (is_latitude(c) || reduce_is_longitude(c)) return false;
+    if (reduce_is_latitude(c) || reduce_is_longitude(c)) return false;
     if (!lacks_units(c) && !says(c, "units", "1") && !says(c, "units", "none")) return false;
     for (const reduce_variable *v = field->others; v; v = v->next)
-        if (reduce_spans(v, 1U << axis) && (is_latitude(v) || reduce_is_longitude(v))) return true;
+        if (reduce_spans(v, 1U << axis) && (reduce_is_latitude(v) || reduce_is_longitude(v)))
+            return true;
     return false;
 }
 
@@ -193,8 +204,8 @@ const char *reduce_extents(const reduce_field *field, size_t axis, double *out) 
         extents_round_globe(c, out);
         return NULL;
     }
-    const bool latitude = is_latitude(c);
-    const long double pole = half_turn(c) / 2;
+    const bool latitude = reduce_is_latitude(c);
+    const long double pole = reduce_half_turn(c) / 2;
     const reduce_span span = reduce_span_of(&c->values);
     if (!c->bounds && c->values.count == 1) return "has one point and no bounds";
     if (!c->bounds && !is_monotonic(&c->values))

@@ -5,7 +5,11 @@
 #include "cli/reduce/field.h"
 
 bool reduce_is_time(const reduce_variable *coordinate);
+bool reduce_is_latitude(const reduce_variable *coordinate);
 bool reduce_is_longitude(const reduce_variable *coordinate);
+
+/* 180 degrees, in the units of an angle. */
+long double reduce_half_turn(const reduce_variable *coordinate);
 
 /* Whether its numbers spell dates, as 20010131.5, so that they cannot be subtracted. */
 bool reduce_spells_dates(const reduce_variable *coordinate);
@@ -20,6 +24,9 @@ typedef struct reduce_span {
 
 /* Of those that are not missing. Both ends are NaN if all are. */
 reduce_span reduce_span_of(const reduce_numbers *numbers);
+
+/* Whether the lower cells reach into the higher ones. */
+bool reduce_bounds_overlap(const reduce_numbers *low, const reduce_numbers *high);
 
 /* Adds whole turns to longitudes and their bounds, so that 350, 0, 10 goes on rising. */
 void reduce_unwrap(reduce_variable *coordinate);

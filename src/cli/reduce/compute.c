@@ -1,5 +1,7 @@
 #include "cli/reduce/compute.h"
 
+#include "cli/output.h"
+
 #include <math.h>
 
 static rill_collector *reducing(const reduce_job *job, rill_op op) {
@@ -37,6 +39,17 @@ static rill_collector *with_counts(const reduce_job *job, rill_collector *cells)
     return rill_teeing(both, 2);
 }
 
+/* To tell such a cell from an empty one would take a count for each, and several times the work. */
+static void warn_of_undefined(const reduce_result *result) {
+    bool missing = false;
+    for (size_t i = 0; i < result->cells.count; i++) missing |= reduce_is_missing(result, i);
+    if (missing)
+        (void)cli_library_failure(rill_fail(RILL_ERR_FORMAT,
+                                            "the values include infinities, and a cell that they "
+                                            "leave undefined is given as missing; "
+                                            "--op count tells it from an empty one"));
+}
+
 int reduce_compute(reduce_job *job, cli_input *input, reduce_result *out) {
     const size_t n = reduce_cells(job);
     if (n > RILL_MAX_CELLS)
@@ -55,6 +68,7 @@ int reduce_compute(reduce_job *job, cli_input *input, reduce_result *out) {
     for (size_t i = 0; job->op == REDUCE_STDDEV && i < n; i++) cells[i] = sqrt(cells[i]);
     *out =
         (reduce_result){{integers ? job->kind : RILL_F64, n, cells}, integers ? cells + n : NULL};
+    if (input->infinities.seen) warn_of_undefined(out);
     return CLI_SUCCESS;
 }
 

@@ -1,6 +1,7 @@
 #include "cli/reduce/join.h"
 
 #include "cli/reduce/axis.h"
+#include "cli/reduce/repeats.h"
 
 #include <math.h>
 #include <string.h>
@@ -32,20 +33,14 @@ static bool times_fall(const reduce_field *pieces, size_t n, const reduce_variab
     return false;
 }
 
-/* Bounds that were meant to touch may have been rounded. */
 static bool cells_overlap(const reduce_variable *early, const reduce_variable *late) {
-    if (!early->bounds || !late->bounds) return false;
-    const reduce_span a = reduce_span_of(&early->bounds->values);
-    const reduce_span b = reduce_span_of(&late->bounds->values);
-    const bool floats =
-        early->bounds->values.kind == RILL_F32 || late->bounds->values.kind == RILL_F32;
-    const long double rounding = fabsl(a.high) * (floats ? 0x1p-23L : 0x1p-50L);
-    return a.high - b.low > rounding + 1e-6L * fminl(a.high - a.low, b.high - b.low);
+    return early->bounds && late->bounds &&
+           reduce_bounds_overlap(&early->bounds->values, &late->bounds->values);
 }
 
 static rill_status check_order(const reduce_job *job, const reduce_field *pieces, size_t n) {
     const reduce_variable *const time = find_time(&job->field);
-    if (!time) return RILL_OK;
+    if (!time) return reduce_check_cells(job, pieces, n);
     const bool falls = times_fall(pieces, n, time);
     const reduce_field *before = NULL;
     for (const reduce_field *p = pieces; p < pieces + n; p++) {

@@ -3,6 +3,7 @@
 #include "cli/formats.h"
 #include "cli/reduce/axis.h"
 #include "cli/reduce/calendar.h"
+#include "cli/reduce/grid.h"
 #include "cli/units.h"
 
 #include <inttypes.h>
@@ -15,6 +16,7 @@ typedef struct reading {
     reduce_field *field;
     rill_slice_range ranges[RILL_MAX_AXES]; /* of the field's axes */
     bool only_ends;                         /* of the first */
+    bool needs_cells;                       /* but all of its coordinate, unless that is a time */
 } reading;
 
 static const char *last_part(const char *path) {
@@ -186,7 +188,8 @@ static rill_status read_coordinate(const reading *r, const char *name, size_t ax
     if (status || !put_on_axis(r, v->dimensions, axis)) return status;
     v->name = reduce_axis_name(r->field, axis);
     r->field->coordinates[axis] = v;
-    const bool only_ends = !axis && r->only_ends && !reduce_is_longitude(v);
+    const bool only_ends =
+        !axis && r->only_ends && !reduce_is_longitude(v) && (!r->needs_cells || reduce_is_time(v));
     status = read_values(r, d, v, only_ends);
     if (!status) status = read_bounds(r, d, v, only_ends);
     if (v->bounds && v->bounds->dimensions[1].length != 2) v->bounds = NULL;
@@ -295,6 +298,7 @@ rill_status reduce_read_field(const reduce_job *job, size_t file, rill_catalog *
     rill_status status = read_shape(&r, dataset, o->file.slice);
     if (!status && !axes) status = reduce_find_axes(job, out, &axes);
     r.only_ends = (axes & 1) && !o->extent && !job->weights_path;
+    r.needs_cells = o->operand_count > 1 && !o->allow_repeats;
     for (size_t k = 0; k < dataset->rank && !status; k++)
         status = read_coordinate(&r, dataset->dimensions[k].coordinate, k);
     if (!status) status = read_others(&r, dataset, false);
@@ -306,25 +310,55 @@ rill_status reduce_read_field(const reduce_job *job, size_t file, rill_catalog *
     return status ? status : read_weights(&r, weights, job->weights_name);
 }
 
-/* Weights from south to north would fit data from north to south. Times are left alone, so that
- * one year's weights serve another. */
+/* Gives the reading's field the coordinates of the weights. A grid file may hold the data's
+ * auxiliary ones without naming them. */
+static rill_status read_grid(const reading *r, const rill_dataset *d, const reduce_field *data) {
+    const reduce_variable *const weights = data->weights;
+    rill_status status = RILL_OK;
+    r->field->data.attributes = weights->attributes;
+    for (size_t k = 0; k < d->rank && !status; k++) {
+        const size_t axis = weights->dimensions[k].axis;
+        if (axis != REDUCE_NO_AXIS) status = read_coordinate(r, d->dimensions[k].coordinate, axis);
+    }
+    if (!status) status = read_others(r, d, false);
+    for (const reduce_variable *v = data->others; v && !status; v = v->next) {
+        const rill_dataset *namesake = NULL;
+        if (reduce_places_weights(data, v)) status = find_near(r, d->name, v->name, &namesake);
+        if (!status) status = read_other(r, namesake, false);
+    }
+    return status;
+}
+
+/* `own` is a list. */
+static rill_status compare_grids(const reading *r, const reduce_variable *wanted,
+                                 const reduce_variable *own) {
+    if (!reduce_places_weights(r->field, wanted)) return RILL_OK;
+    const reduce_variable *different = NULL;
+    for (; own && !different; own = own->next)
+        if (reduce_grids_differ(wanted, own)) different = own;
+    if (!different) return RILL_OK;
+    return rill_fail(RILL_ERR_FORMAT,
+                     "%s: its %s is not the data's %s; --ignore-grid uses the weights as they are",
+                     r->path, different->name, wanted->name);
+}
+
+/* Weights from south to north would fit data from north to south, and those of a staggered grid
+ * the data of its neighbour. */
 static rill_status check_grid(const reading *r, const rill_dataset *d) {
-    reduce_field own = *r->field;
+    const reduce_field *const data = r->field;
+    reduce_pool pool = {0};
+    reduce_field own = {.data = data->data};
+    memcpy(own.whole, data->whole, sizeof own.whole);
     reading other = *r;
     other.field = &own;
-    for (size_t k = 0; k < d->rank; k++) {
-        const size_t axis = own.weights->dimensions[k].axis;
-        const reduce_variable *const wanted = axis < own.data.rank ? own.coordinates[axis] : NULL;
-        if (!wanted || reduce_is_time(wanted)) continue;
-        const rill_status status = read_coordinate(&other, d->dimensions[k].coordinate, axis);
-        if (status) return status;
-        reduce_numbers roughly = own.coordinates[axis]->values;
-        if (!reduce_is_wide(roughly.kind)) roughly.kind = RILL_F32;
-        if (!reduce_places_agree(&wanted->values, &roughly))
-            return rill_fail(RILL_ERR_FORMAT, "%s: has other coordinates along %s than the data",
-                             r->path, wanted->name);
-    }
-    return RILL_OK;
+    other.pool = &pool;
+    rill_status status = read_grid(&other, d, data);
+    for (size_t k = 0; k < data->data.rank && !status; k++)
+        status = compare_grids(r, data->coordinates[k], own.coordinates[k]);
+    for (const reduce_variable *v = data->others; v && !status; v = v->next)
+        status = compare_grids(r, v, own.others);
+    reduce_pool_free(&pool);
+    return status;
 }
 
 rill_status reduce_read_weights(reduce_job *job, cli_input *input) {
@@ -342,7 +376,7 @@ rill_status reduce_read_weights(reduce_job *job, cli_input *input) {
     if (!status) status = cli_input_note(input, r.path);
     if (!status) status = rill_catalog_find(r.catalog, job->weights_name, NULL, &d);
     if (!status) status = read_weights(&r, d, job->weights_name);
-    if (!status && d) status = check_grid(&r, d);
+    if (!status && d && !job->options->ignore_grid) status = check_grid(&r, d);
     rill_catalog_close(r.catalog);
     return status;
 }

@@ -6,6 +6,7 @@
 #include "cli/reduce/codec.h"
 #include "cli/reduce/join.h"
 #include "cli/reduce/read.h"
+#include "cli/reduce/repeats.h"
 
 typedef struct surveying {
     reduce_job *job;
@@ -111,6 +112,9 @@ rill_status reduce_survey(reduce_job *job, cli_input *input) {
                                  .context = &s,
                                  .renumber = true,
                                  .keep_nans = job->weighted,
+                                 .watches_infinities = job->op != REDUCE_MIN &&
+                                                       job->op != REDUCE_MAX &&
+                                                       job->op != REDUCE_COUNT,
                                  .one_unit = true,
                                  .quiet = true};
     cli_input_open_as(input, job->options, NULL, reading);
@@ -119,6 +123,7 @@ rill_status reduce_survey(reduce_job *job, cli_input *input) {
     status = end_text(&s, rill_stream_status(&input->values), input->own_files, &pieces);
     if (!status) status = join(job, pieces);
     free(pieces);
+    if (!status && cli_rank() == 0) status = reduce_check_operands(job->options);
     if (!status && job->weights_path) status = reduce_read_weights(job, input);
     return cli_ranks_agree(status);
 }

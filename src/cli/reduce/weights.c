@@ -1,6 +1,8 @@
 #include "cli/reduce/weights.h"
 
+#include "cli/output.h"
 #include "cli/reduce/axis.h"
+#include "cli/vectors.h"
 
 #include <math.h>
 
@@ -56,14 +58,12 @@ static run run_at(const weighing *w, uint64_t position) {
 RILL_ENUMERATED(placed_float, float);
 RILL_ENUMERATED(placed_double, double);
 
-#define INLINED static inline __attribute__((always_inline))
-
-INLINED placed_double element(const void *in, size_t i, bool floats) {
+CLI_INLINED placed_double element(const void *in, size_t i, bool floats) {
     const placed_float *const f = (const placed_float *)in + i;
     return floats ? (placed_double){f->position, f->value} : ((const placed_double *)in)[i];
 }
 
-INLINED void pair_up(rill_pair *out, double value, double weight) {
+CLI_INLINED void pair_up(rill_pair *out, double value, double weight) {
     const bool missing = isunordered(value, weight);
     const double never_negative_zero = weight + 0.0;
     out->x = missing ? 0.0 : value;
@@ -71,8 +71,8 @@ INLINED void pair_up(rill_pair *out, double value, double weight) {
 }
 
 /* Takes the elements to be the run's first n, and returns whether they were. */
-INLINED bool weigh_in_order(run r, const void *restrict in, size_t n, rill_pair *restrict out,
-                            bool floats) {
+CLI_INLINED bool weigh_in_order(run r, const void *restrict in, size_t n, rill_pair *restrict out,
+                                bool floats) {
     uint64_t astray = 0;
 #pragma omp simd reduction(| : astray)
     for (size_t k = 0; k < n; k++) {
@@ -83,8 +83,8 @@ INLINED bool weigh_in_order(run r, const void *restrict in, size_t n, rill_pair 
     return !astray;
 }
 
-INLINED rill_status weigh(const weighing *w, const void *in, size_t n, rill_pair *out,
-                          bool floats) {
+CLI_INLINED rill_status weigh(const weighing *w, const void *in, size_t n, rill_pair *out,
+                              bool floats) {
     for (size_t i = 0; i < n;) {
         const run r = run_at(w, element(in, i, floats).position);
         const size_t most = r.length < n - i ? r.length : n - i;
@@ -103,12 +103,6 @@ INLINED rill_status weigh(const weighing *w, const void *in, size_t n, rill_pair
 
 _Static_assert(sizeof(placed_float) == sizeof(placed_double), "one stride serves both");
 
-#ifdef __x86_64__
-#define WIDE_VECTORS __attribute__((target("avx2")))
-#else
-#define WIDE_VECTORS
-#endif
-
 static rill_status weigh_floats(const void *w, const void *in, size_t n, void *out) {
     return weigh(w, in, n, out, true);
 }
@@ -117,13 +111,13 @@ static rill_status weigh_doubles(const void *w, const void *in, size_t n, void *
     return weigh(w, in, n, out, false);
 }
 
-WIDE_VECTORS static rill_status weigh_floats_wide(const void *w, const void *in, size_t n,
-                                                  void *out) {
+CLI_WIDE_VECTORS static rill_status weigh_floats_wide(const void *w, const void *in, size_t n,
+                                                      void *out) {
     return weigh(w, in, n, out, true);
 }
 
-WIDE_VECTORS static rill_status weigh_doubles_wide(const void *w, const void *in, size_t n,
-                                                   void *out) {
+CLI_WIDE_VECTORS static rill_status weigh_doubles_wide(const void *w, const void *in, size_t n,
+                                                       void *out) {
     return weigh(w, in, n, out, false);
 }
 
@@ -178,6 +172,17 @@ static void lengthen_rows(weighing *w) {
     }
 }
 
+/* Why they are unlikely to be the weights of a mean, or null. The cosine of a pole's latitude may
+ * come out just below 0. */
+static const char *doubt(const reduce_job *job, const reduce_variable *weights) {
+    const reduce_span span = reduce_span_of(&weights->values);
+    if (fminl(-span.low, span.high) > 1e-6L * (span.high - span.low))
+        return "have both signs, as latitudes or an undeclared fill value would";
+    if (!reduce_spans(weights, job->axes))
+        return "have none of the reduced dimensions, so they cancel out of the mean";
+    return NULL;
+}
+
 void reduce_weigh(reduce_job *job, rill_stream *s) {
     weighing *const w = reduce_new(&job->pool, 1, sizeof *w);
     const reduce_variable *const data = &job->field.data;
@@ -188,6 +193,10 @@ void reduce_weigh(reduce_job *job, rill_stream *s) {
         if (job->axes >> k & 1) status = add_extent(w, job, k);
     lengthen_rows(w);
     rill_stream_fail(s, status);
+    const char *const odd = !status && job->field.weights && job->op == REDUCE_MEAN
+                                ? doubt(job, job->field.weights)
+                                : NULL;
+    if (odd) (void)cli_library_failure(rill_fail(RILL_ERR_FORMAT, "the weights %s", odd));
 
     const bool floats = job->kind == RILL_F32;
     const rill_consumer check = {sizeof check, "weights", .input = rill_stream_type(s),

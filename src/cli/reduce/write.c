@@ -44,6 +44,9 @@ int reduce_check_output(const reduce_job *job) {
     const cli_command *const command = o->merging ? &cli_merge : o->command;
     if (!o->output) return CLI_SUCCESS;
     if (o->save) return cli_wrong_call(command, "--save writes a part; give -o to 'rill merge'");
+    if (o->shards > 1)
+        return cli_wrong_call(command, "a shard's result would pass for that of all the data; "
+                                       "use --save, and give -o to 'rill merge'");
     if (o->json)
         return cli_wrong_call(command, "--json prints the result, and -o writes it; choose one");
     if (!format_of(o->output) && ends_in(o->output, ".nc"))
