@@ -36,7 +36,8 @@ static rill_int128 float_key(rill_number x, rill_kind kind, bool up) {
     if (near == 0 && up) return below ? 1 : -1; /* the keys of the zeros are -1 and 0 */
     if (near == 0) return above ? -2 : 0;
     const float narrow = (float)near;
-    const rill_int128 key = rill_key_at(kind == RILL_F32 ? (const void *)&narrow : &near, kind, 0);
+    const rill_int128 key =
+        kind == RILL_F32 ? rill_key_at(&narrow, RILL_F32, 0) : rill_key_at(&near, RILL_F64, 0);
     return up ? key + below : key - above;
 }
 

@@ -243,7 +243,7 @@ TEST(no_reader_is_closed_before_the_result_is_finished) {
                                             .accumulator = count_in,
                                             .combiner = add_counts,
                                             .finish = finish_while_open,
-                                            .result = RILL_TYPE(int64_t)};
+                                            .result = RILL_TYPE_INIT(int64_t)};
             rill_stream s = rill_of_reader(&reader, &r);
             CHECK_OK(rill_collect(rill_grain(on_threads(&s, t), 10), rill_collector_of(&def, &r),
                                   &n, sizeof n));

@@ -120,6 +120,7 @@ rill_collector *rill_partitioning_by(const rill_predicate *p, const void *ctx,
                       : rill_collector_no_memory();
     }
     made->predicate = kernel;
-    made->form = (rill_group_form){.key = {.type = RILL_TYPE(bool)}, .slots = {.down = downstream}};
+    made->form =
+        (rill_group_form){.key = {.type = RILL_TYPE_INIT(bool)}, .slots = {.down = downstream}};
     return &made->base;
 }

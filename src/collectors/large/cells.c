@@ -59,7 +59,8 @@ void rill_cells_bind(rill_cells *cells, const rill_collector *each, size_t count
     static const rill_addressing by_number = {false, divide, number, take};
     const rill_slots slots = {(rill_collector *)each, each->state.size, each->state.align, false};
     cells->count = count;
-    cells->sharing.form = (rill_group_form){.key = {.type = RILL_TYPE(uint32_t)}, .slots = slots};
+    cells->sharing.form =
+        (rill_group_form){.key = {.type = RILL_TYPE_INIT(uint32_t)}, .slots = slots};
     rill_sharing_bind(&cells->sharing, &by_number);
 }
 
