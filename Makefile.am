@@ -1,8 +1,15 @@
 ACLOCAL_AMFLAGS = -I m4
 
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src -I$(srcdir) $(HWLOC_CFLAGS)
-AM_CFLAGS = -std=c11 -Wall -Wextra -fvisibility=hidden -ffp-contract=off -pthread $(OPENMP_CFLAGS)
+own_cppflags = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src -I$(srcdir)
+AM_CPPFLAGS = $(own_cppflags) $(HWLOC_CFLAGS)
+# hwloc's folder comes last, since it may hold other builds of these.
+formats_cppflags = $(own_cppflags) $(HDF5_CFLAGS) $(NETCDF_CFLAGS) $(DEFLATE_CFLAGS) $(HWLOC_CFLAGS)
+AM_CFLAGS = -std=c11 -Wall -Wextra $(PRAGMA_CFLAGS) -fvisibility=hidden -pthread $(OPENMP_CFLAGS)
 AM_CXXFLAGS = -std=c++17 -Wall -Wextra -ffp-contract=off -pthread $(OPENMP_CFLAGS)
+
+# $(call without_libtool,LIBS): those flags for the compiler itself, which does not know -RFOLDER.
+comma = ,
+without_libtool = $(patsubst -R%,-Wl$(comma)-rpath$(comma)%,$(1))
 
 # The tests link the core directly, which lets them reach its hidden functions.
 noinst_LTLIBRARIES = libcore.la
@@ -90,6 +97,6 @@ include benchmarks/Makefile.inc
 
 distclean-local:
 	rm -rf with-asan with-clang with-tsan check.log guest fuzz aarch64 with-coverage \
-	    with-shared with-mpich releases
+	    with-shared with-mpich with-compiler with-prefix releases
 
 -include $(srcdir)/scripts/rules.mk

@@ -6,10 +6,11 @@ AC_CONFIG_MACRO_DIR([m4])
 dnl The rules need GNU make, hence -Wno-portability.
 AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
-m4_pattern_forbid([^PKG_CHECK_MODULES$], [pkg-config's macros are needed to generate configure])
+m4_pattern_forbid([^PKG_PROG_PKG_CONFIG$], [pkg-config's macros are needed to generate configure])
 
 AC_CANONICAL_HOST
 AC_PROG_CC
+RILL_REQUIRE_STRICT_ARITHMETIC
 dnl Both languages must use one OpenMP runtime, so clang prefers its own C++ compiler.
 AC_CHECK_DECL([__clang__], [rill_cxx_first=clang++], [rill_cxx_first=g++])
 AC_PROG_CXX([$rill_cxx_first c++ g++ clang++])
@@ -22,6 +23,7 @@ PKG_PROG_PKG_CONFIG
 RILL_REQUIRE_TARGET
 RILL_REQUIRE_OPENMP
 RILL_REQUIRE_HWLOC
+RILL_CHECK_UNROLL_PRAGMA
 
 RILL_FIND_MPI
 RILL_FIND_HDF5

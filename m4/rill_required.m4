@@ -13,6 +13,17 @@ AC_CHECK_DECL([__x86_64__], [rill_x86_64=yes], [rill_x86_64=no])
 AM_CONDITIONAL([X86_64], [test "$rill_x86_64" = yes])
 ])
 
+# Sets STRICT_FLAGS.
+AC_DEFUN([RILL_REQUIRE_STRICT_ARITHMETIC], [
+AC_MSG_CHECKING([for the flags that make arithmetic strict])
+rill_command="$srcdir/scripts/strict-flags $CC $CPPFLAGS $CFLAGS $LDFLAGS"
+AS_IF([STRICT_FLAGS=`eval "$rill_command" 2>&AS_MESSAGE_LOG_FD`],
+    [AC_MSG_RESULT([$STRICT_FLAGS])],
+    [AC_MSG_RESULT([none])
+     AC_MSG_ERROR([$STRICT_FLAGS])])
+AC_SUBST([STRICT_FLAGS])
+])
+
 # Sets OPENMP_CFLAGS.
 AC_DEFUN([RILL_REQUIRE_OPENMP], [
 AC_OPENMP
@@ -26,7 +37,16 @@ AC_LINK_IFELSE(
                        #endif]], [[return omp_get_num_places();]])],
     [AC_MSG_RESULT([yes])],
     [AC_MSG_RESULT([no])
-     AC_MSG_ERROR([rill needs OpenMP 4.5 or later: use gcc, or clang with libomp])])
+     AC_MSG_ERROR([rill needs OpenMP 4.5 or later: use gcc, or clang 11 or later with libomp])])
+CFLAGS=$rill_saved_CFLAGS
+])
+
+# Sets PRAGMA_CFLAGS. Old versions of clang pass over this pragma, and would warn at each use.
+AC_DEFUN([RILL_CHECK_UNROLL_PRAGMA], [
+rill_saved_CFLAGS=$CFLAGS
+CFLAGS="$CFLAGS -Werror=unknown-pragmas"
+AC_COMPILE_IFELSE([AC_LANG_PROGRAM([], [[_Pragma("GCC unroll 2") for (int i = 0; i < 2; i++) {}]])],
+    [], [AC_SUBST([PRAGMA_CFLAGS], [-Wno-unknown-pragmas])])
 CFLAGS=$rill_saved_CFLAGS
 ])
 
@@ -35,26 +55,12 @@ AC_DEFUN([RILL_REQUIRE_HWLOC], [
 AC_ARG_WITH([hwloc],
     [AS_HELP_STRING([--with-hwloc=DIR], [use the hwloc under DIR instead of asking pkg-config])],
     [], [with_hwloc=yes])
-AS_CASE([$with_hwloc],
-    [no], [AC_MSG_ERROR([rill cannot be built without hwloc])],
-    [yes], [PKG_CHECK_MODULES([HWLOC], [hwloc >= 2.5], [], [HWLOC_LIBS=-lhwloc])],
-    [AS_IF([test ! -f "$with_hwloc/include/hwloc.h"],
-           [AC_MSG_ERROR([--with-hwloc: there is no $with_hwloc/include/hwloc.h])])
-     HWLOC_CFLAGS="-I$with_hwloc/include"
-     HWLOC_LIBS="-L$with_hwloc/lib -L$with_hwloc/lib64 -lhwloc"])
-rill_saved_CPPFLAGS=$CPPFLAGS
-rill_saved_LIBS=$LIBS
-CPPFLAGS="$HWLOC_CFLAGS $CPPFLAGS"
-LIBS="$HWLOC_LIBS $LIBS"
-AC_MSG_CHECKING([whether hwloc 2 links])
-AC_LINK_IFELSE(
-    [AC_LANG_PROGRAM([[#include <hwloc.h>
-                       #if HWLOC_API_VERSION < 0x20500
-                       #error too old
-                       #endif]], [[return !hwloc_get_api_version();]])],
-    [AC_MSG_RESULT([yes])],
-    [AC_MSG_RESULT([no])
-     AC_MSG_ERROR([rill needs hwloc 2.5 or later: install it, or give --with-hwloc=DIR])])
-CPPFLAGS=$rill_saved_CPPFLAGS
-LIBS=$rill_saved_LIBS
+AS_IF([test "$with_hwloc" = no], [AC_MSG_ERROR([rill cannot be built without hwloc])])
+RILL_LOCATE([HWLOC], [hwloc], [hwloc.h], [$with_hwloc], [hwloc])
+RILL_USE([HWLOC], [hwloc 2.5], [#include <hwloc.h>
+    #if HWLOC_API_VERSION < 0x20500
+    #error too old
+    #endif], [return !hwloc_get_api_version();])
+AS_IF([test "$rill_found" = no],
+    [AC_MSG_ERROR([rill needs hwloc 2.5 or later: install it, or give --with-hwloc=DIR])])
 ])

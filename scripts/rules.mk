@@ -1,16 +1,23 @@
 # Rules in GNU make's own syntax, which Automake cannot parse.
 
-# Exact sums depend on every operation being rounded as written, and linking with fast-math would
-# switch on flush-to-zero in every program that loads the library. So these flags are dropped.
-inexact_flags = -ffast-math -funsafe-math-optimizations -fassociative-math -freciprocal-math \
-    -ffinite-math-only -fno-signed-zeros -fno-honor-nans -fno-honor-infinities -fapprox-func \
-    -fsingle-precision-constant -mdaz-ftz -ffp-contract=% -ffp-model=% -fdenormal-fp-math=% \
-    -mfpmath=%
-exact = $(patsubst -Ofast,-O3,$(filter-out $(inexact_flags),$(1)))
-override CC := $(call exact,$(CC))
-override CFLAGS := $(call exact,$(CFLAGS))
-override CPPFLAGS := $(call exact,$(CPPFLAGS))
-override LDFLAGS := $(call exact,$(LDFLAGS))
+# The flags for strict arithmetic come after all of the user's. If make is given other settings than
+# configure was, they are found and proved again.
+compiler_settings = CC CPPFLAGS CFLAGS LDFLAGS
+ifneq ($(filter-out file,$(foreach name,$(compiler_settings),$(origin $(name)))),)
+STRICT_FLAGS := $(shell $(srcdir)/scripts/strict-flags $(foreach name,$(compiler_settings),$($(name))))
+ifeq ($(filter -%,$(firstword $(STRICT_FLAGS))),)
+$(error $(STRICT_FLAGS))
+endif
+endif
+override CFLAGS += $(STRICT_FLAGS)
+# Linking with fast-math would switch on flush-to-zero in every program that loads a library. LIBS
+# follows LDFLAGS, and -Wc keeps libtool from dropping a flag.
+$(lib_LTLIBRARIES) $(bin_PROGRAMS): private override LIBS += $(STRICT_FLAGS:%=-Wc,%)
+# This test stands for a user's program.
+$(tests_hosts_fast_math_OBJECTS) tests/hosts/fast_math: private STRICT_FLAGS =
+
+# libtool forgets the run paths of a convenience library such as libcore.la.
+override LIBS += $(filter -R%,$(HWLOC_LIBS))
 
 # $(call need,TARGET,MISSING) fails, naming what is missing, unless that is nothing.
 need = $(if $(strip $(2)),echo 'make $(1) needs: $(strip $(2)). Install that and rerun configure.' >&2; exit 1,:)
@@ -27,7 +34,9 @@ lint typecheck:
 	CPPFLAGS='$(HWLOC_CFLAGS) $(MPI_INCLUDES) $(HDF5_INCLUDES) $(DEFLATE_CFLAGS) $(NETCDF_INCLUDES) $(CPPFLAGS)' \
 	    $(srcdir)/scripts/$@
 
-.PHONY: list-test-logs
+.PHONY: list-test-logs list-test-programs
+list-test-programs:
+	@echo $(check_PROGRAMS)
 list-test-logs:
 	@echo $(TEST_LOGS)
 
@@ -111,12 +120,25 @@ fuzz/netcdf: fuzz_libs = $(NETCDF_LIBS)
 fuzz/part: fuzz/tests/fuzz/collectors.o
 $(fuzz_targets:%=fuzz/%): fuzz/%: fuzz/tests/fuzz/%.o fuzz/tests/fuzz/target.o $(fuzz_core)
 	$(AM_V_CCLD)$(FUZZ_CC) $(fuzz_sanitizers) -fsanitize=fuzzer -fopenmp -o $@ $^ \
-	    $(fuzz_libs) $(libcore_la_LIBADD)
+	    $(call without_libtool,$(fuzz_libs) $(libcore_la_LIBADD))
 -include $(wildcard $(fuzz_core:.o=.d) fuzz/src/io/*/*.d fuzz/tests/fuzz/*.d)
 
 .PHONY: check-from-source
 check-from-source: dist
 	CC='$(CC)' $(srcdir)/tests/install/from_source.sh $(distdir).tar.gz
+
+# COMPILERS lists C compilers, each with its C++ compiler after a colon if that is not the usual one.
+.PHONY: check-compilers
+check-compilers:
+	@$(if $(COMPILERS),:,echo 'skipped other compilers. Set COMPILERS to a list such as gcc-8:g++-8.')
+	$(foreach pair,$(COMPILERS),$(srcdir)/scripts/check-with with-compiler \
+	    $(join CC= $(if $(findstring :,$(pair)),CXX=),$(subst :, ,$(pair))) &&) :
+
+# PREFIXES lists folders off the loader's path, each with any of hwloc, HDF5 and netCDF.
+.PHONY: check-prefixes
+check-prefixes:
+	@$(if $(PREFIXES),:,echo 'skipped other builds of hwloc, HDF5 and netCDF. Set PREFIXES to their folders.')
+	$(foreach folder,$(PREFIXES),$(srcdir)/tests/install/prefix.sh with-prefix $(folder) &&) :
 
 # The benchmark's checks cover its variants' agreement and the tool's peak memory on 1 GiB.
 .PHONY: check-full
@@ -136,6 +158,8 @@ check-full: check
 	$(MAKE) $(AM_MAKEFLAGS) distcheck
 	$(MAKE) $(AM_MAKEFLAGS) check-from-source
 	$(srcdir)/scripts/check-with with-clang CC=clang CXX=clang++
+	$(MAKE) $(AM_MAKEFLAGS) check-compilers
+	$(MAKE) $(AM_MAKEFLAGS) check-prefixes
 
 # Both forms of librill take the core's position-independent objects, so one compilation is enough.
 $(libcore_la_OBJECTS): AM_LIBTOOLFLAGS = --tag=disable-static

@@ -47,7 +47,7 @@ endif
 
 bin_PROGRAMS += rill
 rill_SOURCES = $(cli_sources) %D%/ranks_one.c
-rill_CPPFLAGS = $(AM_CPPFLAGS) $(cli_defines)
+rill_CPPFLAGS = $(formats_cppflags) $(cli_defines)
 rill_LDADD = $(cli_libraries) librill.la -lm
 
 if HAVE_MPI

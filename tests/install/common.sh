@@ -23,6 +23,12 @@ refused() {
     grep -qF -- "$words" "$work/err" || fail "$*: no '$words' in: $(cat "$work/err")"
 }
 
+# wrap_compiler FILE COMPILER FIRST [LAST]: a compiler that adds flags where nobody sees them.
+wrap_compiler() {
+    printf '#!/bin/sh\nexec %s %s "$@" %s\n' "$2" "$3" "${4-}" >"$1"
+    chmod +x "$1"
+}
+
 # write_sample FILE: a .npy file of the bytes 3, 1, 7, 5 and 9.
 write_sample() {
     printf '\223NUMPY\001\000\166\000%-117s\n\003\001\007\005\011' \

@@ -26,23 +26,45 @@ run() {
     if [ "$2" = mpi ]; then quietly mpirun -np 2 --bind-to none "$1"; else quietly "$1"; fi
 }
 
+# has_archives PART: whether configure could link all that it needs under -static.
+has_archives() {
+    [ -n "$HWLOC_ARCHIVES" ] || return
+    case $1,$have_hdf5 in
+    mpi,*) [ -n "$MPI_ARCHIVES" ] ;;
+    hdf5,*) [ -n "$HDF5_ARCHIVES" ] && [ -n "$DEFLATE_ARCHIVES" ] ;;
+    netcdf,yes) [ -n "$NETCDF_ARCHIVES" ] && has_archives hdf5 ;;
+    netcdf,no) [ -n "$NETCDF_ARCHIVES" ] ;;
+    esac
+}
+
 # through_pkg_config PART LANGUAGE FORM
 through_pkg_config() {
     package=rill-$1 archives="-lrill-$1 -lrill" compile="$CC -std=c11 $CFLAGS"
     if [ "$1" = core ]; then package=rill archives=-lrill; fi
     if [ "$1,$have_hdf5" = netcdf,yes ]; then archives="$archives -lrill-hdf5"; fi
     if [ "$2" = c++ ]; then compile="$CXX -std=c++17 $CXXFLAGS"; fi
+    quietly $compile $($PKG_CONFIG --cflags $package) -x "$2" -c "$here/project/$1.c" -o "$1.o"
+    link="$compile $1.o -o $1 $LDFLAGS"
+    private=$($PKG_CONFIG --static --libs $package)
     if [ "$3" = static ] && [ "$enable_shared" = yes ]; then
         # All of each archive goes in, so a member that is lost or there twice fails the link.
-        libs="-Wl,-Bstatic,--whole-archive $archives -Wl,--no-whole-archive,-Bdynamic,--as-needed"
-        libs="$libs $($PKG_CONFIG --static --libs $package)"
+        quietly $link -Wl,-Bstatic,--whole-archive $archives \
+            -Wl,--no-whole-archive,-Bdynamic,--as-needed $private
+        run "./$1" "$1" static
+        quietly $link -Wl,-Bstatic $private -Wl,-Bdynamic
     else
-        libs="$($PKG_CONFIG --libs $package) -Wl,-rpath,$libdir"
+        quietly $link $($PKG_CONFIG --libs $package) -Wl,-rpath,$libdir
     fi
-    quietly $compile $($PKG_CONFIG --cflags $package) -x "$2" "$here/project/$1.c" -x none \
-        -o "$1" $LDFLAGS $libs
     run "./$1" "$1" "$3"
     echo "ok: $package from $2, $3, through pkg-config"
+    if [ "$3,$2" != static,c ]; then return; fi
+    if has_archives "$1"; then
+        quietly $link -static $private
+        run "./$1" "$1" static
+        echo "ok: $package under -static, through pkg-config"
+    else
+        echo "skipped $package under -static: a library that it needs does not link so"
+    fi
 }
 
 # through_cmake FORM
@@ -56,6 +78,13 @@ through_cmake() {
         for language in $languages; do run "$1/$part-$language" $part "$1"; done
     done
     echo "ok: $parts from $languages, $1, through CMake"
+    if [ "$1" = static ] && has_archives core; then
+        quietly cmake -S "$here/project" -B all-static -Drill_DIR="$libdir/cmake/rill" -DPARTS=core \
+            -DVERSION="$VERSION" -Drill_USE_STATIC_LIBS=ON -DCMAKE_EXE_LINKER_FLAGS=-static
+        quietly cmake --build all-static
+        run all-static/core-c core static
+        echo 'ok: core under -static, through CMake'
+    fi
 }
 
 summarises "$bindir/rill"

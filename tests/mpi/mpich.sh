@@ -32,9 +32,7 @@ cd "$folder"
 printf '#!/bin/sh\nexec "%s" -launcher fork -hosts localhost "$@"\n' \
     "${wrapper%mpicc*}mpirun${wrapper##*mpicc}" >bin/mpirun
 chmod +x bin/mpirun
-run_paths=$("$wrapper" -show | tr ' ' '\n' | sed -n 's/^-L/-Wl,-rpath,/p' | tr '\n' ' ')
-"$root/configure" -q --disable-shared --with-mpi --without-hdf5 --without-netcdf MPICC="$wrapper" \
-    LDFLAGS="$run_paths" "$@"
+"$root/configure" -q --disable-shared --with-mpi --without-hdf5 --without-netcdf MPICC="$wrapper" "$@"
 make -s -j"${JOBS:-2}" rill rill-mpi examples/cg examples/cg-mpi examples/zonal_mean \
     tests/arguments/mpi tests/mpi/collect
 

@@ -18,6 +18,6 @@ with-shared/Makefile: config.status
 check-release-shared-yes: all
 	@CC='$(CC)' CFLAGS='$(CFLAGS)' CXX='$(if $(filter yes,$(have_cxx17)),$(CXX))' \
 	    CPPFLAGS='$(HWLOC_CFLAGS) $(MPI_INCLUDES) $(HDF5_INCLUDES) $(CPPFLAGS)' \
-	    LIBS='$(HWLOC_LIBS) $(MPI_LIBS) $(HDF5_LIBS)' \
+	    LIBS='$(call without_libtool,$(HWLOC_LIBS) $(MPI_LIBS) $(HDF5_LIBS))' \
 	    $(foreach name,LDFLAGS OPENMP_CFLAGS QUICK have_mpi have_hdf5,$(name)='$($(name))') \
 	    $(srcdir)/%D%/check.sh

@@ -21,6 +21,5 @@ cli_sources += \
     %D%/write_text.c
 if HAVE_NETCDF
 cli_sources += %D%/write_netcdf.c
-cli_defines += $(NETCDF_INCLUDES)
 cli_libraries += $(NETCDF_LIBS)
 endif

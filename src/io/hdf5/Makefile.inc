@@ -19,6 +19,6 @@ librill_hdf5_la_SOURCES = \
     %D%/sources.c %D%/sources.h \
     %D%/tree.c %D%/tree.h \
     %D%/type.c %D%/type.h
-librill_hdf5_la_CPPFLAGS = $(AM_CPPFLAGS) $(HDF5_INCLUDES) $(DEFLATE_CFLAGS)
+librill_hdf5_la_CPPFLAGS = $(formats_cppflags)
 librill_hdf5_la_LIBADD = librill.la $(HDF5_LIBS) $(DEFLATE_LIBS)
 librill_hdf5_la_LDFLAGS = -version-info $(librill_hdf5_version) $(library_flags)

@@ -12,7 +12,7 @@ netcdf_sources = \
     %D%/serial.c \
     %D%/variables.c
 librill_netcdf_la_SOURCES = $(netcdf_sources)
-librill_netcdf_la_CPPFLAGS = $(AM_CPPFLAGS) $(HDF5_INCLUDES) $(NETCDF_INCLUDES)
+librill_netcdf_la_CPPFLAGS = $(formats_cppflags)
 librill_netcdf_la_LIBADD = librill.la $(NETCDF_LIBS)
 librill_netcdf_la_LDFLAGS = -version-info $(librill_netcdf_version) $(library_flags)
 if HAVE_HDF5

@@ -8,13 +8,6 @@
 #include <float.h>
 #include <string.h>
 
-#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || __FINITE_MATH_ONLY__
-#error "rill's exact arithmetic cannot be built with -ffast-math or its parts"
-#endif
-#if FLT_EVAL_METHOD == 2
-#error "rill's exact arithmetic needs doubles that are evaluated as doubles"
-#endif
-
 #ifdef FORM_BYTES
 #include <immintrin.h>
 #if FORM_BYTES == 64
