@@ -8,6 +8,7 @@
 static void add(scale_rows *rows, const char *mode, uint32_t threads, double seconds) {
     const scale_row row = {.names = {"study", "host", "sum", "rill", mode, "close", "blocked"},
                            .size = 1,
+                           .ranks = 1,
                            .threads = threads,
                            .seconds = seconds};
     CHECK(scale_rows_add(rows, &row));
@@ -57,6 +58,24 @@ TEST(a_point_is_the_median_of_its_repetitions) {
         CHECK_BITS(summary.points[0].slowest, 100);
         CHECK_BITS(summary.points[1].median, 4);
         CHECK_BITS(scale_speedup(summary.series, 2, 4), 0.75);
+    }
+    scale_summary_free(&summary);
+    free(rows.items);
+}
+
+TEST(ranks_count_as_threads_and_are_never_pooled) {
+    scale_rows rows = {0};
+    for (uint32_t ranks = 4; ranks >= 2; ranks -= 2)
+        for (uint32_t threads = 1; threads <= 2; threads++) {
+            add(&rows, "strong", threads, 0.25 + 0.75 / (ranks * threads));
+            rows.items[rows.count - 1].ranks = ranks;
+        }
+    scale_summary summary;
+    if (CHECK(scale_summarize(&rows, &summary)) && CHECK_INT(summary.series->count, 4)) {
+        for (size_t i = 0; i < 4; i++) CHECK_INT(summary.points[i].row->ranks, i < 2 ? 2 : 4);
+        CHECK_BITS(scale_speedup(summary.series, 2, summary.points->median), 2);
+        for (size_t i = 1; i < 4; i++)
+            CHECK(fabs(scale_serial_fraction(summary.series, &summary.points[i]) - 0.25) < 1e-9);
     }
     scale_summary_free(&summary);
     free(rows.items);

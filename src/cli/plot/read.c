@@ -130,11 +130,10 @@ static bool read_names(const reader *r, scale_row *row) {
 }
 
 static bool read_row(const reader *r, scale_rows *rows) {
-    scale_row row = {.seconds = number(r, SECONDS)};
+    scale_row row = {.ranks = 1, .seconds = number(r, SECONDS)};
     uint64_t threads = 0, oversubscribed = 0;
-    if (number(r, FORMAT) != SCALE_FORMAT)
-        return refuse(r, "format is '%.40s', and this rill reads format %d", cell(r, FORMAT),
-                      SCALE_FORMAT);
+    if (number(r, FORMAT) != 1)
+        return refuse(r, "format is '%.40s', and this rill reads format %d", cell(r, FORMAT), 1);
     if (!(row.seconds >= 1e-12 && row.seconds <= 1e12))
         return refuse(r, "seconds is '%.40s', and must be a positive number such as 0.25",
                       cell(r, SECONDS));

@@ -73,7 +73,7 @@ static const char *job_id(void) {
 }
 
 static void put_row(FILE *out, const scale_row *row, uint32_t cpus) {
-    (void)fprintf(out, "%d", SCALE_FORMAT);
+    (void)fprintf(out, "%d", row->ranks > 1 ? SCALE_FORMAT : 1);
     for (int name = 0; name < SCALE_NAMES; name++) put_text(out, row->names[name]);
     (void)fprintf(out, ",%" PRIu64 ",%" PRIu32 ",%" PRIu32 ",%d,%" PRIu32 ",%.9g,", row->size,
                   row->threads, cpus, row->oversubscribed, row->repetition, row->seconds);

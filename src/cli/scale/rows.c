@@ -26,3 +26,9 @@ bool scale_rows_add(scale_rows *rows, const scale_row *row) {
 bool scale_row_is(const scale_row *row, int name, const char *text) {
     return strcmp(row->names[name], text) == 0;
 }
+
+int scale_compare_counts(const scale_row *a, const scale_row *b) {
+    const uint32_t left = scale_all_threads(a), right = scale_all_threads(b);
+    if (left != right) return left < right ? -1 : 1;
+    return (a->ranks > b->ranks) - (a->ranks < b->ranks);
+}

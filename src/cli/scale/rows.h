@@ -6,7 +6,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { SCALE_FORMAT = 1 };
+/* The latest format. Only rows of several ranks have it, since a reader of format 1 would take them
+ * for repetitions. */
+enum { SCALE_FORMAT = 2 };
+
+/* Times RILL_MAX_THREADS, it fits 32 bits. */
+enum { SCALE_MOST_RANKS = 1000000 };
 
 /* The texts that tell one series from another. */
 enum {
@@ -29,7 +34,8 @@ typedef struct scale_row {
     double seconds;
     double home_share; /* or NaN */
     size_t position;   /* among the rows, as they were added */
-    uint32_t threads;
+    uint32_t ranks;
+    uint32_t threads; /* of each rank */
     uint32_t repetition;
     bool oversubscribed;
 } scale_row;
@@ -44,6 +50,13 @@ typedef struct scale_rows {
 bool scale_rows_add(scale_rows *rows, const scale_row *row);
 
 bool scale_row_is(const scale_row *row, int name, const char *text);
+
+static inline uint32_t scale_all_threads(const scale_row *row) {
+    return row->ranks * row->threads;
+}
+
+/* Orders by the threads of all ranks, and then by ranks. */
+int scale_compare_counts(const scale_row *a, const scale_row *b);
 
 /* Says so, and returns false. */
 bool scale_no_memory(void);

@@ -128,7 +128,9 @@ static int run_study(const scale_plan *plan, const char *command) {
         strftime(id, sizeof id, "%Y%m%dT%H%M%SZ", gmtime_r(&now, &(struct tm){0}));
     (void)snprintf(id + length, sizeof id - length, "-%d", (int)getpid());
     study s = {.plan = plan,
-               .point = {.names = {id, system.nodename, command, "command"}, .home_share = NAN}};
+               .point = {.names = {id, system.nodename, command, "command"},
+                         .ranks = 1,
+                         .home_share = NAN}};
     if (!scale_journal_open(&s.journal, plan->output, plan->cpus)) return CLI_FAILURE;
     bool ok = run_points(&s);
     ok &= scale_journal_close(&s.journal);

@@ -14,11 +14,15 @@ static int compare_keys(const scale_row *a, const scale_row *b) {
     return ORDER(a->size, b->size);
 }
 
+static int compare_points(const scale_row *a, const scale_row *b) {
+    const int order = compare_keys(a, b);
+    return order ? order : scale_compare_counts(a, b);
+}
+
 static int compare_rows(const void *left, const void *right) {
     const scale_row *a = left, *b = right;
-    const int order = compare_keys(a, b);
-    if (order) return order;
-    return a->threads != b->threads ? ORDER(a->threads, b->threads) : ORDER(a->seconds, b->seconds);
+    const int order = compare_points(a, b);
+    return order ? order : ORDER(a->seconds, b->seconds);
 }
 
 static int compare_series(const void *left, const void *right) {
@@ -43,7 +47,7 @@ bool scale_summarize(scale_rows *rows, scale_summary *out) {
             *series = (scale_series){row, point, 0};
         }
         size_t n = 0;
-        for (; row + n < end && row[n].threads == row->threads && !compare_keys(row, row + n); n++)
+        for (; row + n < end && !compare_points(row, row + n); n++)
             if (row[n].position < series->row->position) series->row = row + n;
         *point++ = (scale_point){row, (row[(n - 1) / 2].seconds + row[n / 2].seconds) / 2,
                                  row[n - 1].seconds};
@@ -63,16 +67,16 @@ void scale_summary_free(scale_summary *summary) {
 double scale_speedup(const scale_series *series, uint32_t threads, double seconds) {
     const scale_point *const base = series->points;
     const bool weak = scale_row_is(series->row, SCALE_MODE, "weak");
-    return (weak ? threads : base->row->threads) * (base->median / seconds);
+    return (weak ? threads : scale_all_threads(base->row)) * (base->median / seconds);
 }
 
 /* With S(p) as Amdahl's 1 / (f + (1 - f) / p) or Gustafson's p - f (p - 1), this solves
  * S(p) / S(b) = gain for f. At b = 1 these are the usual formulas. */
 double scale_serial_fraction(const scale_series *series, const scale_point *point) {
-    const double b = series->points->row->threads, p = point->row->threads;
-    const double gain = scale_speedup(series, point->row->threads, point->median) / b;
+    const double b = scale_all_threads(series->points->row), p = scale_all_threads(point->row);
+    const double gain = scale_speedup(series, scale_all_threads(point->row), point->median) / b;
     const bool weak = scale_row_is(series->row, SCALE_MODE, "weak");
     const double above = weak ? p - gain * b : 1 / b - gain / p;
     const double below = weak ? (p - 1) - gain * (b - 1) : gain * (1 - 1 / p) - (1 - 1 / b);
-    return point != series->points && below > 0 ? above / below : NAN;
+    return p > b && below > 0 ? above / below : NAN;
 }

@@ -10,7 +10,8 @@ typedef struct scale_point {
     double slowest;
 } scale_point;
 
-/* Rows that differ only in threads. The points rise in threads, and the first is the base. */
+/* Rows that differ only in ranks and threads. The points are in the order of scale_compare_counts,
+ * and the first is the base. */
 typedef struct scale_series {
     const scale_row *row; /* the earliest */
     const scale_point *points;
@@ -27,7 +28,8 @@ typedef struct scale_summary {
 bool scale_summarize(scale_rows *rows, scale_summary *out);
 void scale_summary_free(scale_summary *summary);
 
-/* Of a run that took `seconds`. The base counts as ideal, so the ideal is always `threads`. */
+/* Of a run that took `seconds` on `threads` in all ranks together. The base counts as ideal, so the
+ * ideal is always `threads`. */
 double scale_speedup(const scale_series *series, uint32_t threads, double seconds);
 
 /* Karp and Flatt's, or Gustafson's under weak scaling. NaN at the base, or if none fits. */
