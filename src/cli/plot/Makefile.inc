@@ -4,4 +4,5 @@ cli_sources += \
     %D%/plot.c \
     %D%/quote.c %D%/quote.h \
     %D%/read.c %D%/read.h \
-    %D%/script.c %D%/script.h
+    %D%/script.c %D%/script.h \
+    %D%/wrap.c %D%/wrap.h

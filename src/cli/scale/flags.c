@@ -36,7 +36,7 @@ static int answer(const cli_command *command, int code, const char *word) {
 }
 
 int scale_parse_flags(const cli_command *command, const scale_flag *flags, size_t count, bool wraps,
-                      int argc, char **argv, const char **values) {
+                      int argc, char **argv, const char **values, const char **repeats) {
     struct option table[SCALE_MOST_FLAGS + 3] = {{"help", no_argument, NULL, SHOW_HELP},
                                                  {"version", no_argument, NULL, SHOW_VERSION}};
     for (size_t i = 0; i < count; i++)
@@ -49,7 +49,8 @@ int scale_parse_flags(const cli_command *command, const scale_flag *flags, size_
         if (code < FIRST_FLAG) return answer(command, code, argv[optind - 1]);
         const int i = code - FIRST_FLAG;
         if (values[i]) return cli_wrong_call(command, "--%s can be given only once", flags[i].name);
-        values[i] = flags[i].value ? optarg : "";
+        const char **const value = repeats && i + 1 == (int)count ? repeats++ : &values[i];
+        *value = flags[i].value ? optarg : "";
     }
     return SCALE_GO_ON;
 }

@@ -15,10 +15,11 @@ typedef struct scale_flag {
 } scale_flag;
 
 /* Sets values[i] to the value of flags[i], if that is given, and leaves optind at the operands. -o
- * stands for flags[0]. With `wraps`, options end at the first operand. Returns SCALE_GO_ON, or the
- * exit status after a wrong call, --help or --version. */
+ * stands for flags[0]. With `wraps`, options end at the first operand. With `repeats`, which has
+ * room for argc, the last flag may be repeated, and its values go there. Returns SCALE_GO_ON, or
+ * the exit status after a wrong call, --help or --version. */
 int scale_parse_flags(const cli_command *command, const scale_flag *flags, size_t count, bool wraps,
-                      int argc, char **argv, const char **values);
+                      int argc, char **argv, const char **values, const char **repeats);
 
 /* Whether `word` is an item of a list with commas. */
 bool scale_list_has(const char *list, const char *word);

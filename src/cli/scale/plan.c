@@ -161,7 +161,7 @@ static bool fit_sizes(scale_plan *plan, uint32_t domains) {
 
 int scale_make_plan(int argc, char **argv, scale_plan *out) {
     const char *values[FLAGS] = {0};
-    const int status = scale_parse_flags(&cli_scale, flags, FLAGS, true, argc, argv, values);
+    const int status = scale_parse_flags(&cli_scale, flags, FLAGS, true, argc, argv, values, NULL);
     if (status != SCALE_GO_ON) return status;
     if (optind == argc && strcmp(argv[argc - 1], "--") == 0)
         return cli_wrong_call(&cli_scale, "no command follows '--'");
