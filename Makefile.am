@@ -79,6 +79,7 @@ include tests/tool/Makefile.inc
 include tests/reduce/Makefile.inc
 include tests/scale/Makefile.inc
 include tests/mpi/Makefile.inc
+include tests/slurm/Makefile.inc
 include tests/macros/Makefile.inc
 include tests/property/Makefile.inc
 include tests/java/Makefile.inc

@@ -146,6 +146,7 @@ check-full: check
 	$(MAKE) $(AM_MAKEFLAGS) bench-check
 	$(MAKE) $(AM_MAKEFLAGS) check-release
 	$(MAKE) $(AM_MAKEFLAGS) check-mpich
+	$(MAKE) $(AM_MAKEFLAGS) check-slurm
 	$(MAKE) $(AM_MAKEFLAGS) check-java
 	$(MAKE) $(AM_MAKEFLAGS) check-netcdf
 	$(MAKE) $(AM_MAKEFLAGS) check-reduce

@@ -1,17 +1,18 @@
 #!/bin/bash
 # A job array: each of N tasks reads its share and saves a part in FOLDER, for merge.sbatch.
+# Ask for each task's CPUs with -c, or Slurm grants one.
 #
-#   job=$(sbatch --parsable --array=0-15 array.sbatch 16 parts stats data.npy)
+#   job=$(sbatch --parsable --array=0-15 -c 4 array.sbatch 16 parts stats data.npy)
 #   sbatch --dependency="afterok:${job%%;*}" merge.sbatch 16 parts
 #
-# To repeat a task that failed, give only its number to --array, and the same N. If a file has
-# changed since, repeat them all. Outside an array, as under plain bash, the tasks run in turn:
+# If a task fails, Slurm cancels the merge. Submit both again, with only that task's number in
+# --array and the same N. If a file has changed since, repeat all the tasks.
+# Outside an array, as under plain bash, the tasks run in turn:
 #
 #   bash array.sbatch 16 parts stats data.npy && bash merge.sbatch 16 parts
 #
 #SBATCH --job-name=rill-part
 #SBATCH --ntasks=1
-#SBATCH --cpus-per-task=4
 #SBATCH --time=00:30:00
 set -euo pipefail
 
@@ -23,7 +24,8 @@ n=$1 folder=$2 command=$3
 shift 3
 first=${SLURM_ARRAY_TASK_ID:-0}
 last=${SLURM_ARRAY_TASK_ID:-$((n - 1))}
-if [ -n "${SLURM_CPUS_PER_TASK-}" ]; then export OMP_NUM_THREADS=$SLURM_CPUS_PER_TASK; fi
+cpus=${SLURM_CPUS_PER_TASK:-${SLURM_CPUS_ON_NODE-}}
+if [ -n "$cpus" ]; then export OMP_NUM_THREADS=$cpus; fi
 
 # A task that fails must not leave an earlier run's part in its place.
 for ((k = first; k <= last; k++)); do rm -f -- "$folder/$k-of-$n.part"; done

@@ -14,6 +14,8 @@ if [[ $# -lt 2 || ! $1 =~ ^[1-9][0-9]*$ ]]; then
 fi
 n=$1 folder=$2
 shift 2
+cpus=${SLURM_CPUS_PER_TASK:-${SLURM_CPUS_ON_NODE-}}
+if [ -n "$cpus" ]; then export OMP_NUM_THREADS=$cpus; fi
 
 parts=()
 for ((k = 0; k < n; k++)); do parts+=("$folder/$k-of-$n.part"); done

@@ -7,7 +7,7 @@ here=$(cd "$(dirname "$0")" && pwd)
 slurm=$here/../../packaging/slurm
 build=$PWD
 PATH=$build:$PATH
-unset SLURM_JOB_ID SLURM_ARRAY_TASK_ID SLURM_CPUS_PER_TASK
+unset SLURM_JOB_ID SLURM_ARRAY_TASK_ID SLURM_CPUS_PER_TASK SLURM_CPUS_ON_NODE
 cd "$work"
 data="my \"data\" \$1.npy" parts='-the parts/of *'
 write_sample "$data"
@@ -33,8 +33,10 @@ task() {
 
 summarises bash "$slurm/node.sbatch"
 summarises env SLURM_CPUS_PER_TASK=3 bash "$slurm/node.sbatch"
-SLURM_CPUS_PER_TASK=3 bash "$slurm/node.sbatch" topo | grep -q '^threads  *3$' ||
-    fail "the threads are not Slurm's CPUs"
+for granted in SLURM_CPUS_PER_TASK=3 SLURM_CPUS_ON_NODE=3; do
+    env OMP_NUM_THREADS=7 SLURM_CPUS_ON_NODE=5 $granted bash "$slurm/node.sbatch" topo |
+        grep -q '^threads  *3$' || fail "the threads are not $granted"
+done
 refused absent.npy bash "$slurm/node.sbatch" stats absent.npy
 
 for command in hist top stats; do
