@@ -6,7 +6,8 @@
  *
  * It solves on SIDE x SIDE x LAYERS cells once for each FORM, which is `plain` or `rill`. The two
  * differ only in their dot products. With rill's, the iterations and the bits of the residual are
- * the same on any number of ranks and threads. */
+ * the same on any number of ranks and threads. The time has a line of its own, for
+ * rill scale --time-from 'took (.*) s'. */
 #include <math.h>
 #include <omp.h>
 #include <rill.h>
@@ -242,7 +243,8 @@ static bool run(const problem *a, const char *name, int most) {
     for (int32_t i = 0; i < a->rows && iterations < most; i++)
         require(fabs(a->x[i] - 1) < 1e-8, "the solution is wrong");
     if (rank == 0)
-        printf("%s: %d iterations, residual %a, %.6f s\n", name, iterations, residual, seconds);
+        printf("%s: %d iterations, residual %a\n%s took %.6f s\n", name, iterations, residual, name,
+               seconds);
     return iterations < most;
 }
 

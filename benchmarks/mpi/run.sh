@@ -13,7 +13,7 @@ solve() {
     forms=$(yes 'plain rill' | head -n "$7")
     # shellcheck disable=SC2086 # Lists of words.
     OMP_NUM_THREADS=$4 ${MPIRUN:-mpirun} -np "$3" "$1" "$5" $(($5 * $3)) "$6" $forms >"$work/out"
-    awk '/^plain/ { plain = $6 } /^rill/ { print $6 * 1e3, $6 / plain }' "$work/out" >"$work/rounds"
+    awk '/^plain took/ { plain = $3 } /^rill took/ { print $3 * 1e3, $3 / plain }' "$work/out" >"$work/rounds"
     middle=$((($7 + 1) / 2))p
     awk -v name="\`cg.c\` at $2, $5^3 cells a rank, $3 x $4 threads" -v target="$8" \
         -v ms="$(cut -d ' ' -f 1 "$work/rounds" | sort -g | sed -n $middle)" \

@@ -28,14 +28,19 @@ for n in 1 2 3 4; do
 done
 
 # The solver's iterations and the bits of its residual are those of one thread without MPI.
-OMP_NUM_THREADS=1 "$build/examples/cg" 17 9 99 rill | cut -d , -f 1,2 >want
+OMP_NUM_THREADS=1 "$build/examples/cg" 17 9 99 rill | grep -v took >want
 grep -q '^rill: [1-8][0-9] iterations, residual 0x1' want || fail 'cg does not converge'
 for n in 1 2 3 4; do
     for threads in 1 2 3; do
         { on $n env OMP_NUM_THREADS=$threads "$build/examples/cg-mpi" 17 9 99 rill &&
-            cut -d , -f 1,2 out | cmp want -; } || fail "cg on $n ranks of $threads threads"
+            grep -v took out | cmp want -; } || fail "cg on $n ranks of $threads threads"
     done
 done
+
+# The manual's study.
+{ ASAN_OPTIONS="${ASAN_OPTIONS-}:detect_leaks=0" timeout 120 "$rill" scale --ranks 1,2 --repeat 1 --time-from 'took (.*) s' -- \
+    mpirun --bind-to none -np '{ranks}' "$build/examples/cg-mpi" 17 9 99 rill >out 2>err &&
+    grep -q 'same bits at every count of ranks' out; } || fail 'the study of cg'
 
 { on 1 "$build/examples/zonal_mean" && mv out want && [ "$(grep -c ': 2[0-9.]*$' want)" = 18 ] &&
     on 3 "$build/examples/zonal_mean" && cmp want out; } || fail 'the zonal mean on 1 and 3 ranks'

@@ -1,6 +1,8 @@
-check_PROGRAMS += %D%/formulas
+check_PROGRAMS += %D%/formulas %D%/load
 %C%_formulas_SOURCES = %D%/formulas.c src/cli/scale/rows.c src/cli/scale/summary.c
 %C%_formulas_LDADD = tests/libharness.la
+%C%_load_SOURCES = %D%/load.c src/cli/scale/load.c
+%C%_load_LDADD = tests/libharness.la
 
-TESTS += %D%/formulas %D%/plot.sh %D%/study.sh
+TESTS += %D%/formulas %D%/load %D%/plot.sh %D%/study.sh
 EXTRA_DIST += %D%/fixtures %D%/plot.sh %D%/study.sh

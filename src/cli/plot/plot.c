@@ -55,7 +55,7 @@ static bool render(FILE *script, picture *p) {
     if (!p->draft) return cannot_write(p->path);
     char *const argv[] = {"gnuplot", "--default-settings", NULL};
     const scale_outcome outcome = scale_run_child(
-        &(scale_child){*argv, *argv, argv, fileno(script), STDOUT_FILENO, take_picture, p});
+        &(scale_child){*argv, *argv, argv, fileno(script), STDOUT_FILENO, take_picture, p, NULL});
     if (outcome.start_error == ENOENT)
         (void)fputs(
             "rill: plots need gnuplot 5 or later on PATH (Debian's package is gnuplot-nox)\n",

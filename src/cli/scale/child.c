@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 enum { GRACE_MS = 2000, GRACE_STEP_MS = 10 };
+enum { OUTPUT, ERRORS, PIPES };
 
 double scale_now(void) {
     struct timespec now;
@@ -34,8 +35,17 @@ static void choose_signals(sigset_t *set) {
     }
 }
 
+/* The same signal often comes twice, and must not cut the tidying short. */
+static void stop_watching(sigset_t *mask, int interruption) {
+    if (interruption) {
+        (void)fprintf(stderr, "rill: stopped by a signal (%s)\n", strsignal(interruption));
+        (void)sigaddset(mask, interruption);
+    }
+    (void)pthread_sigmask(SIG_SETMASK, mask, NULL);
+}
+
 /* Returns 0 or an errno. */
-static int start(const scale_child *child, int pipe_end, const sigset_t *mask, pid_t *pid) {
+static int start(const scale_child *child, const int *ends, const sigset_t *mask, pid_t *pid) {
     posix_spawn_file_actions_t files;
     posix_spawnattr_t setup;
     sigset_t restored;
@@ -51,7 +61,9 @@ static int start(const scale_child *child, int pipe_end, const sigset_t *mask, p
     int error = child->input < 0
                     ? posix_spawn_file_actions_addopen(&files, 0, "/dev/null", O_RDONLY, 0)
                     : posix_spawn_file_actions_adddup2(&files, child->input, 0);
-    if (!error) error = posix_spawn_file_actions_adddup2(&files, pipe_end, child->output);
+    if (!error) error = posix_spawn_file_actions_adddup2(&files, ends[OUTPUT], child->output);
+    if (!error && child->take_errors)
+        error = posix_spawn_file_actions_adddup2(&files, ends[ERRORS], STDERR_FILENO);
     if (!error) error = posix_spawnp(pid, child->program, &files, &setup, child->argv, environ);
     (void)posix_spawnattr_destroy(&setup);
     (void)posix_spawn_file_actions_destroy(&files);
@@ -71,43 +83,51 @@ static void stop(pid_t pid) {
     (void)kill(-pid, SIGKILL);
 }
 
-/* Passes output on until the child has ended and the pipe is empty, which need not mean closed:
+/* Passes output on until the child has ended and the pipes are empty, which need not mean closed:
  * the child may have left a daemon. False if it must be stopped. */
-static bool watch(const scale_child *child, pid_t pid, int output, int signals,
+static bool watch(const scale_child *child, pid_t pid, const int *ends, int signals,
                   scale_outcome *out) {
-    struct pollfd sources[] = {{signals, POLLIN, 0}, {output, POLLIN, 0}};
+    struct pollfd sources[] = {
+        {ends[OUTPUT], POLLIN, 0}, {ends[ERRORS], POLLIN, 0}, {signals, POLLIN, 0}};
     for (bool ended = false;;) {
-        const int ready = poll(sources, 2, ended ? 0 : -1);
+        const int ready = poll(sources, PIPES + 1, ended ? 0 : -1);
         if (ready == 0) return true;
         if (ready < 0 && errno == EINTR) continue;
         if (ready < 0) return perror("rill: poll"), false;
         struct signalfd_siginfo got;
-        if (sources[0].revents && read(signals, &got, sizeof got) == sizeof got) {
+        if (sources[PIPES].revents && read(signals, &got, sizeof got) == sizeof got) {
             if (got.ssi_signo != SIGCHLD) return out->interruption = (int)got.ssi_signo, false;
             if (!ended && has_ended(pid)) ended = true, out->seconds = scale_now() - out->seconds;
         }
-        if (!sources[1].revents) continue;
-        char piece[SCALE_PIECE_BYTES];
-        const ssize_t n = read(output, piece, sizeof piece);
-        if (n <= 0) sources[1].fd = -1;
-        if (n > 0 && !child->take(child->ctx, piece, (size_t)n)) return false;
+        for (int i = 0; i < PIPES; i++) {
+            if (!sources[i].revents) continue;
+            char piece[SCALE_PIECE_BYTES];
+            const ssize_t n = read(ends[i], piece, sizeof piece);
+            if (n <= 0) sources[i].fd = -1;
+            if (n > 0 &&
+                !(i == OUTPUT ? child->take : child->take_errors)(child->ctx, piece, (size_t)n))
+                return false;
+        }
     }
 }
 
-static void see_out(const scale_child *child, pid_t pid, int output, int signals,
+static void see_out(const scale_child *child, pid_t pid, const int *ends, int signals,
                     scale_outcome *out) {
-    const bool ended = watch(child, pid, output, signals, out);
+    const bool ended = watch(child, pid, ends, signals, out);
     if (!ended) stop(pid);
     int status = 0;
     (void)waitpid(pid, &status, 0);
     out->ok = ended && status == 0;
-    if (out->interruption)
-        (void)fprintf(stderr, "rill: stopped by a signal (%s)\n", strsignal(out->interruption));
-    else if (ended && WIFSIGNALED(status))
+    if (ended && WIFSIGNALED(status))
         (void)fprintf(stderr, "rill: %s was killed by signal %d (%s)\n", child->name,
                       WTERMSIG(status), strsignal(WTERMSIG(status)));
     else if (ended && status)
         (void)fprintf(stderr, "rill: %s failed with status %d\n", child->name, WEXITSTATUS(status));
+}
+
+static void close_end(int *end) {
+    if (*end >= 0) (void)close(*end);
+    *end = -1;
 }
 
 scale_outcome scale_run_child(const scale_child *child) {
@@ -115,25 +135,36 @@ scale_outcome scale_run_child(const scale_child *child) {
     choose_signals(&watched);
     (void)pthread_sigmask(SIG_BLOCK, &watched, &before);
     scale_outcome out = {0};
-    int ends[2];
+    int output[2] = {-1, -1}, errors[2] = {-1, -1};
     const int signals = signalfd(-1, &watched, SFD_CLOEXEC);
-    if (signals < 0 || pipe2(ends, O_CLOEXEC) != 0) {
+    if (signals < 0 || pipe2(output, O_CLOEXEC) != 0 ||
+        (child->take_errors && pipe2(errors, O_CLOEXEC) != 0)) {
         out.start_error = errno;
     } else {
         pid_t pid = 0;
         out.seconds = scale_now();
-        out.start_error = start(child, ends[1], &before, &pid);
-        (void)close(ends[1]);
-        if (!out.start_error) see_out(child, pid, ends[0], signals, &out);
-        (void)close(ends[0]);
+        out.start_error = start(child, (int[]){output[1], errors[1]}, &before, &pid);
+        close_end(&output[1]);
+        close_end(&errors[1]);
+        if (!out.start_error) see_out(child, pid, (int[]){output[0], errors[0]}, signals, &out);
     }
+    for (int i = 0; i < 2; i++) close_end(&output[i]), close_end(&errors[i]);
     if (signals >= 0) (void)close(signals);
     if (out.start_error)
         (void)fprintf(stderr, "rill: cannot run %s: %s\n", child->name, strerror(out.start_error));
-    /* The same signal often comes twice, and must not cut the tidying short. */
-    if (out.interruption) (void)sigaddset(&before, out.interruption);
-    (void)pthread_sigmask(SIG_SETMASK, &before, NULL);
+    stop_watching(&before, out.interruption);
     return out;
+}
+
+int scale_pause(int milliseconds) {
+    sigset_t watched, before;
+    choose_signals(&watched);
+    (void)sigdelset(&watched, SIGCHLD);
+    (void)pthread_sigmask(SIG_BLOCK, &watched, &before);
+    const struct timespec time = {milliseconds / 1000, milliseconds % 1000 * 1000000L};
+    const int got = sigtimedwait(&watched, NULL, &time), interruption = got > 0 ? got : 0;
+    stop_watching(&before, interruption);
+    return interruption;
 }
 
 void scale_obey(int interruption) {

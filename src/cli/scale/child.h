@@ -17,6 +17,8 @@ typedef struct scale_child {
     /* Returns false, having said why, to end the child. */
     bool (*take)(void *ctx, const void *bytes, size_t n);
     void *ctx;
+    /* Likewise for its standard error, which it shares with this process if this is null. */
+    bool (*take_errors)(void *ctx, const void *bytes, size_t n);
 } scale_child;
 
 typedef struct scale_outcome {
@@ -27,6 +29,9 @@ typedef struct scale_outcome {
 } scale_outcome;
 
 scale_outcome scale_run_child(const scale_child *child);
+
+/* Returns early with an interruption, as in scale_outcome, or else 0. */
+int scale_pause(int milliseconds);
 
 /* Ends this process by that signal, unless it is 0. */
 void scale_obey(int interruption);

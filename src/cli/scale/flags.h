@@ -6,7 +6,7 @@
 
 #include <stddef.h>
 
-enum { SCALE_MOST_FLAGS = 12, SCALE_GO_ON = -2 };
+enum { SCALE_MOST_FLAGS = 16, SCALE_GO_ON = -2 };
 
 typedef struct scale_flag {
     const char *name;

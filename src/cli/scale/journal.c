@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "cli/quote.h"
+#include "cli/scale/machine.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -22,10 +23,10 @@
 #define COMPILER "gcc " __VERSION__
 #endif
 
-/* The last column is never empty and never drawn, so a row that is cut short cannot mislead. */
 static const char header[] =
     "format,study,host,workload,variant,mode,binding,placement,size,threads,cpus,oversubscribed,"
-    "repetition,seconds,elements,bytes,gb_per_second,bits,home_share,job_id,compiler,isa,version\n";
+    "repetition,seconds,elements,bytes,gb_per_second,bits,home_share,job_id,compiler,isa,version,"
+    "ranks\n";
 
 static bool fail(const scale_journal *journal, const char *cause) {
     (void)fprintf(stderr, "rill: cannot write %s: %s\n", journal->path, cause);
@@ -63,15 +64,6 @@ static void put_text(FILE *out, const char *text) {
     cli_quote_csv(out, text);
 }
 
-static const char *job_id(void) {
-    static const char *const variables[] = {"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID"};
-    for (size_t i = 0; i < sizeof variables / sizeof *variables; i++) {
-        const char *const id = getenv(variables[i]);
-        if (id) return id;
-    }
-    return "";
-}
-
 static void put_row(FILE *out, const scale_row *row, uint32_t cpus) {
     (void)fprintf(out, "%d", row->ranks > 1 ? SCALE_FORMAT : 1);
     for (int name = 0; name < SCALE_NAMES; name++) put_text(out, row->names[name]);
@@ -84,11 +76,11 @@ static void put_row(FILE *out, const scale_row *row, uint32_t cpus) {
         (void)fputs(",,", out);
     (void)fprintf(out, ",0x%016" PRIx64 ",", row->bits);
     if (!isnan(row->home_share)) (void)fprintf(out, "%.4f", row->home_share);
-    put_text(out, job_id());
+    put_text(out, scale_job_id());
     put_text(out, COMPILER);
     put_text(out, rill_isa_name(rill_active_isa()));
     put_text(out, rill_version());
-    (void)fputc('\n', out);
+    (void)fprintf(out, ",%" PRIu32 "\n", row->ranks);
 }
 
 static bool append(scale_journal *journal, const char *text, size_t length) {

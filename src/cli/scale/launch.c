@@ -7,11 +7,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { THREADS, FACTOR, SIZE, PLACEMENT, FACTS };
+enum { RANKS, THREADS, FACTOR, SIZE, PLACEMENT, FACTS };
 
 static const struct fact {
     const char *placeholder, *variable;
-} facts[FACTS] = {{"{threads}", "OMP_NUM_THREADS"},
+} facts[FACTS] = {{"{ranks}", "RILL_SCALE_RANKS"},
+                  {"{threads}", "OMP_NUM_THREADS"},
                   {"{factor}", "RILL_SCALE_FACTOR"},
                   {"{size}", "RILL_SCALE_SIZE"},
                   {"{placement}", "RILL_SCALE_PLACEMENT"}};
@@ -21,9 +22,10 @@ bool scale_export(const scale_row *point) {
     static const char *const dropped[] = {"OMP_PLACES", "GOMP_CPU_AFFINITY", "KMP_AFFINITY",
                                           "KMP_HW_SUBSET"};
     for (size_t i = 0; i < sizeof dropped / sizeof *dropped; i++) (void)unsetenv(dropped[i]);
-    const uint64_t factor = scale_row_is(point, SCALE_MODE, "weak") ? point->threads : 1;
+    const uint64_t factor = scale_row_is(point, SCALE_MODE, "weak") ? scale_all_threads(point) : 1;
     const bool bound = !scale_row_is(point, SCALE_BINDING, "none");
-    return !setenv(facts[THREADS].variable, cli_count(point->threads).text, 1) &&
+    return !setenv(facts[RANKS].variable, cli_count(point->ranks).text, 1) &&
+           !setenv(facts[THREADS].variable, cli_count(point->threads).text, 1) &&
            !setenv(facts[FACTOR].variable, cli_count(factor).text, 1) &&
            !setenv(facts[SIZE].variable, cli_count(point->size * factor).text, 1) &&
            !setenv(facts[PLACEMENT].variable, point->names[SCALE_PLACEMENT], 1) &&
@@ -60,6 +62,11 @@ char **scale_fill_in(char *const *words) {
 void scale_free_words(char **words) {
     for (char **word = words; *word; word++) free(*word);
     free(words);
+}
+
+bool scale_mentions(char *const *words, const char *text) {
+    while (*words && !strstr(*words, text)) words++;
+    return *words;
 }
 
 char *scale_join(char *const *words) {

@@ -1,5 +1,8 @@
 #include "cli/scale/machine.h"
 
+#include "cli/scale/child.h"
+
+#include <inttypes.h>
 #include <limits.h>
 #include <omp.h>
 #include <sched.h>
@@ -23,6 +26,58 @@ uint32_t scale_claim_cpus(void) {
     }
     if (places && sched_setaffinity(0, sizeof set, set) != 0) return 0;
     return sched_getaffinity(0, sizeof set, set) == 0 ? (uint32_t)CPU_COUNT_S(sizeof set, set) : 0;
+}
+
+/* The sum of a list such as 72(x2),36, or 0 if it is not one. */
+static uint32_t add_up_nodes(const char *list) {
+    double sum = 0;
+    for (char *end;; list = end + 1) {
+        double cpus = (double)strtoul(list, &end, 10);
+        if (strncmp(end, "(x", 2) == 0) {
+            cpus *= (double)strtoul(end + 2, &end, 10);
+            if (*end++ != ')') return 0;
+        }
+        sum += cpus;
+        if (cpus == 0 || sum > UINT32_MAX) return 0;
+        if (*end != ',') return *end ? 0 : (uint32_t)sum;
+    }
+}
+
+uint32_t scale_allocated_cpus(uint32_t here) {
+    const char *const list = getenv("SLURM_JOB_CPUS_PER_NODE");
+    if (!list || !*list) return here;
+    const uint32_t all = add_up_nodes(list);
+    if (all) return all;
+    (void)fprintf(stderr,
+                  "rill: SLURM_JOB_CPUS_PER_NODE is no list such as 72(x2),36, so only the %" PRIu32
+                  " CPUs here are counted\n",
+                  here);
+    return here;
+}
+
+const char *scale_job_id(void) {
+    static const char *const variables[] = {"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID"};
+    for (size_t i = 0; i < sizeof variables / sizeof *variables; i++) {
+        const char *const id = getenv(variables[i]);
+        if (id) return id;
+    }
+    return "";
+}
+
+static double cpu_seconds(int who) {
+    struct rusage use = {0};
+    (void)getrusage(who, &use);
+    return (double)(use.ru_utime.tv_sec + use.ru_stime.tv_sec) +
+           (double)(use.ru_utime.tv_usec + use.ru_stime.tv_usec) * 1e-6;
+}
+
+scale_load scale_load_now(void) {
+    cpu_set_t set[SETS];
+    if (sched_getaffinity(0, sizeof set, set) != 0) return (scale_load){0};
+    scale_load load = scale_read_load("/proc/stat", set, sizeof set);
+    load.own = cpu_seconds(RUSAGE_SELF) + cpu_seconds(RUSAGE_CHILDREN);
+    load.wall = scale_now();
+    return load;
 }
 
 /* The number after `key` at the start of a line, or 0. */

@@ -11,16 +11,26 @@ typedef struct scale_choices {
     size_t count;
 } scale_choices;
 
+typedef struct scale_counts {
+    uint32_t values[RILL_MAX_THREADS]; /* rising */
+    uint32_t count;
+} scale_counts;
+
+static inline uint32_t scale_last(const scale_counts *counts) {
+    return counts->values[counts->count - 1];
+}
+
 typedef struct scale_plan {
     char *const *command;  /* null for the built-in workloads */
     const char *workloads; /* a list, or null for all */
     const char *output;    /* or null */
+    const char *time_from; /* or null */
     scale_choices modes, bindings, placements;
     uint64_t strong_size, weak_size;
-    uint32_t threads[RILL_MAX_THREADS]; /* rising */
-    uint32_t thread_counts;
+    scale_counts ranks, threads;
     uint32_t repetitions;
-    uint32_t cpus;
+    uint32_t cpus; /* of all nodes if over_ranks */
+    bool over_ranks;
     bool as_worker;
 } scale_plan;
 

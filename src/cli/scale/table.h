@@ -4,8 +4,8 @@
 
 #include "cli/scale/rows.h"
 
-/* Prints the medians of one study, and where its bits differ. Reorders the rows, of which there is
- * at least one. Fails as scale_no_memory does. */
-bool scale_print_table(scale_rows *rows);
+/* Prints the medians of one study, and where its bits differ if it has results. Reorders the rows,
+ * of which there is at least one. Fails as scale_no_memory does. */
+bool scale_print_table(scale_rows *rows, bool ranks, bool has_results);
 
 #endif
