@@ -1,7 +1,7 @@
 dist_man1_MANS = %D%/man/rill.1
 slurmdir = $(pkgdatadir)/slurm
 dist_slurm_DATA = %D%/slurm/array.sbatch %D%/slurm/merge.sbatch %D%/slurm/node.sbatch \
-    %D%/slurm/scale.sbatch
+    %D%/slurm/ranks.sbatch %D%/slurm/scale.sbatch
 pkgconfig_names = rill
 if HAVE_MPI
 dist_man1_MANS += %D%/man/rill-mpi.1

@@ -56,6 +56,8 @@ merges_as stats
 
 refused Usage bash "$slurm/array.sbatch" "$parts" stats --json "$data"
 refused Usage bash "$slurm/merge.sbatch" "$parts"
+refused Usage bash "$slurm/ranks.sbatch" --ranks 1 -- true
+refused Usage bash "$slurm/ranks.sbatch" study --ranks 1 true
 
 if [ ! -x "$build/rill-mpi" ] || ! command -v mpirun >/dev/null; then
     echo 'skipped the MPI template: no rill-mpi or no mpirun'
@@ -64,6 +66,8 @@ fi
 use_local_mpi
 summarises env RANKS=3 bash "$slurm/mpi.sbatch"
 refused absent.npy bash "$slurm/mpi.sbatch" stats absent.npy
+quietly bash "$slurm/ranks.sbatch" 'my study' --ranks 1,2 --repeat 1 -- sh -c 'echo >>started'
+[ "$(wc -l <started) $(wc -l <'my study.csv')" = '3 3' ] || fail 'the study did not run 1 and 2 ranks'
 
 mkdir mock
 cat >mock/srun <<'END'

@@ -163,8 +163,30 @@ check_scale() {
     records scale 'workload variant threads bits' "$(cells direct.csv workload variant threads bits)"
 }
 
+# The program's "time" tells the ranks and CPUs that srun gave it.
+check_ranks() {
+    # shellcheck disable=SC2016 # For the ranks' shell.
+    set -- --repeat 1 --time-from 'took (.*) s' -- \
+        sh -c 'rill-mpi stats "$0" && echo "took $SLURM_NTASKS.$SLURM_CPUS_PER_TASK s"' "$data"
+    submit ranks --nodes=2 ranks.sbatch ranks --ranks 1,2 --threads 1,2 "$@"
+    submit ranks-full --nodes=2 ranks.sbatch ranks-full --ranks 4 --binding close "$@"
+    submit ranks-over '' ranks.sbatch ranks-over --ranks "1,$((cpus + 1))" "$@"
+    quietly rill scale --output alone.csv --threads 1 --binding none --repeat 1 -- rill stats "$data"
+    whole="$((2 * cpus)) 0 $(cells alone.csv bits)"
+    records ranks 'ranks threads seconds' '1 1 1.1' '1 2 1.2' '2 1 2.1' '2 2 2.2'
+    records ranks 'cpus oversubscribed bits' "$whole"
+    records ranks-full 'ranks cpus oversubscribed bits' "4 $whole"
+    ends ranks-over FAILED
+    [ "$(cells ranks-over.csv ranks cpus)" = "1 $cpus" ] || fail 'a point that does not fit lost the others'
+}
+
 checks='node array scale'
-if [ -e "$templates/mpi.sbatch" ]; then checks="$checks mpi"; else echo 'skipped MPI: not built'; fi
+if [ -e "$templates/mpi.sbatch" ]; then
+    checks="$checks mpi ranks"
+else
+    echo 'skipped the templates for MPI: not built'
+    rm "$templates/ranks.sbatch"
+fi
 for check in $checks; do
     "check_$check"
     echo "ok: $check"
