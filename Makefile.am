@@ -51,6 +51,7 @@ include src/collectors/Makefile.inc
 include src/io/Makefile.inc
 include src/io/hdf5/Makefile.inc
 include src/io/netcdf/Makefile.inc
+include src/fortran/Makefile.inc
 include src/mpi/Makefile.inc
 include src/cli/Makefile.inc
 include src/cli/reduce/Makefile.inc

@@ -25,6 +25,6 @@ pkginclude_HEADERS += %D%/rill/histogram.h %D%/rill/loop.h %D%/rill/moments.h %D
 pkginclude_HEADERS += %D%/rill/collectors.h
 pkginclude_HEADERS += %D%/rill/group.h
 pkginclude_HEADERS += %D%/rill/slice.h
-pkginclude_HEADERS += %D%/rill/view.h
+pkginclude_HEADERS += %D%/rill/view.h %D%/rill/fortran.h
 pkginclude_HEADERS += %D%/rill/partial.h
 pkginclude_HEADERS += %D%/rill/reader.h

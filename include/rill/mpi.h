@@ -6,6 +6,7 @@
 #ifndef RILL_MPI_H
 #define RILL_MPI_H
 
+#include <rill/fortran.h>
 #include <rill/loop.h>
 #include <rill/partial.h>
 
@@ -66,6 +67,17 @@ RILL_API rill_status rill_mpi_iallreduce(rill_total *totals, size_t n, MPI_Comm 
 /* Ends the allreduce and returns its status. It is not collective, so requests may be waited for in
  * any order. RILL_OK for one that is zeroed, has ended or failed to start. */
 RILL_API rill_status rill_mpi_wait(rill_mpi_request *request);
+
+/* For the module rill_mpi: the calls of <rill/fortran.h> and rill_mpi_allreduce, over the
+ * communicator that has this handle in Fortran. They are collective, as rill_mpi_collect is. */
+RILL_API rill_status rill_mpi_fortran_reduce(rill_op op, const rill_section *x,
+                                             const rill_section *y, const rill_section *mask,
+                                             const int64_t *dim, double *out, size_t n,
+                                             int64_t comm);
+RILL_API rill_status rill_mpi_fortran_deposit(const rill_section *x, const rill_section *cell,
+                                              const rill_section *mask, double *out, int64_t n,
+                                              int64_t comm);
+RILL_API rill_status rill_mpi_fortran_allreduce(rill_total *totals, size_t n, int64_t comm);
 
 RILL_END_DECLS
 

@@ -49,6 +49,27 @@ typedef struct rill_box {
 /* The values in a box. `data` is the start of the whole array, and is aligned for its type. */
 RILL_API rill_stream rill_of_box(const void *data, const rill_box *box, rill_type type);
 
+/* An array whose axes have any strides, as a section in Fortran or a view in NumPy has. The element
+ * with the coordinates at[] lies at[0] * strides[0] + at[1] * strides[1] + ... bytes after `data`.
+ * Strides may be negative or 0, and nothing need be aligned. If an axis is empty, no pointer is
+ * read. The mask has an integer for each element, found in the same way, which is 0 to drop it. */
+typedef struct rill_section {
+    size_t struct_size; /* sizeof(rill_section) */
+    const void *data;
+    rill_type type;
+    size_t rank; /* up to RILL_MAX_BOX_RANK; 0 is one element */
+    size_t shape[RILL_MAX_BOX_RANK];
+    ptrdiff_t strides[RILL_MAX_BOX_RANK];
+    const void *mask;
+    size_t mask_size; /* of those integers: 1, 2, 4 or 8, or 0 if there is no mask */
+    ptrdiff_t mask_strides[RILL_MAX_BOX_RANK];
+} rill_section;
+
+/* The elements of a section in C order, so list a Fortran array's axes last first. Each has the
+ * position of its flat index in `shape`, as rill_reduce_axes takes it. The mask acts as a filter
+ * does. The struct is copied, and long contiguous rows are read where they lie. */
+RILL_API rill_stream rill_of_section(const rill_section *section);
+
 /* Part of a box: `rows` rows of `length` cells, which follow each other along the last axis but
  * one. */
 typedef struct rill_patch {

@@ -11,7 +11,6 @@ libcore_la_SOURCES += \
     %D%/gather.c %D%/gather.h \
     %D%/literal.c %D%/literal.h \
     %D%/lock.c \
-    %D%/masked.c %D%/masked.h \
     %D%/npy.c %D%/npy.h \
     %D%/npy_descr.c %D%/npy_descr.h \
     %D%/npy_format.c \

@@ -4,9 +4,9 @@
 #include "base/sized.h"
 #include "base/type.h"
 #include "io/catalog.h"
-#include "io/masked.h"
 #include "io/paths.h"
 #include "io/reader.h"
+#include "ops/drop_masked.h"
 
 typedef struct joining {
     rill_dataset_options options;
@@ -112,6 +112,7 @@ static rill_stream stream_of(const joining *j, rill_file_source *source) {
         masks |= part->cf.valid_count && rill_is_integer(source->base.type.kind);
         if (o->applied) *o->applied |= part->cf.applied;
     }
+    source->base.masks = masks;
     rill_stream s = rill_stream_from(&source->base);
     if (masks) rill_drop_masked(&s);
     if (masks && o->dropped) rill_count_dropped(&s, o->dropped);

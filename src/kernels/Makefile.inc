@@ -2,6 +2,7 @@ libcore_la_SOURCES += \
     %D%/ahead.h \
     %D%/avx2.c \
     %D%/avx512.c \
+    %D%/axis.c %D%/axis.h \
     %D%/compact.c \
     %D%/compact.h \
     %D%/compact_digits.c \

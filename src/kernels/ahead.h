@@ -11,6 +11,8 @@
 /* In bytes. Several arrays are each fetched less far ahead, or together they would crowd L1. */
 #define RILL_AHEAD_DISTANCE 12288
 #define RILL_AHEAD_SHARED_DISTANCE 4096
+/* A source this small is probably in L2, where prefetching only costs. */
+#define RILL_CACHED_BYTES (1 << 20)
 #define RILL_AHEAD_PIECE 256 /* elements; see rill_ahead_piece */
 
 /* Addresses are integers because they may lie past their array, which a prefetch tolerates. */

@@ -10,4 +10,6 @@ rill_status rill_checked(int code);
 /* Fails unless MPI is running and `comm` is an intracommunicator. It is not collective. */
 rill_status rill_check_communicator(MPI_Comm comm);
 
+bool rill_is_mpi_running(void);
+
 #endif

@@ -1,4 +1,5 @@
 libcore_la_SOURCES += \
+    %D%/drop_masked.c %D%/drop_masked.h \
     %D%/drop_nan.c \
     %D%/filter.c \
     %D%/map.c \

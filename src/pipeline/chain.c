@@ -12,9 +12,8 @@ enum {
     COLUMN_BATCH = 16 << 10, /* columns are read one at a time, each at a fixed cost */
     LARGE_L1 = 48 << 10,
     SHORT_CHAIN = 2,
-    RECORD_BATCH = 64,     /* wide records still spread a batch's fixed cost over this many, */
-    CHAIN_BYTES = 1 << 20, /* unless all the chain's buffers together would pass this */
-    CACHED_BYTES = 1 << 20 /* a source this small is probably in L2, where prefetching only costs */
+    RECORD_BATCH = 64,    /* wide records still spread a batch's fixed cost over this many, */
+    CHAIN_BYTES = 1 << 20 /* unless all the chain's buffers together would pass this */
 };
 
 /* Enough for whatever a reader or a sink embeds. */
@@ -48,7 +47,8 @@ static size_t followed_bytes(const rill_source *source) {
 }
 
 static uint32_t arrays_to_prefetch(const rill_source *source) {
-    const bool cached = rill_mul_saturating(followed_bytes(source), source->extent) <= CACHED_BYTES;
+    const bool cached =
+        rill_mul_saturating(followed_bytes(source), source->extent) <= RILL_CACHED_BYTES;
     return cached ? 0 : source->followed_count;
 }
 

@@ -5,9 +5,7 @@
 #include "base/type.h"
 #include "kernels/strided_copy.h"
 #include "sources/box.h"
-
-/* For shorter rows, a batch's fixed cost is more than that of a copy. */
-enum { LENT_ROW_BYTES = 2048 };
+#include "sources/lattice.h"
 
 typedef struct box_values {
     rill_box_source base;
@@ -47,7 +45,7 @@ static rill_status advance(rill_reader *reader, size_t most, rill_batch *batch) 
     const size_t last = box->rank - 1;
     const size_t size = reader->source->type.size;
     rill_box_begin_batch(r, batch);
-    if (last && (box->end[last] - box->begin[last]) * size < LENT_ROW_BYTES) {
+    if (last && (box->end[last] - box->begin[last]) * size < RILL_LENT_ROW_BYTES) {
         pack(r, s, most, batch);
     } else {
         rill_patch row;

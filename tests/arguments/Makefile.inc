@@ -17,6 +17,7 @@ EXTRA_DIST += %D%/complete.sh %D%/mpi.sh
 spoil_sources = %D%/spoil.c %D%/spoil.h
 %C%_arguments_SOURCES = \
     $(spoil_sources) \
+    %D%/fortran.c \
     %D%/handles.c \
     %D%/kernels.h \
     %D%/sources.c \

@@ -3,6 +3,7 @@
 #include <rill/mpi.h>
 
 #define WORLD OR_BAD(MPI_COMM_WORLD, MPI_COMM_NULL, ARGUMENT, "communicator is null")
+#define HANDLE OR_BAD(MPI_Comm_c2f(WORLD), INT64_MAX, ARGUMENT, "communicator is null")
 
 TEST(without_mpi_running) {
     BAD(rill_mpi_shard(PLAIN, MPI_COMM_WORLD), ARGUMENT, "not running");
@@ -13,6 +14,7 @@ TEST(without_mpi_running) {
     rill_mpi_request request;
     BAD(rill_mpi_allreduce(&total, 1, MPI_COMM_WORLD), ARGUMENT, "not running");
     BAD(rill_mpi_iallreduce(&total, 1, MPI_COMM_WORLD, &request), ARGUMENT, "not running");
+    BAD(rill_mpi_fortran_allreduce(&total, 1, 0), ARGUMENT, "not running");
     ROW(rill_mpi_wait(NEEDED(&request)));
 }
 
@@ -38,5 +40,11 @@ ISOLATED_TEST(one_rank) {
     rill_mpi_request request;
     ROW(rill_mpi_allreduce(NEEDED(&total), NOT_HUGE(1), WORLD));
     ROW(start_and_wait(NEEDED(&total), NOT_HUGE(1), WORLD, NEEDED(&request)));
+    double out[4];
+    ROW(rill_mpi_fortran_allreduce(NEEDED(&total), NOT_HUGE(1), HANDLE));
+    ROW(rill_mpi_fortran_reduce(RILL_OP_SUM, sized(SECTION(4)), NULL, options(CELLS(4)),
+                                &(int64_t){POSITIVE(1)}, NEEDED(out), 1, HANDLE));
+    ROW(rill_mpi_fortran_deposit(sized(SECTION(4)), sized(CELLS(4)), NULL, NEEDED(out),
+                                 OR_BAD(4, -1, ARGUMENT, "below 0"), HANDLE));
     CHECK(MPI_Finalize() == MPI_SUCCESS);
 }

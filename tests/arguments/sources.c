@@ -40,6 +40,19 @@ TEST(boxes) {
     BAD(rill_tabulate_box(BOX(2, 4), cell, NULL), TYPE, "rank");
 }
 
+static rill_stream masked_section(const void *data, rill_type of, size_t rank, size_t n,
+                                  const void *mask, size_t mask_size) {
+    return rill_of_section(
+        &(rill_section){sizeof(rill_section), data, of, rank, {n}, {8}, mask, mask_size, {0}});
+}
+
+TEST(sections) {
+    ROW(rill_of_section(sized(SECTION(4))));
+    ROW(masked_section(NEEDED(values), type(F64), OR_BAD(1, 9, LIMIT, "rank"), NOT_HUGE(4),
+                       NEEDED(zeros), POSITIVE(OR_BAD(4, 3, ARGUMENT, "mask_size"))));
+    ROW(masked_section(NULL, F64, 1, 0, NULL, 4));
+}
+
 static rill_status pull(void *ctx, void *out, size_t capacity, size_t *count) {
     (void)ctx, (void)out, (void)capacity;
     *count = 0;

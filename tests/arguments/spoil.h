@@ -95,6 +95,18 @@ void judge(rill_status status, fault otherwise, const char *file, int line);
 #define ROW(call) GIVES(call, RILL_OK, "")
 #define BAD(call, status, words) GIVES(call, RILL_ERR_##status, words)
 
+/* The first n of `values`, and n numbers of cells from 1 to 4. */
+#define SECTION(n)    \
+    (&(rill_section){ \
+        .struct_size = sizeof(rill_section), values, RILL_TYPE_INIT(double), 1, {n}, {8}})
+#define CELLS(n)                                          \
+    (&(rill_section){.struct_size = sizeof(rill_section), \
+                     (const int32_t[]){4, 1, 2, 1},       \
+                     RILL_TYPE_INIT(int32_t),             \
+                     1,                                   \
+                     {n},                                 \
+                     {4}})
+
 /* A stream for a row that fails anyway. */
 rill_stream *plain(rill_stream s);
 #define PLAIN plain(rill_of_f64(values, 4))

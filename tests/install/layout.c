@@ -81,6 +81,7 @@ TEST(structs_that_start_with_their_size) {
            AT(estimate_size, 48, 8), AT(domain, 56, 8), AT(destroy, 64, 8));
     STRUCT(rill_box, 208, AT(struct_size, 0, 8), AT(rank, 8, 8), AT(shape, 16, 64),
            AT(begin, 80, 64), AT(end, 144, 64));
+    STRUCT(rill_section, 248, AT(struct_size, 0, 8), AT(data, 8, 8), AT(type, 16, 16), AT(rank, 32, 8), AT(shape, 40, 64), AT(strides, 104, 64), AT(mask, 168, 8), AT(mask_size, 176, 8), AT(mask_strides, 184, 64));
 }
 
 TEST(structs_with_reserved_room) {

@@ -36,6 +36,17 @@ static void check_strided(const int64_t *first, size_t n, ptrdiff_t stride, size
                 rill_of_strided(first, n, stride, RILL_TYPE(int64_t)), stretches);
 }
 
+/* All planes, `rows` apart, without their edges. */
+static void check_section(const int64_t *first, ptrdiff_t rows, size_t stretches) {
+    const rill_section s = {.struct_size = sizeof s,
+                            .data = first,
+                            .type = RILL_TYPE(int64_t),
+                            .rank = 3,
+                            .shape = {SIDE, SIDE - 2, SIDE - 2},
+                            .strides = {rows * 8 * SIDE, 8 * SIDE, 8}};
+    check_homes(rill_of_section(&s), rill_of_section(&s), stretches);
+}
+
 /* A zip takes the layout of its first side that has one, from where that side starts. */
 static void check_zip(const int64_t *data) {
     rill_stream range = rill_range(0, CELLS / 2);
@@ -69,6 +80,8 @@ ISOLATED_TEST(views_of_a_blocked_array) {
     check_strided(data + 5, CELLS / 3 - 2, 24, 4);
     check_strided(data + CELLS - 1, CELLS, -8, 4);
     check_strided(data + CELLS - 2, CELLS / 5, -24, 3);
+    check_section(data + 129, SIDE, 4);
+    check_section(data + CELLS - SIDE * SIDE + 129, -SIDE, 4);
     check_zip(data);
     CHECK_OK(rill_free(data));
 }

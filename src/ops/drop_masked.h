@@ -1,5 +1,5 @@
-#ifndef RILL_IO_MASKED_H
-#define RILL_IO_MASKED_H
+#ifndef RILL_OPS_DROP_MASKED_H
+#define RILL_OPS_DROP_MASKED_H
 
 #include <rill/stream.h>
 
