@@ -5,6 +5,7 @@
 #include "numa/machine.h"
 #include "numa/os.h"
 #include "numa/topology.h"
+#include "numa/policy.h"
 
 #include <string.h>
 
@@ -93,5 +94,5 @@ static void locate_intended(const uintptr_t *addresses, size_t n, int32_t *domai
 }
 
 rill_locator *rill_the_locator(void) {
-    return rill_the_machine()->origin == RILL_TOPOLOGY_DESCRIBED ? locate_intended : rill_os_locate;
+    return rill_the_machine()->origin == RILL_TOPOLOGY_DESCRIBED ? locate_intended : rill_policy_locate;
 }

@@ -19,11 +19,6 @@ typedef struct rill_layout {
 /* Extends the layout to `end`, merging equal neighbours. An end already covered adds nothing. */
 rill_status rill_layout_add(rill_layout *layout, uint64_t end, int32_t domain);
 
-/* Sets *out, which need not be initialised, to cover [0, count) for items `stride` bytes apart.
- * With one domain all is in domain 0, and otherwise an array under 2 MiB is in none; neither is
- * sampled. The memory is never read. On failure *out is empty. */
-rill_status rill_layout_sample(rill_layout *out, uintptr_t address, size_t stride, uint64_t count);
-
 typedef struct rill_extent {
     uint64_t begin;
     uint64_t end;
@@ -35,8 +30,5 @@ typedef struct rill_extent {
 rill_extent rill_layout_at(const rill_layout *layout, uint64_t first, uint64_t index);
 
 void rill_layout_free(rill_layout *layout);
-
-/* Drops the remembered samples, because pages have moved or gone. */
-void rill_layout_forget(void);
 
 #endif

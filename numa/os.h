@@ -1,4 +1,4 @@
-/* The narrow layer over the kernel: mapping, binding, and asking where pages are. */
+/* The narrow layer over the kernel: mappings and a lock. It knows no topology. */
 #ifndef RILL_NUMA_OS_H
 #define RILL_NUMA_OS_H
 
@@ -16,18 +16,6 @@ void rill_os_unmap(void *data, size_t bytes);
 
 /* Whether the process's limits would allow that much more memory to be mapped now. */
 bool rill_os_has_room(size_t bytes);
-
-/* Makes whole pages prefer a domain's node, and with `move` brings over those already touched.
- * A refusal shows in rill_placement_applied. */
-void rill_os_bind(void *data, size_t bytes, uint32_t domain, bool move);
-
-/* Deals pages not yet touched to all the domains in turn. */
-void rill_os_interleave(void *data, size_t bytes);
-
-enum { RILL_MOST_PROBES = 256 };
-
-/* The domain of each of at most RILL_MOST_PROBES addresses, or RILL_NO_DOMAIN. Touches none. */
-void rill_os_locate(const uintptr_t *addresses, size_t count, int32_t *domains);
 
 /* One lock for this folder's short critical sections, other than the pool's. The child of a fork
  * finds it free. */

@@ -6,6 +6,7 @@
 #include "base/poison.h"
 #include "numa/os.h"
 #include "numa/pool.h"
+#include "numa/policy.h"
 
 enum { CACHED_BYTES = 32 << 10 };
 
@@ -31,7 +32,7 @@ static rill_region from_pool(size_t bytes, size_t align, int32_t domain) {
     if (m.data) return m;
     m = (rill_region){.data = rill_map_fresh(bytes, align), .bytes = bytes, .domain = domain};
     if (!m.data) return m;
-    if (domain != RILL_NO_DOMAIN) rill_os_bind(m.data, bytes, (uint32_t)domain, false);
+    if (domain != RILL_NO_DOMAIN) rill_policy_bind(m.data, bytes, (uint32_t)domain, false);
     RILL_POISON(m.data, bytes);
     return m;
 }

@@ -6,6 +6,8 @@
 #include "numa/os.h"
 #include "numa/pool.h"
 #include "numa/topology.h"
+#include "numa/policy.h"
+#include "numa/sampling.h"
 
 #include <string.h>
 #include <sys/mman.h>
@@ -31,7 +33,7 @@ static void bind_blocks(const rill_placed *array, bool move) {
     size_t from = 0;
     for (uint32_t d = 0; d < rill_domain_count(); d++) {
         const size_t to = rill_block_end(array, d);
-        if (to > from) rill_os_bind(array->data + from, to - from, d, move);
+        if (to > from) rill_policy_bind(array->data + from, to - from, d, move);
         from = to;
     }
 }
@@ -44,9 +46,9 @@ static void deal_stripes(const rill_placed *array) {
         const uintptr_t address = (uintptr_t)stripe;
         const size_t bytes =
             rill_least(RILL_HUGE_PAGE - address % RILL_HUGE_PAGE, array->bytes - from);
-        rill_os_bind(stripe, bytes, (uint32_t)(address / RILL_HUGE_PAGE % rill_domain_count()),
+        rill_policy_bind(stripe, bytes, (uint32_t)(address / RILL_HUGE_PAGE % rill_domain_count()),
                      true);
-        rill_os_interleave(stripe, bytes);
+        rill_policy_interleave(stripe, bytes);
         from += bytes;
     }
 }
@@ -55,11 +57,11 @@ static void apply(const rill_placed *array, bool move) {
     if (array->placement == RILL_PLACE_BLOCKED)
         bind_blocks(array, move);
     else if (array->placement == RILL_PLACE_LOCAL)
-        rill_os_bind(array->data, array->bytes, array->home, move);
+        rill_policy_bind(array->data, array->bytes, array->home, move);
     else if (move)
         deal_stripes(array);
     else
-        rill_os_interleave(array->data, array->bytes);
+        rill_policy_interleave(array->data, array->bytes);
     rill_layout_forget();
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/arith.h"
 #include "numa/os.h"
+#include "numa/policy.h"
 
 enum { MOST_CELLS = 2048, SAMPLES = 7, CELLS_A_CALL = RILL_MOST_PROBES / SAMPLES };
 

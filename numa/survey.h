@@ -4,16 +4,11 @@
 
 #include "numa/layout.h"
 
-/* As rill_os_locate. */
+/* As rill_policy_locate. */
 typedef void rill_locator(const uintptr_t *addresses, size_t count, int32_t *domains);
 
 /* Adds the array's stretches, in bytes, to an empty layout. Stripes are found to the page if they
  * are at least 2 MiB wide and 1/2048 of the array. Finer ones are in no domain. */
 rill_status rill_survey(rill_locator *locate, rill_layout *out, uintptr_t address, uint64_t bytes);
-
-/* The heart of rill_layout_sample, for an empty *out and any locator: a survey, or the memory of
- * one, at `time` nanoseconds. The caller frees *out, after a failure too. */
-rill_status rill_layout_through(rill_locator *locate, rill_layout *out, uintptr_t address,
-                                size_t stride, uint64_t count, uint64_t time);
 
 #endif

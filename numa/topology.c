@@ -4,6 +4,7 @@
 #include "numa/binding.h"
 #include "numa/machine.h"
 #include "numa/pool.h"
+#include "numa/policy.h"
 
 #include <omp.h>
 #include <sched.h>

@@ -19,7 +19,4 @@ uint32_t rill_domain_near(uint32_t from, uint32_t k);
 /* How many usable CPUs the domain has: at least 1. */
 uint32_t rill_domain_cpus(uint32_t domain);
 
-/* False if the topology is unreadable or described, or if the kernel refuses to bind memory. */
-bool rill_placement_applied(void);
-
 #endif

@@ -4,6 +4,7 @@
 #include "base/fpenv.h"
 #include "base/spare.h"
 #include "numa/topology.h"
+#include "numa/policy.h"
 
 #include <math.h>
 

@@ -2,6 +2,7 @@
 
 #include "base/arith.h"
 #include "base/spare.h"
+#include "numa/sampling.h"
 
 void *rill_source_new(size_t size, const rill_source_ops *ops, rill_type type, rill_flags flags,
                       uint64_t extent) {

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/mix.h"
 #include "base/sized.h"
+#include "numa/sampling.h"
 
 rill_status rill_box_adopt(rill_box *box, const rill_box *given, size_t cell_size) {
     const rill_status status =

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/mix.h"
 #include "kernels/strided_copy.h"
+#include "numa/sampling.h"
 
 #include <inttypes.h>
 

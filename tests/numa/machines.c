@@ -1,5 +1,5 @@
 /* Described machines, regular and odd. */
-#include "numa/layout.h"
+#include "numa/sampling.h"
 #include "numa/topology.h"
 #include "tests/support/harness.h"
 
