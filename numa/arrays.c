@@ -4,8 +4,8 @@
 #include "base/memory.h"
 #include "numa/machine.h"
 #include "numa/os.h"
-#include "numa/topology.h"
 #include "numa/policy.h"
+#include "numa/topology.h"
 
 #include <string.h>
 
@@ -94,5 +94,6 @@ static void locate_intended(const uintptr_t *addresses, size_t n, int32_t *domai
 }
 
 rill_locator *rill_the_locator(void) {
-    return rill_the_machine()->origin == RILL_TOPOLOGY_DESCRIBED ? locate_intended : rill_policy_locate;
+    return rill_the_machine()->origin == RILL_TOPOLOGY_DESCRIBED ? locate_intended
+                                                                 : rill_policy_locate;
 }

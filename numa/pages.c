@@ -5,8 +5,8 @@
 #include "base/memory.h"
 #include "base/poison.h"
 #include "numa/os.h"
-#include "numa/pool.h"
 #include "numa/policy.h"
+#include "numa/pool.h"
 
 enum { CACHED_BYTES = 32 << 10 };
 

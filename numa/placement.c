@@ -4,10 +4,10 @@
 #include "base/poison.h"
 #include "numa/arrays.h"
 #include "numa/os.h"
-#include "numa/pool.h"
-#include "numa/topology.h"
 #include "numa/policy.h"
+#include "numa/pool.h"
 #include "numa/sampling.h"
+#include "numa/topology.h"
 
 #include <string.h>
 #include <sys/mman.h>
@@ -47,7 +47,7 @@ static void deal_stripes(const rill_placed *array) {
         const size_t bytes =
             rill_least(RILL_HUGE_PAGE - address % RILL_HUGE_PAGE, array->bytes - from);
         rill_policy_bind(stripe, bytes, (uint32_t)(address / RILL_HUGE_PAGE % rill_domain_count()),
-                     true);
+                         true);
         rill_policy_interleave(stripe, bytes);
         from += bytes;
     }

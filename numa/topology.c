@@ -3,8 +3,8 @@
 #include "base/arith.h"
 #include "numa/binding.h"
 #include "numa/machine.h"
-#include "numa/pool.h"
 #include "numa/policy.h"
+#include "numa/pool.h"
 
 #include <omp.h>
 #include <sched.h>

@@ -3,8 +3,8 @@
 #include "base/arith.h"
 #include "base/fpenv.h"
 #include "base/spare.h"
-#include "numa/topology.h"
 #include "numa/policy.h"
+#include "numa/topology.h"
 
 #include <math.h>
 

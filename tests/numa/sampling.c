@@ -1,6 +1,6 @@
 /* The survey, against a model of the kernel that deals stripes to domains and counts questions. */
-#include "numa/os.h"
 #include "numa/sampling.h"
+#include "numa/os.h"
 #include "tests/support/scenario.h"
 
 #define MIB ((uint64_t)1 << 20)
