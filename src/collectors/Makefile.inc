@@ -23,3 +23,5 @@ libcore_la_SOURCES += %D%/array/chart.c %D%/array/chart.h %D%/array/deposits.c %
 libcore_la_SOURCES += %D%/array/formula.h %D%/array/segments.c %D%/array/store.c %D%/array/store.h
 libcore_la_SOURCES += %D%/array/strip.c %D%/array/strip.h %D%/array/through.c %D%/array/tile.c
 libcore_la_SOURCES += %D%/array/tile.h %D%/array/tile_add.c
+libcore_la_SOURCES += %D%/quantiles/census.c %D%/quantiles/census.h %D%/quantiles/narrow.c
+libcore_la_SOURCES += %D%/quantiles/narrow.h %D%/quantiles/bracket.c %D%/quantiles/bracket.h

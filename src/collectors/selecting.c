@@ -4,10 +4,10 @@
 #include "base/fpenv.h"
 #include "base/memory.h"
 #include "collectors/numeric.h"
+#include "collectors/quantiles/narrow.h"
 #include "kernels/key.h"
 #include "kernels/sort/sort.h"
 #include "pipeline/node.h"
-#include "terminals/quantiles/narrow.h"
 
 #include <math.h>
 

@@ -1,13 +1,13 @@
 libcore_la_SOURCES += \
     %D%/drive.c %D%/drive.h %D%/share.c %D%/share.h \
     %D%/lineage.c %D%/lineage.h \
-    %D%/job.c %D%/job.h %D%/pace.h %D%/schedule.c %D%/forked.c %D%/forked.h \
+    %D%/job.c %D%/job.h %D%/pace.c %D%/pace.h %D%/schedule.c %D%/forked.c %D%/forked.h \
     %D%/consume.c %D%/consume.h %D%/teamwork.c %D%/teamwork.h %D%/meeting.c %D%/meeting.h \
     %D%/costs.c %D%/costs.h \
     %D%/join.c %D%/join.h %D%/junction.c %D%/junction.h %D%/climb.c %D%/climb.h \
     %D%/leaves.h \
     %D%/materialize.c %D%/materialize.h \
-    %D%/plan.c %D%/plan.h \
+    %D%/plan.c %D%/plan.h %D%/plan_data.h \
     %D%/queues.c %D%/queues.h \
     %D%/run.c %D%/run.h %D%/shift.c %D%/shift.h \
     %D%/stacks.c %D%/stacks.h \

@@ -57,6 +57,9 @@ struct rill_job {
  * so the one that is reported, on the calling thread, is the earliest. */
 rill_status rill_job_run(rill_job *job);
 
+/* Keeps the calling thread's message as the failure of the run that starts at `begin`. */
+void rill_job_fail(rill_job *job, uint64_t begin, rill_status status);
+
 /* Says that the runs after the one that starts at `begin` are not needed, nor their failures. */
 void rill_job_stop_after(rill_job *job, uint64_t begin);
 

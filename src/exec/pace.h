@@ -5,9 +5,6 @@
 #include "base/clock.h"
 #include "exec/job.h"
 
-/* Keeps the calling thread's message as the failure of the run that starts at `begin`. */
-void rill_job_fail(rill_job *job, uint64_t begin, rill_status status);
-
 static inline void rill_job_do(rill_job *job, uint32_t worker, uint64_t begin, uint64_t end) {
     rill_worker *const w = rill_run_worker(job->run, worker);
     w->origin = begin;

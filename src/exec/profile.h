@@ -3,7 +3,7 @@
 #ifndef RILL_EXEC_PROFILE_H
 #define RILL_EXEC_PROFILE_H
 
-#include "exec/plan.h"
+#include "exec/plan_data.h"
 #include "exec/team.h"
 
 /* Set once the variable has been read and found to be off. */

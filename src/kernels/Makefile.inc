@@ -19,7 +19,6 @@ libcore_la_SOURCES += \
     %D%/portable.c \
     %D%/scatter.c \
     %D%/scatter.h \
-    %D%/spill.h \
     %D%/strided_copy.c \
     %D%/strided_copy.h \
     %D%/terms.c \

@@ -1,7 +1,6 @@
 #include "kernels/compact.h"
 
 #include "base/memory.h"
-#include "kernels/spill.h"
 
 #include <math.h>
 

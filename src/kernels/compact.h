@@ -10,8 +10,14 @@
 
 #include <rill/status.h>
 
-/* Further levels on the heap, and behind them a wide number for what those cannot hold. */
-typedef struct rill_spill rill_spill;
+enum { RILL_SPILL_LEVELS = 6 }; /* with malloc's header, a spill takes 64 bytes */
+
+/* Further levels on the heap, and behind them a wide number for what those cannot hold. All of it
+ * is finite. */
+typedef struct rill_spill {
+    double level[RILL_SPILL_LEVELS];
+    rill_wide *wide; /* null until needed */
+} rill_spill;
 
 /* Zeroed, it is 0. Terms that are not finite go to `high` as IEEE arithmetic has it. Once that is
  * not finite it is the whole value, and `low` may be anything. */
@@ -47,6 +53,9 @@ static inline rill_status rill_compact_add(rill_compact *s, double x) {
 }
 
 rill_status rill_compact_merge(rill_compact *s, const rill_compact *other);
+
+/* Adds a finite x. */
+rill_status rill_spill_add(rill_spill **spill, double x);
 
 /* The part of a sum to which anything finite may be added, or null. */
 rill_wide *rill_spill_wide(rill_spill **spill);

@@ -1,6 +1,6 @@
 /* From compact sums to doubles. Each result is first estimated in two doubles, with a bound on the
  * error. Only if that leaves its rounding in doubt is it worked out in wide numbers. */
-#include "kernels/spill.h"
+#include "kernels/compact.h"
 
 #include <math.h>
 

@@ -2,7 +2,6 @@
 #include "kernels/compact_scatter.h"
 
 #include "kernels/kernels.h"
-#include "kernels/spill.h"
 
 #include <math.h>
 

@@ -6,5 +6,3 @@ libcore_la_SOURCES += %D%/iterator.c %D%/pulled.c %D%/pulled.h %D%/spliterator.c
 libcore_la_SOURCES += %D%/collect_range.c %D%/histogram.c %D%/moments.c %D%/dot_arrays.c
 libcore_la_SOURCES += %D%/locate.c %D%/rank.c %D%/quantiles.c
 libcore_la_SOURCES += %D%/total.c %D%/arrays.c
-libcore_la_SOURCES += %D%/quantiles/census.c %D%/quantiles/census.h %D%/quantiles/narrow.c
-libcore_la_SOURCES += %D%/quantiles/narrow.h %D%/quantiles/bracket.c %D%/quantiles/bracket.h

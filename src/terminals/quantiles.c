@@ -1,7 +1,7 @@
 #include "base/mix.h"
+#include "collectors/quantiles/narrow.h"
 #include "exec/consume.h"
 #include "exec/drive.h"
-#include "terminals/quantiles/narrow.h"
 
 #include <string.h>
 

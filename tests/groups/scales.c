@@ -2,7 +2,6 @@
  * all that is rounded from them. */
 #include "kernels/compact_scatter.h"
 #include "kernels/key.h"
-#include "kernels/spill.h"
 #include "pipeline/codec.h"
 #include "tests/sort/model.h"
 

@@ -1,5 +1,5 @@
 /* Files that shrink, change or fail under a running stream. */
-#include "terminals/quantiles/narrow.h"
+#include "collectors/quantiles/narrow.h"
 #include "tests/hosts/mishap.h"
 #include "tests/io/fixture.h"
 

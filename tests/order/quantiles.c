@@ -1,4 +1,4 @@
-#include "terminals/quantiles/narrow.h"
+#include "collectors/quantiles/narrow.h"
 #include "tests/order/samples.h"
 
 #include <float.h>

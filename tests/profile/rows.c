@@ -1,5 +1,5 @@
 /* The counts, fates and memory in a report. */
-#include "terminals/quantiles/narrow.h"
+#include "collectors/quantiles/narrow.h"
 #include "tests/profile/capture.h"
 
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "terminals/quantiles/bracket.h"
+#include "collectors/quantiles/bracket.h"
 
 #include "base/memory.h"
 #include "exec/job.h"

@@ -1,4 +1,4 @@
-#include "terminals/quantiles/census.h"
+#include "collectors/quantiles/census.h"
 
 #include "base/memory.h"
 #include "base/type.h"

@@ -4,11 +4,11 @@
  * keeps all the keys of one, among which the rank is then selected, or tells which of its bins is
  * the next range. So every reading narrows every range, whatever the data and their order. The
  * first ranges are guesses, which usually make one reading enough. */
-#ifndef RILL_TERMINALS_QUANTILES_NARROW_H
-#define RILL_TERMINALS_QUANTILES_NARROW_H
+#ifndef RILL_COLLECTORS_QUANTILES_NARROW_H
+#define RILL_COLLECTORS_QUANTILES_NARROW_H
 
 #include "collectors/quantiles.h"
-#include "terminals/quantiles/census.h"
+#include "collectors/quantiles/census.h"
 
 /* The most keys that a reading keeps. Only tests change it. */
 extern size_t rill_narrowing_room;

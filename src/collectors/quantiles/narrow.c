@@ -1,9 +1,9 @@
-#include "terminals/quantiles/narrow.h"
+#include "collectors/quantiles/narrow.h"
 #include "pipeline/array.h"
 
 #include "base/memory.h"
+#include "collectors/quantiles/bracket.h"
 #include "kernels/sort/sort.h"
-#include "terminals/quantiles/bracket.h"
 
 size_t rill_narrowing_room = (size_t)1 << 22;
 

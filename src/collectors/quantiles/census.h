@@ -1,6 +1,6 @@
 /* One reading of a stream of numbers, which counts their keys in and between some ranges. */
-#ifndef RILL_TERMINALS_QUANTILES_CENSUS_H
-#define RILL_TERMINALS_QUANTILES_CENSUS_H
+#ifndef RILL_COLLECTORS_QUANTILES_CENSUS_H
+#define RILL_COLLECTORS_QUANTILES_CENSUS_H
 
 #include "exec/drive.h"
 #include "kernels/kernels.h"

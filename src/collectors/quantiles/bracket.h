@@ -1,10 +1,10 @@
 /* A guess, from a sample, at where some quantiles lie. A wrong one costs only time. */
-#ifndef RILL_TERMINALS_QUANTILES_BRACKET_H
-#define RILL_TERMINALS_QUANTILES_BRACKET_H
+#ifndef RILL_COLLECTORS_QUANTILES_BRACKET_H
+#define RILL_COLLECTORS_QUANTILES_BRACKET_H
 
 #include "collectors/quantiles.h"
+#include "collectors/quantiles/census.h"
 #include "kernels/key.h"
-#include "terminals/quantiles/census.h"
 
 /* All the keys that a number of this kind can have. */
 static inline rill_bounds rill_all_keys(rill_kind kind) {
