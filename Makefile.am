@@ -56,8 +56,10 @@ include src/mpi/Makefile.inc
 include src/cli/Makefile.inc
 include src/cli/reduce/Makefile.inc
 include src/cli/diff/Makefile.inc
-include src/cli/scale/Makefile.inc
-include src/cli/plot/Makefile.inc
+include src/tool/Makefile.inc
+include src/study/Makefile.inc
+include src/study/scale/Makefile.inc
+include src/study/plot/Makefile.inc
 include packaging/Makefile.inc
 include tests/support/Makefile.inc
 include tests/engine/Makefile.inc

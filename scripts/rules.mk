@@ -169,4 +169,4 @@ $(libcore_la_OBJECTS): AM_LIBTOOLFLAGS = --tag=disable-static
 $(rill_OBJECTS) $(rill_mpi_OBJECTS): config.status
 
 # The loops that `rill scale` sets beside rill are optimised whatever the user's flags are.
-src/cli/scale%loops.o: override CFLAGS += -O3 -fno-trapping-math
+src/study/scale%loops.o: override CFLAGS += -O3 -fno-trapping-math

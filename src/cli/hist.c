@@ -1,7 +1,7 @@
-#include "cli/columns.h"
-#include "cli/edges.h"
-#include "cli/input.h"
-#include "cli/output.h"
+#include "tool/columns.h"
+#include "tool/edges.h"
+#include "tool/input.h"
+#include "tool/output.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,7 +1,7 @@
-#include "cli/formats.h"
-#include "cli/output.h"
-#include "cli/quote.h"
-#include "cli/units.h"
+#include "tool/formats.h"
+#include "tool/output.h"
+#include "tool/quote.h"
+#include "tool/units.h"
 
 #include <inttypes.h>
 

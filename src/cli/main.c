@@ -1,7 +1,7 @@
-#include "cli/formats.h"
-#include "cli/options.h"
-#include "cli/output.h"
-#include "cli/ranks.h"
+#include "tool/formats.h"
+#include "tool/options.h"
+#include "tool/output.h"
+#include "tool/ranks.h"
 
 #include <signal.h>
 #include <stdio.h>

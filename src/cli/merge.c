@@ -1,6 +1,6 @@
-#include "cli/label.h"
-#include "cli/notes.h"
-#include "cli/output.h"
+#include "tool/label.h"
+#include "tool/notes.h"
+#include "tool/output.h"
 
 #include <stdlib.h>
 

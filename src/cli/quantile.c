@@ -1,6 +1,6 @@
-#include "cli/columns.h"
-#include "cli/input.h"
-#include "cli/output.h"
+#include "tool/columns.h"
+#include "tool/input.h"
+#include "tool/output.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
-#include "cli/input.h"
-#include "cli/output.h"
-#include "cli/places.h"
+#include "tool/input.h"
+#include "tool/output.h"
+#include "tool/positions.h"
 
 #include <unistd.h>
 
@@ -15,7 +15,7 @@ static void print_json_place(const char *key, const cli_files *files, uint64_t p
 
 static void print_place(const char *key, const cli_files *files, uint64_t position) {
     (void)printf("%-17s", key);
-    cli_print_place(files, position);
+    cli_print_position(files, position);
     (void)putchar('\n');
 }
 

@@ -1,7 +1,7 @@
-#include "cli/columns.h"
-#include "cli/input.h"
-#include "cli/output.h"
-#include "cli/places.h"
+#include "tool/columns.h"
+#include "tool/input.h"
+#include "tool/output.h"
+#include "tool/positions.h"
 
 #include <unistd.h>
 
@@ -10,7 +10,7 @@ typedef struct found {
     cli_files files;
 } found;
 
-static void print_json_list(const char *key, cli_place_printer *print, const found *f) {
+static void print_json_list(const char *key, cli_position_printer *print, const found *f) {
     (void)printf(", \"%s\": [", key);
     for (size_t i = 0; i < f->ranking.count; i++) {
         if (i) (void)fputs(", ", stdout);
@@ -23,7 +23,7 @@ static void note_place(void *context, size_t row, int used) {
     const found *const f = context;
     (void)used;
     (void)fputs("  ", stdout);
-    cli_print_place(&f->files, f->ranking.positions[row]);
+    cli_print_position(&f->files, f->ranking.positions[row]);
 }
 
 static void print_ranking(found *f, bool json) {

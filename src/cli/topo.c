@@ -1,7 +1,7 @@
-#include "cli/cgroup.h"
-#include "cli/options.h"
-#include "cli/output.h"
-#include "cli/quote.h"
+#include "tool/cgroup.h"
+#include "tool/options.h"
+#include "tool/output.h"
+#include "tool/quote.h"
 
 #include <inttypes.h>
 #include <math.h>

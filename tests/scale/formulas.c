@@ -1,5 +1,5 @@
 /* Times made from Amdahl's and Gustafson's laws must give back their serial fraction. */
-#include "cli/scale/summary.h"
+#include "study/summary.h"
 #include "tests/support/harness.h"
 
 #include <math.h>

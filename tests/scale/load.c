@@ -1,5 +1,5 @@
 /* Other work is found from counters alone, and their coarseness raises no alarm. */
-#include "cli/scale/load.h"
+#include "study/scale/load.h"
 #include "tests/support/harness.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 check_PROGRAMS += %D%/pieces %D%/opens
 TESTS += %D%/pieces %D%/reading.sh %D%/diff.sh
 %C%_pieces_SOURCES = %D%/digits.c %D%/draft.c \
-    src/cli/digits.c src/cli/draft.c src/cli/edges.c src/cli/wide.c
+    src/tool/digits.c src/tool/draft.c src/tool/edges.c src/tool/big_float.c
 %C%_pieces_LDADD = tests/libharness.la
 check_PROGRAMS += %D%/on_node
 TESTS += %D%/times.sh

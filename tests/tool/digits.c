@@ -1,6 +1,6 @@
-#include "cli/digits.h"
-#include "cli/edges.h"
+#include "tool/digits.h"
 #include "tests/support/harness.h"
+#include "tool/edges.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "cli/draft.h"
+#include "tool/draft.h"
 #include "tests/support/harness.h"
 
 #include <pthread.h>

@@ -1,6 +1,5 @@
 cli_sources += \
     %D%/compare.c %D%/compare.h \
-    %D%/diff.c \
     %D%/report.c %D%/report.h \
     %D%/side.c %D%/side.h \
     %D%/slab.c %D%/slab.h

@@ -1,8 +1,8 @@
 #include "cli/diff/report.h"
 
-#include "cli/output.h"
-#include "cli/places.h"
-#include "cli/quote.h"
+#include "tool/output.h"
+#include "tool/positions.h"
+#include "tool/quote.h"
 
 #include <inttypes.h>
 #include <math.h>

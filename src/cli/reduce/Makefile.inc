@@ -1,7 +1,7 @@
 cli_sources += \
+    %D%/arena.c %D%/arena.h \
     %D%/axis.c %D%/axis.h \
     %D%/calendar.c %D%/calendar.h \
-    %D%/codec.c %D%/codec.h \
     %D%/collapse.c %D%/collapse.h \
     %D%/compute.c %D%/compute.h \
     %D%/field.c %D%/field.h \
@@ -10,11 +10,10 @@ cli_sources += \
     %D%/join.c %D%/join.h \
     %D%/part.c %D%/part.h \
     %D%/piece.c \
-    %D%/pool.c %D%/pool.h \
     %D%/read.c %D%/read.h \
-    %D%/reduce.c \
     %D%/repeats.c %D%/repeats.h \
     %D%/survey.c %D%/survey.h \
+    %D%/transcript.c %D%/transcript.h \
     %D%/weights.c %D%/weights.h \
     %D%/write.c %D%/write.h \
     %D%/write_npy.c \

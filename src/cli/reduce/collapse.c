@@ -40,33 +40,33 @@ static void remove_like(reduce_attribute **list, const char *const *patterns) {
     }
 }
 
-static void tidy(reduce_pool *pool, reduce_variable *v) {
+static void tidy(reduce_arena *arena, reduce_variable *v) {
     const bool climatology = !reduce_text_of(v, "bounds") && reduce_text_of(v, "climatology");
     remove_like(&v->attributes, of_storage);
     remove_like(&v->attributes, naming_others);
-    reduce_attribute_set(pool, &v->attributes, climatology ? "bounds" : "climatology", NULL);
-    reduce_attribute_set(pool, &v->attributes, climatology ? "climatology" : "bounds",
+    reduce_attribute_set(arena, &v->attributes, climatology ? "bounds" : "climatology", NULL);
+    reduce_attribute_set(arena, &v->attributes, climatology ? "climatology" : "bounds",
                          v->bounds ? v->bounds->name : NULL);
     if (v->bounds) v->bounds->attributes = NULL; /* they inherit all that holds */
 }
 
 /* Null if it has no cells. */
-static reduce_variable *collapse_axis(reduce_pool *pool, reduce_variable *c) {
+static reduce_variable *collapse_axis(reduce_arena *arena, reduce_variable *c) {
     reduce_gather(c);
     const reduce_span points = reduce_span_of(&c->values);
     const reduce_span span = c->bounds ? reduce_span_of(&c->bounds->values) : points;
     if (isnan(span.low)) return NULL;
     const bool climatology = c->bounds && reduce_text_of(c, "climatology");
     if (!c->bounds) {
-        c->bounds = reduce_new(pool, 1, sizeof *c->bounds);
-        *c->bounds = (reduce_variable){.name = reduce_print(pool, "%s_bnds", c->name),
+        c->bounds = reduce_new(arena, 1, sizeof *c->bounds);
+        *c->bounds = (reduce_variable){.name = reduce_print(arena, "%s_bnds", c->name),
                                        .rank = 2,
                                        .dimensions[1] = {"bnds", 2, REDUCE_NO_AXIS, false}};
     }
     c->dimensions[0].length = 1;
     c->bounds->dimensions[0] = c->dimensions[0];
     const reduce_span around = climatology ? points : span;
-    double *const numbers = reduce_new(pool, 3, sizeof *numbers);
+    double *const numbers = reduce_new(arena, 3, sizeof *numbers);
     numbers[0] = (double)(reduce_spells_dates(c) ? points.low : (around.low + around.high) / 2);
     numbers[1] = (double)span.low;
     numbers[2] = (double)span.high;
@@ -76,8 +76,8 @@ static reduce_variable *collapse_axis(reduce_pool *pool, reduce_variable *c) {
     return c;
 }
 
-static const char *append(reduce_pool *pool, const char *list, const char *word) {
-    return list && *list ? reduce_print(pool, "%s %s", list, word) : word;
+static const char *append(reduce_arena *arena, const char *list, const char *word) {
+    return list && *list ? reduce_print(arena, "%s %s", list, word) : word;
 }
 
 static const char *cell_methods(reduce_job *job) {
@@ -88,19 +88,19 @@ static const char *cell_methods(reduce_job *job) {
                                           "sum (comment: count of values)",
                                           "variance",
                                           "standard_deviation"};
-    reduce_pool *const pool = &job->pool;
+    reduce_arena *const arena = &job->arena;
     const reduce_field *const field = &job->field;
     const char *text = reduce_text_of(&field->data, "cell_methods");
     for (size_t k = 0; k < field->data.rank; k++)
         if (job->axes >> k & 1)
-            text = append(pool, text, reduce_print(pool, "%s:", reduce_axis_name(field, k)));
-    text = append(pool, text, methods[job->op]);
+            text = append(arena, text, reduce_print(arena, "%s:", reduce_axis_name(field, k)));
+    text = append(arena, text, methods[job->op]);
     if (!job->weighted) return text;
     const char *by = !field->weights         ? NULL
                      : *field->weights->name ? field->weights->name
                                              : "an array";
-    if (job->options->extent) by = append(pool, by, by ? "and extent" : "extent");
-    return reduce_print(pool, "%s (comment: weighted by %s)", text, by);
+    if (job->options->extent) by = append(arena, by, by ? "and extent" : "extent");
+    return reduce_print(arena, "%s (comment: weighted by %s)", text, by);
 }
 
 /* Several mappings need the coordinates that each is for, so their text stays as it is. */
@@ -114,15 +114,15 @@ static void list_others(reduce_job *job) {
             *v = (*v)->next;
             continue;
         }
-        tidy(&job->pool, *v);
+        tidy(&job->arena, *v);
         if ((*v)->is_mapping)
             mapping = as_given && strchr(as_given, ':') ? as_given : (*v)->name;
         else
-            coordinates = append(&job->pool, coordinates, (*v)->name);
+            coordinates = append(&job->arena, coordinates, (*v)->name);
         v = &(*v)->next;
     }
-    reduce_attribute_set(&job->pool, &field->data.attributes, "coordinates", coordinates);
-    reduce_attribute_set(&job->pool, &field->data.attributes, "grid_mapping", mapping);
+    reduce_attribute_set(&job->arena, &field->data.attributes, "coordinates", coordinates);
+    reduce_attribute_set(&job->arena, &field->data.attributes, "grid_mapping", mapping);
 }
 
 static void describe_data(reduce_job *job) {
@@ -135,8 +135,8 @@ static void describe_data(reduce_job *job) {
         remove_like(&data->attributes, of_the_quantity);
     if (job->op != REDUCE_MIN && job->op != REDUCE_MAX)
         remove_like(&data->attributes, of_single_values);
-    tidy(&job->pool, data);
-    reduce_attribute_set(&job->pool, &data->attributes, "cell_methods", cell_methods(job));
+    tidy(&job->arena, data);
+    reduce_attribute_set(&job->arena, &data->attributes, "cell_methods", cell_methods(job));
     if (!*data->name) data->name = reduce_op_name(job->op);
 }
 
@@ -154,8 +154,8 @@ void reduce_collapse(reduce_job *job) {
     for (size_t k = 0; k < field->data.rank; k++) {
         reduce_variable **const c = &field->coordinates[k];
         if (*c && job->axes >> k & 1)
-            *c = keeps_namesake(job, k) ? NULL : collapse_axis(&job->pool, *c);
-        if (*c) tidy(&job->pool, *c);
+            *c = keeps_namesake(job, k) ? NULL : collapse_axis(&job->arena, *c);
+        if (*c) tidy(&job->arena, *c);
     }
     describe_data(job);
     list_others(job);

@@ -1,6 +1,6 @@
 #include "cli/reduce/compute.h"
 
-#include "cli/output.h"
+#include "tool/output.h"
 
 #include <math.h>
 
@@ -58,7 +58,7 @@ int reduce_compute(reduce_job *job, cli_input *input, reduce_result *out) {
     const bool integers = gives_integers(job);
     const bool empty_is_zero = integers || job->op == REDUCE_SUM;
     const size_t size = (empty_is_zero ? 2 : 1) * sizeof(double);
-    double *const cells = reduce_new(&job->pool, job->options->save ? 0 : n, size);
+    double *const cells = reduce_new(&job->arena, job->options->save ? 0 : n, size);
     rill_collector *const c = reducing(job, op_of(job));
     const int status =
         cli_input_collect(input, empty_is_zero ? with_counts(job, c) : c, cells, n * size);

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-reduce_numbers reduce_numbers_new(reduce_pool *pool, rill_kind kind, uint64_t count) {
-    return (reduce_numbers){kind, count, reduce_new(pool, count, sizeof(double))};
+reduce_numbers reduce_numbers_new(reduce_arena *arena, rill_kind kind, uint64_t count) {
+    return (reduce_numbers){kind, count, reduce_new(arena, count, sizeof(double))};
 }
 
 long double reduce_number(const reduce_numbers *numbers, size_t i) {
@@ -83,10 +83,10 @@ const char *reduce_text_of(const reduce_variable *v, const char *attribute) {
     return a ? a->text : NULL;
 }
 
-void reduce_attribute_set(reduce_pool *pool, reduce_attribute **list, const char *name,
+void reduce_attribute_set(reduce_arena *arena, reduce_attribute **list, const char *name,
                           const char *text) {
     while (*list && strcmp((*list)->name, name) != 0) list = &(*list)->next;
     reduce_attribute *const next = *list ? (*list)->next : NULL;
-    *list = text ? reduce_new(pool, 1, sizeof **list) : next;
+    *list = text ? reduce_new(arena, 1, sizeof **list) : next;
     if (text) **list = (reduce_attribute){.next = next, .name = name, .text = text};
 }

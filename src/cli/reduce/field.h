@@ -1,9 +1,10 @@
 /* A field, as CF has it: a variable with its coordinates and attributes, but without its values. It
- * describes one file, then the joined files, and in the end the output. All of it is in a pool. */
+ * describes one file, then the joined files, and in the end the output. All of it is in an arena.
+ */
 #ifndef RILL_CLI_REDUCE_FIELD_H
 #define RILL_CLI_REDUCE_FIELD_H
 
-#include "cli/reduce/pool.h"
+#include "cli/reduce/arena.h"
 
 #include <rill.h>
 
@@ -62,7 +63,7 @@ static inline rill_kind reduce_kept_kind(rill_kind kind) {
     return reduce_is_wide(kind) ? kind : RILL_F64;
 }
 
-reduce_numbers reduce_numbers_new(reduce_pool *pool, rill_kind kind, uint64_t count);
+reduce_numbers reduce_numbers_new(reduce_arena *arena, rill_kind kind, uint64_t count);
 long double reduce_number(const reduce_numbers *numbers, size_t i);
 
 /* Makes them doubles, in place. */
@@ -89,7 +90,7 @@ reduce_attribute *reduce_attribute_find(reduce_attribute *list, const char *name
 const char *reduce_text_of(const reduce_variable *v, const char *attribute);
 
 /* Replaces the attribute or appends it, or removes it if the text is null. Nothing is copied. */
-void reduce_attribute_set(reduce_pool *pool, reduce_attribute **list, const char *name,
+void reduce_attribute_set(reduce_arena *arena, reduce_attribute **list, const char *name,
                           const char *text);
 
 #endif

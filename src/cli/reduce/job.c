@@ -1,6 +1,6 @@
 #include "cli/reduce/job.h"
 
-#include "cli/output.h"
+#include "tool/output.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,7 +17,7 @@ static void split_weights(reduce_job *job, const char *text) {
     if (strchr(text, '.') && access(text, F_OK) == 0) {
         job->weights_path = text;
     } else if (colon) {
-        job->weights_path = reduce_print(&job->pool, "%.*s", (int)(colon - text), text);
+        job->weights_path = reduce_print(&job->arena, "%.*s", (int)(colon - text), text);
         job->weights_name = colon[1] ? colon + 1 : NULL;
     } else {
         job->weights_name = text;
@@ -41,16 +41,16 @@ int reduce_job_parse(reduce_job *job) {
 }
 
 static rill_status refuse_absent(const reduce_field *field, const char *path, const char *word) {
-    reduce_pool pool = {0};
+    reduce_arena arena = {0};
     const char *names = "";
     for (size_t k = 0; k < field->data.rank; k++) {
         const char *const name = field->data.dimensions[k].name;
-        names = reduce_print(&pool, "%s%s%zu%s%s", names, k ? ", " : "", k, name ? " or " : "",
+        names = reduce_print(&arena, "%s%s%zu%s%s", names, k ? ", " : "", k, name ? " or " : "",
                              name ? name : "");
     }
     const rill_status status = rill_fail(
         RILL_ERR_ARGUMENT, "%s: has no dimension '%s' to reduce; it has: %s", path, word, names);
-    reduce_pool_free(&pool);
+    reduce_arena_free(&arena);
     return status;
 }
 
@@ -73,16 +73,16 @@ static rill_status add_axis(const reduce_field *field, const char *path, const c
 }
 
 rill_status reduce_find_axes(const reduce_job *job, const reduce_field *field, uint32_t *out) {
-    reduce_pool pool = {0};
+    reduce_arena arena = {0};
     rill_status status = RILL_OK;
     *out = 0;
-    for (char *rest = reduce_print(&pool, "%s", job->options->over); rest && !status;) {
+    for (char *rest = reduce_print(&arena, "%s", job->options->over); rest && !status;) {
         char *word = strsep(&rest, ",");
         word += strspn(word, " ");
         for (size_t n = strlen(word); n && word[n - 1] == ' ';) word[--n] = '\0';
         status = add_axis(field, job->options->operands[field->file], word, out);
     }
-    reduce_pool_free(&pool);
+    reduce_arena_free(&arena);
     return status;
 }
 

@@ -2,8 +2,8 @@
 #ifndef RILL_CLI_REDUCE_JOB_H
 #define RILL_CLI_REDUCE_JOB_H
 
-#include "cli/options.h"
 #include "cli/reduce/field.h"
+#include "tool/options.h"
 
 typedef enum reduce_op {
     REDUCE_MEAN,
@@ -17,7 +17,7 @@ typedef enum reduce_op {
 
 typedef struct reduce_job {
     const cli_options *options;
-    reduce_pool pool;
+    reduce_arena arena;
     const char *weights_path; /* null if they are in the input */
     const char *weights_name; /* null without weights, or for a file's only variable */
     /* The rest is saved with a part. */

@@ -73,7 +73,7 @@ static bool join_values(reduce_job *job, reduce_variable *v, reduce_variable **p
     }
     if (!reduce_spans(v, 1)) return true;
     v->dimensions[0].length = job->field.data.dimensions[0].length;
-    v->values = reduce_numbers_new(&job->pool, kind, count);
+    v->values = reduce_numbers_new(&job->arena, kind, count);
     char *to = v->values.data;
     for (size_t i = 0; i < n; i++) {
         if (kind == RILL_F64) (void)reduce_as_doubles(&parts[i]->values);
@@ -104,7 +104,7 @@ rill_status reduce_join(reduce_job *job, reduce_field *pieces, size_t n) {
         remove_attributes(&field->data.attributes, pieces[i].data.attributes);
         remove_attributes(&field->globals, pieces[i].globals);
     }
-    reduce_variable **const parts = reduce_new(&job->pool, n, sizeof(reduce_variable *));
+    reduce_variable **const parts = reduce_new(&job->arena, n, sizeof(reduce_variable *));
     for (size_t k = 0; k < field->data.rank; k++) {
         for (size_t i = 0; i < n; i++) parts[i] = pieces[i].coordinates[k];
         (void)join_variable(job, field->coordinates[k], parts, n);

@@ -8,7 +8,7 @@
 #include "cli/reduce/job.h"
 
 /* `field` may be the job's own. If not, its times are rebased in place. */
-rill_status reduce_cut_piece(const reduce_job *job, reduce_field *field, reduce_pool *pool,
+rill_status reduce_cut_piece(const reduce_job *job, reduce_field *field, reduce_arena *arena,
                              reduce_field *piece);
 
 /* Makes the job's field, which is the first file's, that of all n pieces. */

@@ -1,20 +1,20 @@
 #include "cli/reduce/part.h"
 
 #include "base/text.h"
-#include "cli/label.h"
-#include "cli/reduce/codec.h"
+#include "cli/reduce/transcript.h"
+#include "tool/label.h"
 
 #include <inttypes.h>
 
-static void code_job(reduce_codec *c, reduce_job *job) {
+static void code_job(reduce_transcript *c, reduce_job *job) {
     uint64_t op = job->op;
     uint64_t axes = job->axes;
     uint64_t kind = job->kind;
-    reduce_code_number(c, &op, REDUCE_STDDEV);
-    reduce_code_flag(c, &job->weighted);
-    reduce_code_number(c, &axes, (1U << RILL_MAX_AXES) - 1);
-    reduce_code_number(c, &kind, RILL_F64);
-    reduce_code_field(c, &job->field);
+    reduce_transcribe_number(c, &op, REDUCE_STDDEV);
+    reduce_transcribe_flag(c, &job->weighted);
+    reduce_transcribe_number(c, &axes, (1U << RILL_MAX_AXES) - 1);
+    reduce_transcribe_number(c, &kind, RILL_F64);
+    reduce_transcribe_field(c, &job->field);
     job->op = (reduce_op)op;
     job->axes = (uint32_t)axes;
     job->kind = (rill_kind)kind;
@@ -33,7 +33,7 @@ static uint64_t hash_of(const reduce_numbers *numbers) {
 /* Names may hold anything, so the last line says how far back the job starts. */
 char *reduce_label_tail(reduce_job *job, const reduce_variable *weights) {
     rill_text text;
-    reduce_codec codec = {.out = rill_text_open(&text)};
+    reduce_transcript codec = {.out = rill_text_open(&text)};
     if (!codec.out) return NULL;
     if (job->weights_path) cli_label_write_file(codec.out, job->weights_path);
     if (weights) (void)fprintf(codec.out, "weights %016" PRIx64 "\n", hash_of(&weights->values));
@@ -69,7 +69,7 @@ rill_status reduce_label_read(reduce_job *job) {
     const char *const end = strrchr(label, '\n');
     const uint64_t length = end ? strtoull(end + 1, NULL, 10) : 0;
     if (length && length <= (size_t)(end - label)) {
-        reduce_codec codec = {.at = end - length, .pool = &job->pool};
+        reduce_transcript codec = {.at = end - length, .arena = &job->arena};
         code_job(&codec, job);
         if (!codec.damaged && codec.at == end && is_sound(job)) return RILL_OK;
     }

@@ -1,7 +1,7 @@
 /* Compares a file with the first. */
 #include "cli/reduce/calendar.h"
 #include "cli/reduce/join.h"
-#include "cli/units.h"
+#include "tool/units.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -70,8 +70,8 @@ static bool have_one_layout(const reduce_variable *a, const reduce_variable *b) 
     return true;
 }
 
-static reduce_variable *stub_of(const reduce_variable *v, reduce_pool *pool) {
-    reduce_variable *const stub = reduce_new(pool, 1, sizeof *stub);
+static reduce_variable *stub_of(const reduce_variable *v, reduce_arena *arena) {
+    reduce_variable *const stub = reduce_new(arena, 1, sizeof *stub);
     stub->name = v->name;
     if (reduce_spans(v, 1)) stub->values = v->values;
     return stub;
@@ -80,7 +80,7 @@ static reduce_variable *stub_of(const reduce_variable *v, reduce_pool *pool) {
 /* Leaves *out null if the variable cannot be joined but may be left out: it is absent, has the
  * first axis in another place, or is a single value, such as a height, that differs. */
 static rill_status cut(const reduce_job *job, const reduce_variable *first, reduce_variable *v,
-                       reduce_pool *pool, reduce_variable **out) {
+                       reduce_arena *arena, reduce_variable **out) {
     if (!first || !v || !have_one_layout(first, v)) return RILL_OK;
     const bool joins = reduce_spans(v, 1);
     if (joins && v->dimensions[0].axis != 0) return RILL_OK;
@@ -89,53 +89,53 @@ static rill_status cut(const reduce_job *job, const reduce_variable *first, redu
     const bool exact = first == job->field.weights;
     if (!joins && !(exact ? reduce_numbers_agree : reduce_places_agree)(&first->values, &v->values))
         return v->rank ? MISMATCH("their values of %s differ", v->name) : RILL_OK;
-    *out = stub_of(v, pool);
+    *out = stub_of(v, arena);
     if (!first->bounds || !v->bounds || !have_one_layout(first->bounds, v->bounds)) return RILL_OK;
     if (!joins && !reduce_places_agree(&first->bounds->values, &v->bounds->values))
         return v->rank ? MISMATCH("their bounds of %s differ", v->name) : RILL_OK;
-    (*out)->bounds = stub_of(v->bounds, pool);
+    (*out)->bounds = stub_of(v->bounds, arena);
     return RILL_OK;
 }
 
 static reduce_attribute *unshared(const reduce_attribute *first, reduce_attribute *own,
-                                  reduce_pool *pool) {
+                                  reduce_arena *arena) {
     reduce_attribute *list = NULL;
     for (const reduce_attribute *a = first; a; a = a->next) {
         const reduce_attribute *const b = reduce_attribute_find(own, a->name);
-        if (!b || !attributes_agree(a, b)) reduce_attribute_set(pool, &list, a->name, "");
+        if (!b || !attributes_agree(a, b)) reduce_attribute_set(arena, &list, a->name, "");
     }
     return list;
 }
 
-static rill_status cut_variables(const reduce_job *job, reduce_field *field, reduce_pool *pool,
+static rill_status cut_variables(const reduce_job *job, reduce_field *field, reduce_arena *arena,
                                  reduce_field *piece) {
     const reduce_field *const first = &job->field;
     rill_status status = RILL_OK;
     for (size_t k = 0; k < first->data.rank && !status; k++)
         status =
-            cut(job, first->coordinates[k], field->coordinates[k], pool, &piece->coordinates[k]);
+            cut(job, first->coordinates[k], field->coordinates[k], arena, &piece->coordinates[k]);
     reduce_variable **end = &piece->others;
     for (const reduce_variable *v = first->others; v && !status; v = v->next) {
-        status = cut(job, v, reduce_variable_find(field->others, v->name), pool, end);
+        status = cut(job, v, reduce_variable_find(field->others, v->name), arena, end);
         if (*end) end = &(*end)->next;
     }
-    if (!status) status = cut(job, first->weights, field->weights, pool, &piece->weights);
+    if (!status) status = cut(job, first->weights, field->weights, arena, &piece->weights);
     if (status || !first->weights || piece->weights) return status;
     return MISMATCH("their weights must be equal, or start with the dimension %s",
                     reduce_axis_name(first, 0));
 }
 
-rill_status reduce_cut_piece(const reduce_job *job, reduce_field *field, reduce_pool *pool,
+rill_status reduce_cut_piece(const reduce_job *job, reduce_field *field, reduce_arena *arena,
                              reduce_field *piece) {
     const reduce_field *const first = &job->field;
     *piece = (reduce_field){.file = field->file, .data = field->data};
-    piece->data.attributes = unshared(first->data.attributes, field->data.attributes, pool);
-    piece->globals = unshared(first->globals, field->globals, pool);
+    piece->data.attributes = unshared(first->data.attributes, field->data.attributes, arena);
+    piece->globals = unshared(first->globals, field->globals, arena);
     if (!cli_units_differ(reduce_text_of(&first->data, "units"),
                           reduce_text_of(&field->data, "units")))
-        reduce_attribute_set(pool, &piece->data.attributes, "units", NULL);
+        reduce_attribute_set(arena, &piece->data.attributes, "units", NULL);
     rill_status status = compare_shapes(first, field);
-    if (!status) status = cut_variables(job, field, pool, piece);
+    if (!status) status = cut_variables(job, field, arena, piece);
     const char *const *const paths = job->options->operands;
     return status ? rill_fail(status, "%s and %s cannot be joined: %s", paths[first->file],
                               paths[field->file], rill_last_error())

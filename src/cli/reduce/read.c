@@ -1,10 +1,10 @@
 #include "cli/reduce/read.h"
 
-#include "cli/formats.h"
 #include "cli/reduce/axis.h"
 #include "cli/reduce/calendar.h"
 #include "cli/reduce/grid.h"
-#include "cli/units.h"
+#include "tool/formats.h"
+#include "tool/units.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -12,7 +12,7 @@
 typedef struct reading {
     const char *path;
     rill_catalog *catalog;
-    reduce_pool *pool;
+    reduce_arena *arena;
     reduce_field *field;
     rill_slice_range ranges[RILL_MAX_AXES]; /* of the field's axes */
     bool only_ends;                         /* of the first */
@@ -24,16 +24,16 @@ static const char *last_part(const char *path) {
     return slash ? slash + 1 : path;
 }
 
-static rill_status copy_attributes(reduce_pool *pool, const rill_attribute *from, size_t n,
+static rill_status copy_attributes(reduce_arena *arena, const rill_attribute *from, size_t n,
                                    reduce_attribute **list) {
     rill_status status = RILL_OK;
     for (size_t i = 0; i < n && !status; i++, list = &(*list)->next) {
-        reduce_attribute *const a = *list = reduce_new(pool, 1, sizeof *a);
-        a->name = reduce_copy(pool, from[i].name);
-        a->text = reduce_copy(pool, from[i].text);
+        reduce_attribute *const a = *list = reduce_new(arena, 1, sizeof *a);
+        a->name = reduce_copy(arena, from[i].name);
+        a->text = reduce_copy(arena, from[i].text);
         if (a->text) continue;
         const rill_kind kept = reduce_kept_kind(from[i].kind);
-        a->numbers = reduce_numbers_new(pool, from[i].kind, from[i].count);
+        a->numbers = reduce_numbers_new(arena, from[i].kind, from[i].count);
         rill_stream s = rill_of(from[i].values, from[i].count, rill_numeric_type(from[i].kind));
         status = rill_copy_into(rill_convert(&s, kept), a->numbers.data, a->numbers.count,
                                 rill_numeric_type(kept), NULL);
@@ -43,15 +43,15 @@ static rill_status copy_attributes(reduce_pool *pool, const rill_attribute *from
 
 /* Its dimensions are whole, and on no axis yet. */
 static rill_status describe(const reading *r, const rill_dataset *d, reduce_variable *v) {
-    v->name = reduce_copy(r->pool, last_part(d->name));
+    v->name = reduce_copy(r->arena, last_part(d->name));
     v->rank = d->rank;
     for (size_t k = 0; k < d->rank; k++) {
         const rill_dimension *const from = &d->dimensions[k];
         const char *const name = from->name ? from->name : from->coordinate;
-        v->dimensions[k] = (reduce_dimension){name ? reduce_copy(r->pool, last_part(name)) : NULL,
+        v->dimensions[k] = (reduce_dimension){name ? reduce_copy(r->arena, last_part(name)) : NULL,
                                               from->length, REDUCE_NO_AXIS, from->unlimited};
     }
-    return copy_attributes(r->pool, d->attributes, d->attribute_count, &v->attributes);
+    return copy_attributes(r->arena, d->attributes, d->attribute_count, &v->attributes);
 }
 
 /* Makes a dimension the field's axis, unless it has another length. */
@@ -83,7 +83,7 @@ static rill_stream stream_of(const reading *r, const rill_dataset *d, const redu
                                            ? (rill_slice_range){0, 1, own->length}
                                            : r->ranges[own->axis];
         const int64_t stop = (int64_t)range.start + (int64_t)range.count * range.step;
-        slice = reduce_print(r->pool, "%s%s%" PRIu64 ":%" PRId64 ":%" PRId64, k ? slice : "",
+        slice = reduce_print(r->arena, "%s%s%" PRIu64 ":%" PRId64 ":%" PRId64, k ? slice : "",
                              k ? "," : "", range.start, stop < 0 ? INT64_MIN : stop, range.step);
     }
     return rill_of_dataset(d, &(rill_dataset_options){.struct_size = sizeof(rill_dataset_options),
@@ -98,7 +98,7 @@ static rill_status read_ends(const reading *r, rill_stream *s, reduce_numbers *o
     const rill_status status = rill_summarize(rill_drop_nan(s), &all);
     if (status) return status;
     const size_t falls = all.argmax < all.argmin;
-    *out = reduce_numbers_new(r->pool, all.kind, all.count ? 2 : 0);
+    *out = reduce_numbers_new(r->arena, all.kind, all.count ? 2 : 0);
     if (all.count && reduce_is_wide(all.kind)) {
         ((uint64_t *)out->data)[falls] = all.integer_min.low;
         ((uint64_t *)out->data)[!falls] = all.integer_max.low;
@@ -117,7 +117,7 @@ static rill_status read_values(const reading *r, const rill_dataset *d, reduce_v
     const size_t n = reduce_size(v);
     const rill_kind kept = reduce_kept_kind(kind);
     size_t count = 0;
-    v->values = reduce_numbers_new(r->pool, kind, n);
+    v->values = reduce_numbers_new(r->arena, kind, n);
     const rill_status status =
         rill_copy_into(rill_convert(&s, kept), v->values.data, n, rill_numeric_type(kept), &count);
     if (status || count == n) return status;
@@ -133,7 +133,7 @@ static rill_status find_near(const reading *r, const char *owner, const char *na
     size_t length = *name == '/' ? 0 : (size_t)(last_part(owner) - owner);
     while (strncmp(name, "../", 3) == 0) name += 3;
     for (;;) {
-        const char *const path = reduce_print(r->pool, "%.*s%s", (int)length, owner, name);
+        const char *const path = reduce_print(r->arena, "%.*s%s", (int)length, owner, name);
         const rill_status status = rill_catalog_find(r->catalog, path, NULL, out);
         if (status || *out || !length) return status;
         for (length--; length && owner[length - 1] != '/';) length--;
@@ -166,7 +166,7 @@ static rill_status read_bounds(const reading *r, const rill_dataset *owner, redu
     const rill_dataset *d = NULL;
     rill_status status = name && *name ? find_near(r, owner->name, name, &d) : RILL_OK;
     if (status || !has_numbers(d) || d->rank != v->rank + 1) return status;
-    reduce_variable *const bounds = reduce_new(r->pool, 1, sizeof *bounds);
+    reduce_variable *const bounds = reduce_new(r->arena, 1, sizeof *bounds);
     status = describe(r, d, bounds);
     for (size_t k = 0; k < v->rank; k++) {
         const char *const own = bounds->dimensions[k].name;
@@ -183,7 +183,7 @@ static rill_status read_coordinate(const reading *r, const char *name, size_t ax
     const rill_dataset *d = NULL;
     rill_status status = name ? rill_catalog_find(r->catalog, name, NULL, &d) : RILL_OK;
     if (status || !has_numbers(d) || d->rank != 1) return status;
-    reduce_variable *const v = reduce_new(r->pool, 1, sizeof *v);
+    reduce_variable *const v = reduce_new(r->arena, 1, sizeof *v);
     status = describe(r, d, v);
     if (status || !put_on_axis(r, v->dimensions, axis)) return status;
     v->name = reduce_axis_name(r->field, axis);
@@ -204,7 +204,7 @@ static bool has_characters(const rill_dataset *d) {
 static rill_status read_other(const reading *r, const rill_dataset *d, bool is_mapping) {
     reduce_variable **end = &r->field->others;
     if (!d || (is_mapping ? d->rank > 1 : !has_numbers(d) && !has_characters(d))) return RILL_OK;
-    reduce_variable *const v = reduce_new(r->pool, 1, sizeof *v);
+    reduce_variable *const v = reduce_new(r->arena, 1, sizeof *v);
     rill_status status = describe(r, d, v);
     if (status || reduce_variable_find(*end, v->name)) return status;
     for (size_t k = 0; k < r->field->data.rank; k++)
@@ -233,7 +233,7 @@ static rill_status read_others(const reading *r, const rill_dataset *owner, bool
         const size_t n = strcspn(word, " \t\n:,");
         const rill_dataset *d = NULL;
         if (!mappings || word[n] == ':' || !strchr(text, ':'))
-            status = find_near(r, owner->name, reduce_print(r->pool, "%.*s", (int)n, word), &d);
+            status = find_near(r, owner->name, reduce_print(r->arena, "%.*s", (int)n, word), &d);
         if (!status) status = read_other(r, d, mappings);
         word += n;
     }
@@ -244,7 +244,7 @@ static rill_status read_weights(const reading *r, const rill_dataset *d, const c
     if (!d) return rill_fail(RILL_ERR_TYPE, "%s: has no weights '%s'", r->path, name);
     if (!has_numbers(d))
         return rill_fail(RILL_ERR_TYPE, "%s: the weights are not an array of numbers", r->path);
-    reduce_variable *const v = r->field->weights = reduce_new(r->pool, 1, sizeof *v);
+    reduce_variable *const v = r->field->weights = reduce_new(r->arena, 1, sizeof *v);
     const rill_status status = describe(r, d, v);
     for (size_t k = 0; k < v->rank && !status; k++) {
         reduce_dimension *const own = &v->dimensions[k];
@@ -287,9 +287,9 @@ static rill_status read_shape(reading *r, const rill_dataset *d, const char *sli
 }
 
 rill_status reduce_read_field(const reduce_job *job, size_t file, rill_catalog *catalog,
-                              const rill_dataset *dataset, reduce_pool *pool, reduce_field *out) {
+                              const rill_dataset *dataset, reduce_arena *arena, reduce_field *out) {
     const cli_options *const o = job->options;
-    reading r = {.path = o->operands[file], .catalog = catalog, .pool = pool, .field = out};
+    reading r = {.path = o->operands[file], .catalog = catalog, .arena = arena, .field = out};
     const rill_attribute *globals = NULL;
     const rill_dataset *weights = NULL;
     size_t n = 0;
@@ -304,7 +304,7 @@ rill_status reduce_read_field(const reduce_job *job, size_t file, rill_catalog *
     if (!status) status = read_others(&r, dataset, false);
     if (!status) status = read_others(&r, dataset, true);
     if (!status) status = rill_catalog_attributes(catalog, &globals, &n);
-    if (!status) status = copy_attributes(pool, globals, n, &out->globals);
+    if (!status) status = copy_attributes(arena, globals, n, &out->globals);
     if (status || !job->weights_name || job->weights_path) return status;
     status = find_near(&r, dataset->name, job->weights_name, &weights);
     return status ? status : read_weights(&r, weights, job->weights_name);
@@ -346,24 +346,24 @@ static rill_status compare_grids(const reading *r, const reduce_variable *wanted
  * the data of its neighbour. */
 static rill_status check_grid(const reading *r, const rill_dataset *d) {
     const reduce_field *const data = r->field;
-    reduce_pool pool = {0};
+    reduce_arena arena = {0};
     reduce_field own = {.data = data->data};
     memcpy(own.whole, data->whole, sizeof own.whole);
     reading other = *r;
     other.field = &own;
-    other.pool = &pool;
+    other.arena = &arena;
     rill_status status = read_grid(&other, d, data);
     for (size_t k = 0; k < data->data.rank && !status; k++)
         status = compare_grids(r, data->coordinates[k], own.coordinates[k]);
     for (const reduce_variable *v = data->others; v && !status; v = v->next)
         status = compare_grids(r, v, own.others);
-    reduce_pool_free(&pool);
+    reduce_arena_free(&arena);
     return status;
 }
 
 rill_status reduce_read_weights(reduce_job *job, cli_input *input) {
     reduce_field *const field = &job->field;
-    reading r = {.path = job->weights_path, .pool = &job->pool, .field = field};
+    reading r = {.path = job->weights_path, .arena = &job->arena, .field = field};
     const rill_dataset_options formats = cli_dataset_options(&(cli_options){0});
     const rill_dataset *d = NULL;
     rill_status status = find_ranges(&r, job->options->file.slice);

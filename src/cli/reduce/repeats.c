@@ -23,8 +23,8 @@ static int by_file(const void *left, const void *right) {
 /* A file that cannot be examined is left for its reader to refuse. */
 rill_status reduce_check_operands(const cli_options *options) {
     if (options->allow_repeats) return RILL_OK;
-    reduce_pool pool = {0};
-    operand *const all = reduce_new(&pool, options->operand_count, sizeof *all);
+    reduce_arena arena = {0};
+    operand *const all = reduce_new(&arena, options->operand_count, sizeof *all);
     size_t n = 0;
     for (size_t i = 0; i < options->operand_count; i++) {
         struct stat file;
@@ -38,7 +38,7 @@ rill_status reduce_check_operands(const cli_options *options) {
             status = rill_fail(
                 RILL_ERR_FORMAT, "%s and %s are one file; --allow-repeats counts it twice",
                 options->operands[all[i - 1].number], options->operands[all[i].number]);
-    reduce_pool_free(&pool);
+    reduce_arena_free(&arena);
     return status;
 }
 
@@ -78,10 +78,10 @@ static bool coincide(const cell *low, const cell *high, bool longitudes) {
 rill_status reduce_check_cells(const reduce_job *job, const reduce_field *pieces, size_t n) {
     const reduce_variable *const first = job->field.coordinates[0];
     if (!first || job->options->allow_repeats) return RILL_OK;
-    reduce_pool pool = {0};
+    reduce_arena arena = {0};
     size_t count = 0;
     for (size_t i = 0; i < n; i++) count += pieces[i].coordinates[0]->values.count;
-    cell *const cells = reduce_new(&pool, count, sizeof *cells);
+    cell *const cells = reduce_new(&arena, count, sizeof *cells);
     count = 0;
     for (const reduce_field *p = pieces; p < pieces + n; p++)
         for (size_t i = 0; i < p->coordinates[0]->values.count; i++) {
@@ -99,6 +99,6 @@ rill_status reduce_check_cells(const reduce_job *job, const reduce_field *pieces
                 "%s and %s overlap in %s, at %.15Lg; --allow-repeats joins them as they are",
                 paths[cells[i - 1].piece->file], paths[cells[i].piece->file], first->name,
                 cells[i].point);
-    reduce_pool_free(&pool);
+    reduce_arena_free(&arena);
     return status;
 }

@@ -1,18 +1,18 @@
 #include "cli/reduce/survey.h"
 
 #include "base/text.h"
-#include "cli/formats.h"
-#include "cli/ranks.h"
-#include "cli/reduce/codec.h"
 #include "cli/reduce/join.h"
 #include "cli/reduce/read.h"
 #include "cli/reduce/repeats.h"
+#include "cli/reduce/transcript.h"
+#include "tool/formats.h"
+#include "tool/ranks.h"
 
 typedef struct surveying {
     reduce_job *job;
     bool has_first; /* the job's field is that of the first file with the dataset */
     rill_text text;
-    reduce_codec codec;
+    reduce_transcript codec;
 } surveying;
 
 static rill_status begin_text(surveying *s) {
@@ -36,7 +36,7 @@ static rill_status read_first(surveying *s, size_t file, rill_catalog *catalog,
     reduce_job *const job = s->job;
     s->has_first = true;
     const rill_status status =
-        reduce_read_field(job, file, catalog, dataset, &job->pool, &job->field);
+        reduce_read_field(job, file, catalog, dataset, &job->arena, &job->field);
     return status ? status : reduce_find_axes(job, &job->field, &job->axes);
 }
 
@@ -47,13 +47,13 @@ static rill_status visit(void *context, size_t file, rill_catalog *catalog,
     const bool is_first = !s->has_first;
     rill_status status = is_first ? read_first(s, file, catalog, dataset) : RILL_OK;
     if (status || s->job->options->operand_count == 1) return status;
-    reduce_pool pool = {0};
+    reduce_arena arena = {0};
     reduce_field field = s->job->field;
     reduce_field piece;
-    if (!is_first) status = reduce_read_field(s->job, file, catalog, dataset, &pool, &field);
-    if (!status) status = reduce_cut_piece(s->job, &field, &pool, &piece);
-    if (!status) reduce_code_field(&s->codec, &piece);
-    reduce_pool_free(&pool);
+    if (!is_first) status = reduce_read_field(s->job, file, catalog, dataset, &arena, &field);
+    if (!status) status = reduce_cut_piece(s->job, &field, &arena, &piece);
+    if (!status) reduce_transcribe_field(&s->codec, &piece);
+    reduce_arena_free(&arena);
     return status;
 }
 
@@ -62,7 +62,7 @@ static rill_status visit_first(void *context, size_t file, rill_catalog *catalog
     surveying *const s = context;
     if (!dataset) return RILL_OK;
     const rill_status status = read_first(s, file, catalog, dataset);
-    if (!status) reduce_code_field(&s->codec, &s->job->field);
+    if (!status) reduce_transcribe_field(&s->codec, &s->job->field);
     return status ? status : rill_fail(RILL_ERR_EMPTY, "no more is needed");
 }
 
@@ -82,7 +82,8 @@ static rill_status share_first(surveying *s) {
     char *text;
     status = end_text(s, status, true, &text);
     if (!status && *text && !s->has_first) {
-        reduce_code_field(&(reduce_codec){.at = text, .pool = &s->job->pool}, &s->job->field);
+        reduce_transcribe_field(&(reduce_transcript){.at = text, .arena = &s->job->arena},
+                                &s->job->field);
         s->has_first = true;
         status = reduce_find_axes(s->job, &s->job->field, &s->job->axes);
     }
@@ -91,14 +92,14 @@ static rill_status share_first(surveying *s) {
 }
 
 static rill_status join(reduce_job *job, const char *text) {
-    reduce_pool pool = {0};
-    reduce_codec codec = {.at = text, .pool = &pool};
-    reduce_field *const pieces = reduce_new(&pool, job->options->operand_count, sizeof *pieces);
+    reduce_arena arena = {0};
+    reduce_transcript codec = {.at = text, .arena = &arena};
+    reduce_field *const pieces = reduce_new(&arena, job->options->operand_count, sizeof *pieces);
     size_t n = 0;
     while (text && *codec.at && n < job->options->operand_count)
-        reduce_code_field(&codec, &pieces[n++]);
+        reduce_transcribe_field(&codec, &pieces[n++]);
     const rill_status status = n ? reduce_join(job, pieces, n) : RILL_OK;
-    reduce_pool_free(&pool);
+    reduce_arena_free(&arena);
     return status;
 }
 

@@ -2,8 +2,8 @@
 #ifndef RILL_CLI_REDUCE_SURVEY_H
 #define RILL_CLI_REDUCE_SURVEY_H
 
-#include "cli/input.h"
 #include "cli/reduce/job.h"
+#include "tool/input.h"
 
 /* Sets the job's axes, kind and field. It is collective, and all ranks fail alike. `input` is to be
  * finished in any case. A position in its stream is a flat index in the field. */

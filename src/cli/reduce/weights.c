@@ -1,8 +1,8 @@
 #include "cli/reduce/weights.h"
 
-#include "cli/output.h"
 #include "cli/reduce/axis.h"
-#include "cli/vectors.h"
+#include "tool/output.h"
+#include "tool/vectors.h"
 
 #include <math.h>
 
@@ -147,7 +147,7 @@ static rill_status add_variable(weighing *w, reduce_variable *v) {
 
 static rill_status add_extent(weighing *w, reduce_job *job, size_t axis) {
     reduce_variable *const c = job->field.coordinates[axis];
-    double *const extents = reduce_new(&job->pool, c ? c->values.count : 0, sizeof *extents);
+    double *const extents = reduce_new(&job->arena, c ? c->values.count : 0, sizeof *extents);
     factor *const f = &w->factors[w->factor_count++];
     f->values = extents;
     f->pitch[axis] = 1;
@@ -184,7 +184,7 @@ static const char *doubt(const reduce_job *job, const reduce_variable *weights) 
 }
 
 void reduce_weigh(reduce_job *job, rill_stream *s) {
-    weighing *const w = reduce_new(&job->pool, 1, sizeof *w);
+    weighing *const w = reduce_new(&job->arena, 1, sizeof *w);
     const reduce_variable *const data = &job->field.data;
     for (size_t i = 0; i < LONGEST_RUN; i++) w->ones[i] = 1;
     for (; w->rank < data->rank; w->rank++) w->shape[w->rank] = data->dimensions[w->rank].length;

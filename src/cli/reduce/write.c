@@ -1,8 +1,8 @@
 #include "cli/reduce/write.h"
 
-#include "cli/draft.h"
-#include "cli/label.h"
-#include "cli/output.h"
+#include "tool/draft.h"
+#include "tool/label.h"
+#include "tool/output.h"
 
 #include <string.h>
 #include <strings.h>

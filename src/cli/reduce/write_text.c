@@ -1,7 +1,7 @@
 /* A result as a table, as CSV and as JSON. */
-#include "cli/output.h"
-#include "cli/quote.h"
 #include "cli/reduce/write.h"
+#include "tool/output.h"
+#include "tool/quote.h"
 
 #include <math.h>
 #include <string.h>

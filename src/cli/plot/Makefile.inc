@@ -1,8 +1,0 @@
-cli_sources += \
-    %D%/csv.c %D%/csv.h \
-    %D%/layout.c %D%/layout.h \
-    %D%/plot.c \
-    %D%/quote.c %D%/quote.h \
-    %D%/read.c %D%/read.h \
-    %D%/script.c %D%/script.h \
-    %D%/wrap.c %D%/wrap.h

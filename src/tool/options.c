@@ -1,0 +1,304 @@
+#include "tool/options.h"
+
+#include "tool/formats.h"
+#include "tool/output.h"
+#include "tool/ranks.h"
+
+#include <getopt.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* Above every character, so that getopt's codes for long and short options differ. */
+enum {
+    FIELD = 256,
+    DTYPE,
+    SLICE,
+    WHERE,
+    BINS,
+    RANGE,
+    AT,
+    COUNT,
+    SMALLEST,
+    DATASET,
+    NO_DECODE,
+    OFFSET,
+    SKIP_ABSENT,
+    LOG,
+    TOLERANCE,
+    SKIP_UNSUPPORTED,
+    OVER,
+    OP,
+    WEIGHTS,
+    EXTENT,
+    IGNORE_UNITS,
+    IGNORE_GRID,
+    ALLOW_REPEATS,
+    IGNORE_TIMES,
+    OUTPUT,
+    SHARD,
+    SAVE,
+    THREADS,
+    JSON,
+    SHOW_HELP,
+    SHOW_VERSION
+};
+
+static const struct known_option {
+    const char *name;
+    const char *value; /* null if it takes none */
+    const char *help;
+    int code;
+    unsigned group; /* 0 if every command takes it */
+} known[] = {
+    {"bins", "N", "use N bins (default: 10)", BINS, CLI_OPTIONS_HIST},
+    {"range", "LO:HI", "span this range (default: that of the finite values)", RANGE,
+     CLI_OPTIONS_HIST},
+    {"log", NULL, "give the bins equal ratios instead of equal widths", LOG, CLI_OPTIONS_HIST},
+    {"over", "DIM,...", "reduce these dimensions: names, or numbers from 0", OVER,
+     CLI_OPTIONS_REDUCE},
+    {"op", "OP", "mean (default), sum, min, max, count, variance or stddev", OP,
+     CLI_OPTIONS_REDUCE},
+    {"weights", "NAME", "weight by this variable, or by FILE:NAME", WEIGHTS, CLI_OPTIONS_REDUCE},
+    {"extent", NULL, "weight by the cells' lengths, and latitudes by area", EXTENT,
+     CLI_OPTIONS_REDUCE},
+    {"ignore-units", NULL, "join files whose units differ", IGNORE_UNITS, CLI_OPTIONS_REDUCE},
+    {"ignore-grid", NULL, "use weights whose coordinates are not the data's", IGNORE_GRID,
+     CLI_OPTIONS_REDUCE},
+    {"allow-repeats", NULL, "join files that repeat a file, or cells other than times",
+     ALLOW_REPEATS, CLI_OPTIONS_REDUCE},
+    {"ignore-times", NULL, "go on though a file's modification time has changed", IGNORE_TIMES,
+     CLI_OPTIONS_TIMES},
+    {"output", "FILE", "or -o: write a reduction to a .nc, .npy or .csv file", OUTPUT,
+     CLI_OPTIONS_OUTPUT},
+    {"tolerance", "REL[,ABS]", "let a and b differ by ABS + REL * max(|a|, |b|)", TOLERANCE,
+     CLI_OPTIONS_DIFF},
+    {"skip-unsupported", NULL, "compare only the shapes of strings and the like", SKIP_UNSUPPORTED,
+     CLI_OPTIONS_DIFF},
+    {"at", "Q,Q,...", "fractions from 0 to 1 (default: 0.25,0.5,0.75)", AT, CLI_OPTIONS_QUANTILE},
+    {"count", "K", "print K values (default: 10)", COUNT, CLI_OPTIONS_TOP},
+    {"smallest", NULL, "print the smallest instead, from the smallest up", SMALLEST,
+     CLI_OPTIONS_TOP},
+    {"slice", "SPEC", "read this part of each file, as in NumPy: '0, ..., 2:-2'", SLICE,
+     CLI_OPTIONS_FILES},
+    {"where", "LO:HI", "use only values from LO to HI; either may be left out", WHERE,
+     CLI_OPTIONS_FILES},
+    {"field", "NAME", "read this field of a structured array (a.b if nested)", FIELD,
+     CLI_OPTIONS_DATASET},
+    {"dtype", "TYPE", "read raw files of this type: f64, int32, '>i2', ...", DTYPE,
+     CLI_OPTIONS_RAW},
+    {"offset", "BYTES", "skip a header of this size in each raw file", OFFSET, CLI_OPTIONS_RAW},
+    {"dataset", "PATH", "read this netCDF variable or HDF5 dataset", DATASET, CLI_OPTIONS_DATASET},
+    {"skip-absent", NULL, "pass over the files that lack it", SKIP_ABSENT, CLI_OPTIONS_FILES},
+    {"no-decode", NULL, "leave the CF attributes (fill, scale) unapplied", NO_DECODE,
+     CLI_OPTIONS_DATASET},
+    {"shard", "K/N", "read only part K of N, counted from 0", SHARD, CLI_OPTIONS_PARTS},
+    {"save", "PART", "save the result for 'rill merge', and print nothing", SAVE,
+     CLI_OPTIONS_PARTS},
+    {"threads", "N", "use at most N threads (default: all)", THREADS, CLI_OPTIONS_THREADS},
+    {"json", NULL, "print one JSON object", JSON, CLI_OPTIONS_JSON},
+    {"help", NULL, "print this help", SHOW_HELP, 0},
+    {"version", NULL, "print the version", SHOW_VERSION, 0},
+};
+
+enum { KNOWN_COUNT = sizeof known / sizeof known[0] };
+
+static bool takes(const cli_command *command, const struct known_option *option) {
+    if (cli_has_ranks && option->group == CLI_OPTIONS_PARTS) return false;
+    if (cli_has_ranks && option->group == CLI_OPTIONS_TIMES)
+        return command->options & CLI_OPTIONS_PARTS;
+    return !option->group || (command->options & option->group);
+}
+
+void cli_print_help(const cli_command *command) {
+    (void)printf("Usage: rill %s [OPTION]...%s%s\n\n%s\nOptions:\n", command->name,
+                 command->operands ? " " : "", command->operands ? command->operands : "",
+                 command->description);
+    for (const struct known_option *o = known; o < known + KNOWN_COUNT; o++) {
+        if (!takes(command, o)) continue;
+        char label[32];
+        (void)snprintf(label, sizeof label, "--%s%s%s", o->name, o->value ? " " : "",
+                       o->value ? o->value : "");
+        (void)printf(strlen(label) > 14 ? "  %s\n                 %s\n" : "  %-14s %s\n", label,
+                     o->help);
+    }
+    if (command->options & CLI_OPTIONS_RAW) (void)printf("\nFormats: %s.\n", cli_format_names);
+}
+
+static int parse_count(const cli_command *command, const char *name, size_t most, size_t *out) {
+    char *end;
+    const long long n = strtoll(optarg, &end, 10);
+    if (*end || n < 1 || (unsigned long long)n > most)
+        return cli_wrong_call(command, "--%s takes a number from 1 to %zu, not '%s'", name, most,
+                              optarg);
+    *out = (size_t)n;
+    return CLI_SUCCESS;
+}
+
+static int parse_threads(const cli_command *command, int *out) {
+    size_t n = 0;
+    const int status = parse_count(command, "threads", RILL_MAX_THREADS, &n);
+    *out = (int)n;
+    return status;
+}
+
+static int parse_offset(const cli_command *command, uint64_t *out) {
+    char *end;
+    const long long n = strtoll(optarg, &end, 10);
+    if (end == optarg || *end || n < 0 || n == LLONG_MAX)
+        return cli_wrong_call(command, "--offset takes a number of bytes, such as 512, not '%s'",
+                              optarg);
+    *out = (uint64_t)n;
+    return CLI_SUCCESS;
+}
+
+static int parse_shard(const cli_command *command, cli_options *out) {
+    char *slash;
+    char *end = NULL;
+    const long long k = strtoll(optarg, &slash, 10);
+    const long long n = slash != optarg && *slash == '/' ? strtoll(slash + 1, &end, 10) : 0;
+    if (!end || *end || k < 0 || k >= n || n == LLONG_MAX)
+        return cli_wrong_call(command, "--shard takes K/N, with K from 0 to N - 1, not '%s'",
+                              optarg);
+    out->shard = (uint64_t)k;
+    out->shards = (uint64_t)n;
+    return CLI_SUCCESS;
+}
+
+static int parse_interval(const cli_command *command, const char *name, cli_interval *out) {
+    const char *fault = cli_interval_parse(optarg, out);
+    return fault ? cli_wrong_call(command, "--%s %s, not '%s'", name, fault, optarg) : CLI_SUCCESS;
+}
+
+static int parse_range(const cli_command *command, cli_interval *out) {
+    const int status = parse_interval(command, "range", out);
+    if (status != CLI_SUCCESS || (out->low < INFINITY && out->high > -INFINITY)) return status;
+    return cli_wrong_call(command, "--range needs finite values within it, unlike '%s'", optarg);
+}
+
+static int parse_slice(const cli_command *command, const char **out) {
+    rill_slice slice;
+    *out = optarg;
+    if (rill_slice_parse(optarg, &slice) == RILL_OK) return CLI_SUCCESS;
+    return cli_wrong_call(command, "--slice: %s", rill_last_error());
+}
+
+/* A second value would silently replace the first. A later --threads may, as it changes no result.
+ */
+static int check_once(const cli_command *command, int code, bool seen[KNOWN_COUNT]) {
+    for (size_t i = 0; i < KNOWN_COUNT; i++) {
+        if (known[i].code != code || !known[i].value || code == THREADS) continue;
+        if (seen[i]) return cli_wrong_call(command, "--%s can be given only once", known[i].name);
+        seen[i] = true;
+    }
+    return CLI_SUCCESS;
+}
+
+/* To NumPy these two names mean 8 bytes, and any file of those also reads as 8-bit values. */
+static void warn_if_ambiguous(const char *dtype) {
+    if (!dtype || (strcmp(dtype, "i8") != 0 && strcmp(dtype, "u8") != 0)) return;
+    const char *name = dtype[0] == 'u' ? "uint" : "int";
+    (void)fprintf(stderr, "rill: reading %s as %s8; for NumPy's '%s', write %s64\n", dtype, name,
+                  dtype, name);
+}
+
+/* In "--save *.npy", a forgotten name would cost the first file. A damaged part may be replaced. */
+static bool holds_other_data(const char *path) {
+    static const char magic[] = "\x89RILLP";
+    char start[sizeof magic - 1];
+    struct stat file;
+    FILE *const in = stat(path, &file) == 0 && S_ISREG(file.st_mode) ? fopen(path, "rb") : NULL;
+    if (!in) return false;
+    const size_t n = fread(start, 1, sizeof start, in);
+    (void)fclose(in);
+    return memcmp(start, magic, n) != 0;
+}
+
+static int apply(const cli_command *command, int code, const char *word, cli_options *out) {
+    switch (code) {
+    case FIELD: out->file.field = optarg; return CLI_SUCCESS;
+    case DTYPE: out->file.dtype = optarg; return CLI_SUCCESS;
+    case SLICE: return parse_slice(command, &out->file.slice);
+    case WHERE: out->filtered = true; return parse_interval(command, "where", &out->where);
+    case BINS: return parse_count(command, "bins", RILL_MAX_BINS, &out->bins);
+    case RANGE: return parse_range(command, &out->range);
+    case AT: out->at = optarg; return CLI_SUCCESS;
+    case COUNT: return parse_count(command, "count", INT64_MAX, &out->count);
+    case SMALLEST: out->smallest = true; return CLI_SUCCESS;
+    case DATASET: out->dataset = optarg; return CLI_SUCCESS;
+    case NO_DECODE: out->no_decode = true; return CLI_SUCCESS;
+    case OFFSET: return parse_offset(command, &out->offset);
+    case SKIP_ABSENT: out->skip_absent = true; return CLI_SUCCESS;
+    case LOG: out->log = true; return CLI_SUCCESS;
+    case TOLERANCE: out->tolerance = optarg; return CLI_SUCCESS;
+    case SKIP_UNSUPPORTED: out->skip_unsupported = true; return CLI_SUCCESS;
+    case OVER: out->over = optarg; return CLI_SUCCESS;
+    case OP: out->op = optarg; return CLI_SUCCESS;
+    case WEIGHTS: out->weights = optarg; return CLI_SUCCESS;
+    case EXTENT: out->extent = true; return CLI_SUCCESS;
+    case IGNORE_UNITS: out->ignore_units = true; return CLI_SUCCESS;
+    case IGNORE_GRID: out->ignore_grid = true; return CLI_SUCCESS;
+    case ALLOW_REPEATS: out->allow_repeats = true; return CLI_SUCCESS;
+    case IGNORE_TIMES: out->ignore_times = true; return CLI_SUCCESS;
+    case OUTPUT: out->output = optarg; return CLI_SUCCESS;
+    case SHARD: return parse_shard(command, out);
+    case SAVE: out->save = optarg; return CLI_SUCCESS;
+    case THREADS: return parse_threads(command, &out->threads);
+    case JSON: out->json = true; return CLI_SUCCESS;
+    case 'h':
+    case SHOW_HELP: out->help = true; return CLI_SUCCESS;
+    case SHOW_VERSION: out->version = true; return CLI_SUCCESS;
+    case ':': return cli_wrong_call(command, "%s needs a value", word);
+    default:
+        if (optopt >= FIELD) return cli_wrong_call(command, "'%s' takes no value", word);
+        if (optopt) return cli_wrong_call(command, "unknown option '-%c'", optopt);
+        return cli_wrong_call(command, "unknown option '%s'", word);
+    }
+}
+
+int cli_parse(const cli_command *command, int argc, char **argv, cli_options *out) {
+    struct option table[KNOWN_COUNT + 2] = {{0}};
+    size_t n = 0;
+    for (const struct known_option *o = known; o < known + KNOWN_COUNT; o++)
+        if (takes(command, o))
+            table[n++] =
+                (struct option){o->name, o->value ? required_argument : no_argument, NULL, o->code};
+    /* Where --skip-absent is its only rival, --s means --slice, as scripts rely on. */
+    const unsigned rivals = CLI_OPTIONS_TOP | (cli_has_ranks ? 0 : CLI_OPTIONS_PARTS);
+    if ((command->options & CLI_OPTIONS_FILES) && !(command->options & rivals))
+        table[n] = (struct option){"s", required_argument, NULL, SLICE};
+    const char *const letters = command->options & CLI_OPTIONS_OUTPUT ? ":ho:" : ":h";
+
+    *out = (cli_options){.range = {.low = -INFINITY, .high = INFINITY},
+                         .command = command,
+                         .file.struct_size = sizeof out->file,
+                         .bins = 10,
+                         .count = 10,
+                         .at = "0.25,0.5,0.75"};
+    bool seen[KNOWN_COUNT] = {0};
+    for (int code; (code = getopt_long(argc, argv, letters, table, NULL)) != -1;) {
+        if (code == 'o') code = OUTPUT;
+        int status = check_once(command, code, seen);
+        if (status == CLI_SUCCESS) status = apply(command, code, argv[optind - 1], out);
+        if (status != CLI_SUCCESS) return status;
+    }
+    out->operands = (const char *const *)argv + optind;
+    out->operand_count = (size_t)(argc - optind);
+    if (out->help || out->version) return CLI_SUCCESS;
+    if (command->operands && out->operand_count == 0)
+        return cli_wrong_call(command, "%s needs at least one file", command->name);
+    if (!command->operands && out->operand_count > 0)
+        return cli_wrong_call(command, "unexpected argument '%s'", out->operands[0]);
+    if (out->save && holds_other_data(out->save))
+        return cli_wrong_call(command, "--save would overwrite '%s', which is not a saved part",
+                              out->save);
+    if (out->offset && !out->file.dtype)
+        return cli_wrong_call(command, "--offset is for raw files, so it needs --dtype");
+    if (out->skip_absent && !out->dataset)
+        return cli_wrong_call(command, "--skip-absent needs --dataset");
+    warn_if_ambiguous(out->file.dtype);
+    return CLI_SUCCESS;
+}
