@@ -1,6 +1,7 @@
 /* rill diff: which variables belong together, and the verdict. */
 #include "cli/diff/report.h"
 #include "tool/formats.h"
+#include "tool/options.h"
 #include "tool/output.h"
 #include "tool/units.h"
 

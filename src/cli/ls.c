@@ -1,4 +1,4 @@
-#include "tool/formats.h"
+#include "tool/options.h"
 #include "tool/output.h"
 #include "tool/quote.h"
 #include "tool/units.h"

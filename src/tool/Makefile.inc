@@ -11,7 +11,7 @@ cli_sources += \
     %D%/formats.c %D%/formats.h \
     %D%/hash.h \
     %D%/infinities.c %D%/infinities.h \
-    %D%/input.c %D%/input.h \
+    %D%/input.c %D%/input.h %D%/input_data.h \
     %D%/interval.c %D%/interval.h \
     %D%/label.c %D%/label.h \
     %D%/ledger.c %D%/ledger.h \

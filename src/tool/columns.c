@@ -1,7 +1,5 @@
 #include "tool/columns.h"
 
-#include "tool/output.h"
-
 #include <math.h>
 #include <stdio.h>
 #include <string.h>

@@ -2,14 +2,7 @@
 #ifndef RILL_TOOL_COLUMNS_H
 #define RILL_TOOL_COLUMNS_H
 
-#include <rill.h>
-
-typedef struct cli_column {
-    const char *name; /* its heading, or its key in JSON, where it needs no escaping */
-    rill_kind kind;
-    const void *values; /* null if all are undefined */
-    size_t count;
-} cli_column;
+#include "tool/output.h"
 
 enum { CLI_MAX_COLUMNS = 3 };
 

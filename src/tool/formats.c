@@ -18,7 +18,7 @@ const char cli_format_names[] =
 #endif
     ".npy, and raw arrays with --dtype";
 
-rill_dataset_options cli_dataset_options(const cli_options *options) {
+const rill_format *const *cli_formats(void) {
     static const rill_format *formats[4];
     size_t n = 0;
 #ifdef HAVE_NETCDF
@@ -28,15 +28,7 @@ rill_dataset_options cli_dataset_options(const cli_options *options) {
     formats[n++] = rill_hdf5_format();
 #endif
     formats[n] = rill_npy_format();
-    return (rill_dataset_options){.struct_size = sizeof(rill_dataset_options),
-                                  .formats = formats,
-                                  .dtype = options->file.dtype,
-                                  .offset = options->offset,
-                                  .dataset = options->dataset,
-                                  .field = options->file.field,
-                                  .slice = options->file.slice,
-                                  .raw = options->no_decode,
-                                  .skip_absent = options->skip_absent};
+    return formats;
 }
 
 bool cli_is_nameless(const rill_catalog *catalog) {

@@ -47,15 +47,6 @@ void cli_input_open_as(cli_input *input, const cli_options *options, uint64_t *m
     if (options->filtered) cli_interval_keep(&options->where, s);
 }
 
-static bool compares_ranks(const cli_options *options) {
-    return cli_rank_count() > 1 && !options->ignore_times;
-}
-
-rill_status cli_input_note(cli_input *input, const char *path) {
-    const bool wanted = input->options->save || compares_ranks(input->options);
-    return wanted ? cli_notes_add(&input->notes, path) : RILL_OK;
-}
-
 void cli_input_close(cli_input *input) {
     rill_close(&input->values);
     cli_notes_free(&input->notes);
@@ -79,7 +70,7 @@ static rill_status merge_parts(const cli_options *o, rill_collector *collector,
 static rill_status collect_partial(cli_input *input, rill_collector *collector,
                                    rill_partial **out) {
     if (input->options->merging) return merge_parts(input->options, collector, out);
-    if (compares_ranks(input->options))
+    if (cli_compares_ranks(input->options))
         rill_stream_fail(&input->values, cli_notes_compare_ranks(&input->notes));
     const rill_status status = rill_collect_partial(&input->values, collector, out);
     if (status == RILL_OK) {

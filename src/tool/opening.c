@@ -7,6 +7,15 @@
 #include "tool/ranks.h"
 #include "tool/units.h"
 
+bool cli_compares_ranks(const cli_options *options) {
+    return cli_rank_count() > 1 && !options->ignore_times;
+}
+
+rill_status cli_input_note(cli_input *input, const char *path) {
+    const bool wanted = input->options->save || cli_compares_ranks(input->options);
+    return wanted ? cli_notes_add(&input->notes, path) : RILL_OK;
+}
+
 typedef struct opening {
     cli_input *input;
     size_t next; /* the first operand that has not been visited */

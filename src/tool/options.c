@@ -302,3 +302,15 @@ int cli_parse(const cli_command *command, int argc, char **argv, cli_options *ou
     warn_if_ambiguous(out->file.dtype);
     return CLI_SUCCESS;
 }
+
+rill_dataset_options cli_dataset_options(const cli_options *options) {
+    return (rill_dataset_options){.struct_size = sizeof(rill_dataset_options),
+                                  .formats = cli_formats(),
+                                  .dtype = options->file.dtype,
+                                  .offset = options->offset,
+                                  .dataset = options->dataset,
+                                  .field = options->file.field,
+                                  .slice = options->file.slice,
+                                  .raw = options->no_decode,
+                                  .skip_absent = options->skip_absent};
+}

@@ -5,6 +5,8 @@
 #include "tool/command.h"
 #include "tool/interval.h"
 
+#include <rill/dataset.h>
+
 enum {
     CLI_OPTIONS_JSON = 1 << 0,
     CLI_OPTIONS_THREADS = 1 << 1,
@@ -67,5 +69,8 @@ struct cli_options {
 int cli_parse(const cli_command *command, int argc, char **argv, cli_options *out);
 
 void cli_print_help(const cli_command *command);
+
+/* What the command line says about reading, with every format that was built. */
+rill_dataset_options cli_dataset_options(const cli_options *options);
 
 #endif

@@ -2,7 +2,6 @@
 #ifndef RILL_TOOL_OUTPUT_H
 #define RILL_TOOL_OUTPUT_H
 
-#include "tool/columns.h"
 #include "tool/command.h"
 
 #include <rill.h>
@@ -19,6 +18,13 @@ cli_value cli_count(uint64_t n);
 
 /* The value if `defined`, and otherwise an undefined one. */
 cli_value cli_if(bool defined, cli_value value);
+
+typedef struct cli_column {
+    const char *name; /* its heading, or its key in JSON, where it needs no escaping */
+    rill_kind kind;
+    const void *values; /* null if all are undefined */
+    size_t count;
+} cli_column;
 
 cli_value cli_element(const cli_column *column, size_t i);
 

@@ -98,13 +98,6 @@ static rill_status compare_slab(comparison *c, const diff_slab *slab, diff_tally
     return RILL_OK;
 }
 
-uint64_t diff_size(const rill_dataset *dataset) {
-    uint64_t size = 1;
-    for (size_t k = 0; k < dataset->rank; k++)
-        if (__builtin_mul_overflow(size, dataset->dimensions[k].length, &size)) size = UINT64_MAX;
-    return size;
-}
-
 rill_status diff_compare(const diff_variable pair[2], const diff_rules *rules, diff_tally *out) {
     comparison c = {.rules = *rules};
     diff_slab slab;

@@ -12,12 +12,6 @@ typedef struct diff_rules {
     bool raw;
 } diff_rules;
 
-typedef struct diff_variable {
-    const char *path;
-    rill_catalog *catalog;
-    const rill_dataset *dataset; /* null if the file lacks it */
-} diff_variable;
-
 /* Of the cells that differ. */
 typedef struct diff_tally {
     uint64_t count;
@@ -27,8 +21,6 @@ typedef struct diff_tally {
     uint64_t first; /* a flat index */
     diff_cell cells[2];
 } diff_tally;
-
-uint64_t diff_size(const rill_dataset *dataset);
 
 rill_status diff_compare(const diff_variable pair[2], const diff_rules *rules, diff_tally *out);
 

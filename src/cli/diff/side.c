@@ -102,3 +102,10 @@ rill_status diff_side_load(diff_side *side, const char *slice, size_t n) {
     options.raw = true;
     return scatter(side, &options, place_stored_nans, &nans);
 }
+
+uint64_t diff_size(const rill_dataset *dataset) {
+    uint64_t size = 1;
+    for (size_t k = 0; k < dataset->rank; k++)
+        if (__builtin_mul_overflow(size, dataset->dimensions[k].length, &size)) size = UINT64_MAX;
+    return size;
+}

@@ -24,6 +24,14 @@ typedef struct diff_cell {
     uint8_t state;
 } diff_cell;
 
+typedef struct diff_variable {
+    const char *path;
+    rill_catalog *catalog;
+    const rill_dataset *dataset; /* null if the file lacks it */
+} diff_variable;
+
+uint64_t diff_size(const rill_dataset *dataset);
+
 typedef struct diff_side {
     const rill_dataset *dataset;
     rill_dataset_options options;

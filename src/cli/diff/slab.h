@@ -3,7 +3,7 @@
 #ifndef RILL_CLI_DIFF_SLAB_H
 #define RILL_CLI_DIFF_SLAB_H
 
-#include "cli/diff/compare.h"
+#include "cli/diff/side.h"
 
 #include <rill/slice.h>
 

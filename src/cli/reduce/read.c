@@ -3,7 +3,8 @@
 #include "cli/reduce/axis.h"
 #include "cli/reduce/calendar.h"
 #include "cli/reduce/grid.h"
-#include "tool/formats.h"
+#include "tool/opening.h"
+#include "tool/options.h"
 #include "tool/units.h"
 
 #include <inttypes.h>

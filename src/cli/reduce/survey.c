@@ -5,7 +5,7 @@
 #include "cli/reduce/read.h"
 #include "cli/reduce/repeats.h"
 #include "cli/reduce/transcript.h"
-#include "tool/formats.h"
+#include "tool/options.h"
 #include "tool/ranks.h"
 
 typedef struct surveying {
