@@ -42,7 +42,10 @@ include include/Makefile.inc
 include numa/Makefile.inc
 include src/base/Makefile.inc
 include src/kernels/Makefile.inc
+include src/meter/Makefile.inc
+include src/saved/Makefile.inc
 include src/pipeline/Makefile.inc
+include src/containers/Makefile.inc
 include src/exec/Makefile.inc
 include src/sources/Makefile.inc
 include src/ops/Makefile.inc

@@ -1,6 +1,6 @@
 #include "collectors/adaptor.h"
 
-#include "pipeline/codec.h"
+#include "saved/codec.h"
 
 static const rill_collector *child_of(const rill_collector *c) {
     return ((const rill_adaptor *)c)->child;

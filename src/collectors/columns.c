@@ -1,11 +1,10 @@
 #include "collectors/columns.h"
 
 #include "kernels/kernels.h"
-#include "pipeline/spool.h"
 
 rill_batch rill_columns_take(rill_batch *rest, size_t size, const rill_worker *worker) {
     const rill_batch all = *rest;
-    if (!worker->form.columns) return rill_batch_take(rest, RILL_BANK_BLOCK, size);
+    if (!worker->form.columns) return rill_batch_take(rest, RILL_ACCOUNT_BLOCK, size);
     rest->count = 0;
     return all;
 }

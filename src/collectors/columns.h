@@ -2,13 +2,13 @@
 #ifndef RILL_COLLECTORS_COLUMNS_H
 #define RILL_COLLECTORS_COLUMNS_H
 
-#include "collectors/bank.h"
+#include "collectors/account.h"
 
 /* Two neighbouring columns. The second is null if the record ends with the first. */
 typedef struct rill_columns {
     const double *first;
     const double *second;
-    _Alignas(RILL_CACHE_LINE) double room[2][RILL_BANK_BLOCK];
+    _Alignas(RILL_CACHE_LINE) double room[2][RILL_ACCOUNT_BLOCK];
 } rill_columns;
 
 /* Cuts off the front of *rest, which is what is left of the worker's batch, as many elements as

@@ -1,5 +1,5 @@
-#include "pipeline/codec.h"
 #include "pipeline/collector.h"
+#include "saved/codec.h"
 
 static rill_status bind(rill_collector *c) {
     c->state = c->result = RILL_TYPE(uint64_t);

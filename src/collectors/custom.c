@@ -4,9 +4,9 @@
 #include "base/sized.h"
 #include "base/type.h"
 #include "exec/join.h"
-#include "pipeline/codec.h"
 #include "pipeline/collector.h"
 #include "pipeline/kernel.h"
+#include "saved/codec.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
-/* A result for each double of a record. A state is a bank, and after it the extremes of each column
- * that has them. Both lie in the order of their columns. */
+/* A result for each double of a record. A state is an account, and after it the extremes of each
+ * column that has them. Both lie in the order of their columns. */
 #include "base/mix.h"
 #include "collectors/columns.h"
 #include "collectors/extremes.h"
@@ -12,7 +12,7 @@
 #include <string.h>
 
 typedef struct each {
-    rill_banker base;
+    rill_accountant base;
     size_t width;
     size_t extremes;
     size_t extremes_offset;
@@ -63,7 +63,7 @@ static rill_status bind(rill_collector *c) {
         c->positions |= locates(e->ops[k]);
         c->parameters = rill_mix(c->parameters, e->ops[k] + 1U);
     }
-    rill_banker_bind(c, (rill_type){RILL_RECORD, _Alignof(double), c->input.size});
+    rill_accountant_bind(c, (rill_type){RILL_RECORD, _Alignof(double), c->input.size});
     e->extremes_offset = c->state.size;
     c->state.size += rill_round_up(e->extremes * sizeof(rill_extremes), c->state.align);
     return RILL_OK;
@@ -76,7 +76,7 @@ static rill_status add_column(const rill_collector *c, void *state, slot to, ril
     if (has_extremes(op))
         rill_extremes_add_one_end(to.extremes, column, wants_greatest(op), locates(op), ahead);
     for (size_t i = 0; i < sums_for(op) && !status; i++)
-        status = rill_bank_add(c, state, to.sum + i, x, i ? x : NULL, column->count, ahead);
+        status = rill_account_add(c, state, to.sum + i, x, i ? x : NULL, column->count, ahead);
     return status;
 }
 
@@ -84,10 +84,10 @@ static rill_status accumulate(const rill_collector *c, void *state, const rill_b
                               rill_worker *worker) {
     const each *const e = (const each *)c;
     rill_status status = RILL_OK;
-    ((rill_bank *)state)->count += batch->count;
+    ((rill_account *)state)->count += batch->count;
     for (rill_batch rest = *batch; rest.count && !status;) {
         const rill_batch piece = rill_columns_take(&rest, c->input.size, worker);
-        size_t passes = e->width * (1 + rill_divide_up(rest.count, RILL_BANK_BLOCK));
+        size_t passes = e->width * (1 + rill_divide_up(rest.count, RILL_ACCOUNT_BLOCK));
         slot to = first_slot(c, state);
         rill_batch column = {NULL, piece.count, piece.position, piece.offsets};
         rill_columns two;
@@ -104,7 +104,7 @@ static rill_status accumulate(const rill_collector *c, void *state, const rill_b
 static rill_status combine(const rill_collector *c, void *left, void *right) {
     for (size_t i = 0; i < ((const each *)c)->extremes; i++)
         rill_extremes_merge(first_slot(c, left).extremes + i, first_slot(c, right).extremes + i);
-    return rill_bank_combine(c, left, right);
+    return rill_account_combine(c, left, right);
 }
 
 static rill_extreme extreme_for(rill_op op, const rill_extremes *e) {
@@ -112,7 +112,7 @@ static rill_extreme extreme_for(rill_op op, const rill_extremes *e) {
 }
 
 static double result_of(const rill_collector *c, void *state, slot at, rill_op op) {
-    const uint64_t n = ((const rill_bank *)state)->count;
+    const uint64_t n = ((const rill_account *)state)->count;
     if (op == RILL_OP_COUNT) return (double)n;
     if (n == 0) return op == RILL_OP_SUM ? 0 : NAN;
     if (locates(op)) return (double)extreme_for(op, at.extremes).position;
@@ -122,9 +122,9 @@ static double result_of(const rill_collector *c, void *state, slot at, rill_op o
         return extreme;
     }
     rill_wide room[2];
-    const rill_wide *const sum = rill_bank_sum(c, state, at.sum, room);
+    const rill_wide *const sum = rill_account_sum(c, state, at.sum, room);
     if (op != RILL_OP_VARIANCE) return rill_wide_quotient(sum, op == RILL_OP_MEAN ? n : 1);
-    return rill_wide_comoment(rill_bank_sum(c, state, at.sum + 1, room + 1), sum, sum, n, n);
+    return rill_wide_comoment(rill_account_sum(c, state, at.sum + 1, room + 1), sum, sum, n, n);
 }
 
 static rill_status check_positions(const each *e, slot at) {
@@ -151,7 +151,7 @@ static rill_status finish(const rill_collector *c, void *state, void *result) {
 static void save(const rill_collector *c, void *state, rill_encoder *out) {
     const each *const e = (const each *)c;
     rill_put_elements(out, e->ops, e->width, RILL_TYPE(uint8_t));
-    rill_bank_save(c, state, out);
+    rill_account_save(c, state, out);
     for (size_t i = 0; i < e->extremes; i++)
         rill_extremes_save(first_slot(c, state).extremes + i, out);
 }
@@ -162,7 +162,7 @@ static void load(const rill_collector *c, void *state, rill_decoder *in) {
     if (!rill_decoder_require(in, ops && memcmp(ops, e->ops, e->width) == 0,
                               "was made with other ops"))
         return;
-    rill_bank_load(c, state, in);
+    rill_account_load(c, state, in);
     for (size_t i = 0; i < e->extremes; i++)
         rill_extremes_load(first_slot(c, state).extremes + i, in);
 }
@@ -202,7 +202,7 @@ static rill_collector *each_of(const rill_collector_ops *kind, rill_status check
 
 #define EACH_OPS                                                                  \
     .bind = bind, .accumulate = accumulate, .combine = combine, .finish = finish, \
-    .destroy = rill_bank_destroy
+    .destroy = rill_account_destroy
 
 rill_collector *rill_reducing_each(const rill_op *ops, size_t n) {
     static const rill_collector_ops kind = {"reducing_each", EACH_OPS, .save = save, .load = load};
@@ -210,7 +210,7 @@ rill_collector *rill_reducing_each(const rill_op *ops, size_t n) {
 }
 
 rill_collector *rill_summing_each(size_t n) {
-    static const rill_collector_ops kind = {"summing_each", EACH_OPS, .save = rill_bank_save,
-                                            .load = rill_bank_load};
+    static const rill_collector_ops kind = {"summing_each", EACH_OPS, .save = rill_account_save,
+                                            .load = rill_account_load};
     return each_of(&kind, check_width(n, "sums"), NULL, n);
 }

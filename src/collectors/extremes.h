@@ -3,7 +3,7 @@
 #define RILL_COLLECTORS_EXTREMES_H
 
 #include "kernels/ahead.h"
-#include "pipeline/codec.h"
+#include "saved/codec.h"
 
 #include <rill/types.h>
 

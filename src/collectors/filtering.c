@@ -1,6 +1,6 @@
 #include "collectors/adaptor.h"
-#include "ops/select.h"
-#include "pipeline/scratch.h"
+#include "containers/scratch.h"
+#include "ops/dropping.h"
 
 static rill_status bind(rill_collector *c) {
     ((rill_adaptor *)c)->filters = true;
@@ -19,20 +19,20 @@ typedef struct side_buffers {
 static rill_status pass_kept(const rill_adaptor *a, rill_recipients to, rill_batch batch,
                              rill_worker *worker, side_buffers *side, void *kept) {
     const rill_kernel *const k = &a->kernel;
-    rill_selection selection = {.kernels = rill_kernels(),
-                                .ahead = &worker->ahead,
-                                .element_size = k->input.size,
-                                .mask = side->mask,
-                                .kept = kept,
-                                .offsets = a->base.positions ? side->offsets : NULL};
+    rill_dropper dropper = {.kernels = rill_kernels(),
+                            .ahead = &worker->ahead,
+                            .element_size = k->input.size,
+                            .mask = side->mask,
+                            .kept = kept,
+                            .offsets = a->base.positions ? side->offsets : NULL};
     const rill_status status = RILL_CALL(rill_predicate_fn, k, batch.data, batch.count, side->mask);
     if (status) return status;
     if (to.ids) {
-        (void)selection.kernels->compress(to.ids, sizeof *to.ids, side->mask, batch.count,
-                                          side->ids, &(rill_ahead){0});
+        (void)dropper.kernels->compress(to.ids, sizeof *to.ids, side->mask, batch.count, side->ids,
+                                        &(rill_ahead){0});
         to.ids = side->ids;
     }
-    rill_selection_apply(&selection, &batch);
+    rill_dropper_apply(&dropper, &batch);
     return rill_adaptor_pass(a, to, &batch, worker);
 }
 

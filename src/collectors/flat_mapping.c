@@ -1,7 +1,6 @@
 #include "collectors/adaptor.h"
+#include "containers/scratch.h"
 #include "ops/emit.h"
-#include "pipeline/scratch.h"
-#include "pipeline/spool.h"
 
 typedef struct outflow {
     rill_emitter emitter;
@@ -35,15 +34,15 @@ static rill_status accumulate(const rill_collector *c, void *state, const rill_b
     rill_scratch *const out = rill_scratch_borrow(worker, rill_adaptor_step(a), k->output);
     rill_status status = out ? RILL_OK : RILL_ERR_NO_MEMORY;
     for (rill_batch rest = *batch; rest.count && !status;) {
-        const rill_batch part =
+        const rill_batch portion =
             rill_batch_take(&rest, c->positions ? 1 : rest.count, k->input.size);
         outflow o = {{.refill = pass_written, .size = k->output.size},
                      a,
                      state,
                      worker,
-                     rill_batch_position(&part, 0)};
+                     rill_batch_position(&portion, 0)};
         rill_emitter_point(&o.emitter, out->data, rill_adaptor_step(a));
-        status = RILL_CALL(rill_multi_mapper_fn, k, part.data, part.count, &o.emitter.to);
+        status = RILL_CALL(rill_multi_mapper_fn, k, portion.data, portion.count, &o.emitter.to);
         status = rill_emitter_settle(&o.emitter, status);
         if (!status) status = pass_written(&o.emitter);
     }

@@ -1,8 +1,8 @@
 /* A state holds a separator before every element, and the finish leaves out the first. */
 #include "base/memory.h"
 #include "base/type.h"
+#include "containers/spool.h"
 #include "pipeline/collector.h"
-#include "pipeline/spool.h"
 
 #include <rill/collectors.h>
 

@@ -1,6 +1,5 @@
 #include "collectors/adaptor.h"
-#include "pipeline/scratch.h"
-#include "pipeline/spool.h"
+#include "containers/scratch.h"
 
 static rill_status bind(rill_collector *c) {
     const rill_kernel *const k = &((rill_adaptor *)c)->kernel;
@@ -17,10 +16,10 @@ static rill_status scatter(const rill_collector *c, void *states, size_t stride,
     rill_status status = out ? RILL_OK : RILL_ERR_NO_MEMORY;
     for (rill_batch rest = *batch; rest.count && !status;) {
         const rill_recipients to = {states, stride, ids ? ids + (batch->count - rest.count) : NULL};
-        rill_batch part = rill_batch_take(&rest, step, k->input.size);
-        status = RILL_CALL(rill_mapper_fn, k, part.data, part.count, out->data);
-        part.data = out->data;
-        if (!status) status = rill_adaptor_pass(a, to, &part, worker);
+        rill_batch portion = rill_batch_take(&rest, step, k->input.size);
+        status = RILL_CALL(rill_mapper_fn, k, portion.data, portion.count, out->data);
+        portion.data = out->data;
+        if (!status) status = rill_adaptor_pass(a, to, &portion, worker);
     }
     rill_scratch_return(worker, out);
     return status;

@@ -4,8 +4,8 @@
 
 #include "base/type.h"
 #include "kernels/exact.h"
-#include "pipeline/codec.h"
 #include "pipeline/collector.h"
+#include "saved/codec.h"
 
 #include <rill/numeric.h>
 

@@ -7,9 +7,9 @@
 
 #include <math.h>
 
-/* A quantile lies `weight` of the way from one rank to the next. */
+/* A quantile lies `weight` of the way from one ordinal to the next. */
 typedef struct place {
-    int64_t rank;
+    int64_t ordinal;
     double weight;
 } place;
 
@@ -17,12 +17,12 @@ static place place_of(double fraction, uint64_t total) {
     const double last = (double)(total - 1);
     const double at = fraction * last;
     if (at >= last) return (place){(int64_t)(total - 1), 0};
-    const int64_t rank = (int64_t)at;
-    return (place){rank, fabs(at - (double)rank)};
+    const int64_t ordinal = (int64_t)at;
+    return (place){ordinal, fabs(at - (double)ordinal)};
 }
 
-rill_status rill_ranks_of(rill_fractions fractions, uint64_t total, rill_ranks *out) {
-    *out = (rill_ranks){.total = total};
+rill_status rill_ordinals_of(rill_fractions fractions, uint64_t total, rill_ordinals *out) {
+    *out = (rill_ordinals){.total = total};
     if (!total) {
         (void)rill_fail_empty();
         return RILL_ERR_EMPTY;
@@ -32,20 +32,20 @@ rill_status rill_ranks_of(rill_fractions fractions, uint64_t total, rill_ranks *
     if (!places) return RILL_ERR_NO_MEMORY;
     for (size_t i = 0; i < fractions.count; i++) {
         const place p = place_of(fractions.at[i], total);
-        places[2 * i] = p.rank;
-        places[2 * i + 1] = p.rank + (p.weight > 0);
+        places[2 * i] = p.ordinal;
+        places[2 * i + 1] = p.ordinal + (p.weight > 0);
     }
     rill_sort_words(places, most);
     size_t count = 1;
     for (size_t i = 1; i < most; i++)
         if (places[i] != places[count - 1]) places[count++] = places[i];
-    *out = (rill_ranks){total, count, places, places + most};
+    *out = (rill_ordinals){total, count, places, places + most};
     return RILL_OK;
 }
 
-void rill_ranks_free(rill_ranks *ranks) {
-    free(ranks->places);
-    *ranks = (rill_ranks){0};
+void rill_ordinals_free(rill_ordinals *ordinals) {
+    free(ordinals->places);
+    *ordinals = (rill_ordinals){0};
 }
 
 static double value_of(int64_t key, rill_kind kind) {
@@ -60,11 +60,11 @@ static double value_of(int64_t key, rill_kind kind) {
     return kind == RILL_F32 ? number.f32 : number.f64;
 }
 
-static double value_at(const rill_ranks *ranks, rill_kind kind, int64_t rank) {
+static double value_at(const rill_ordinals *ordinals, rill_kind kind, int64_t ordinal) {
     size_t i = 0;
-    for (size_t n = ranks->count; n > 1; n -= n / 2)
-        if (ranks->places[i + n / 2] <= rank) i += n / 2;
-    return value_of(ranks->keys[i], kind);
+    for (size_t n = ordinals->count; n > 1; n -= n / 2)
+        if (ordinals->places[i + n / 2] <= ordinal) i += n / 2;
+    return value_of(ordinals->keys[i], kind);
 }
 
 /* Going from the nearer end rounds as NumPy does. That needs a finite distance. */
@@ -76,15 +76,15 @@ static double between(double a, double b, double weight) {
     return isnan(mix) ? NAN : mix;
 }
 
-void rill_interpolate(rill_fractions fractions, const rill_ranks *ranks, rill_kind kind,
+void rill_interpolate(rill_fractions fractions, const rill_ordinals *ordinals, rill_kind kind,
                       double *out) {
     for (size_t i = 0; i < fractions.count; i++) {
-        if (!ranks) {
+        if (!ordinals) {
             out[i] = NAN;
             continue;
         }
-        const place p = place_of(fractions.at[i], ranks->total);
-        out[i] = between(value_at(ranks, kind, p.rank),
-                         value_at(ranks, kind, p.rank + (p.weight > 0)), p.weight);
+        const place p = place_of(fractions.at[i], ordinals->total);
+        out[i] = between(value_at(ordinals, kind, p.ordinal),
+                         value_at(ordinals, kind, p.ordinal + (p.weight > 0)), p.weight);
     }
 }

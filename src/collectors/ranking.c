@@ -6,7 +6,7 @@
 #include "kernels/key.h"
 #include "kernels/sort/sort.h"
 #include "ops/sort/ordering.h"
-#include "pipeline/codec.h"
+#include "saved/codec.h"
 
 #include <rill/order.h>
 
@@ -185,7 +185,7 @@ static rill_status write_sorted(const ranking *r, const pile *p, rill_ranking *o
         words[2 * i] = candidate(r, p, i)->word;
         words[2 * i + 1] = (int64_t)candidate(r, p, i)->position ^ INT64_MIN;
     }
-    rill_rank(words, 2, n, order);
+    rill_sort_indirect(words, 2, n, order);
     for (size_t i = 0; i < n; i++) {
         const merit *const m = candidate(r, p, (size_t)order[i]);
         out->positions[i] = m->position;

@@ -1,9 +1,9 @@
 /* A state is an element and then a flag that says whether there is one yet. Starting each leaf from
  * its first element means that the operator needs no identity, and that the seed counts once. */
 #include "base/type.h"
-#include "pipeline/codec.h"
 #include "pipeline/collector.h"
 #include "pipeline/kernel.h"
+#include "saved/codec.h"
 
 #include <string.h>
 

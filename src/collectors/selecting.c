@@ -5,9 +5,9 @@
 #include "base/memory.h"
 #include "collectors/numeric.h"
 #include "collectors/quantiles/narrow.h"
+#include "containers/node.h"
 #include "kernels/key.h"
 #include "kernels/sort/sort.h"
-#include "pipeline/node.h"
 
 #include <math.h>
 
@@ -118,14 +118,14 @@ static rill_status select_in_buffer(const rill_collector *c, const buffer *b, do
         rill_interpolate(fractions, NULL, c->input.kind, result);
         return RILL_OK;
     }
-    rill_ranks ranks;
-    const rill_status status = rill_ranks_of(fractions, b->count, &ranks);
+    rill_ordinals ordinals;
+    const rill_status status = rill_ordinals_of(fractions, b->count, &ordinals);
     if (!status) {
-        rill_select_words(b->words, b->count, ranks.places, ranks.count);
-        for (size_t i = 0; i < ranks.count; i++) ranks.keys[i] = b->words[ranks.places[i]];
-        rill_interpolate(fractions, &ranks, c->input.kind, result);
+        rill_select_words(b->words, b->count, ordinals.places, ordinals.count);
+        for (size_t i = 0; i < ordinals.count; i++) ordinals.keys[i] = b->words[ordinals.places[i]];
+        rill_interpolate(fractions, &ordinals, c->input.kind, result);
     }
-    rill_ranks_free(&ranks);
+    rill_ordinals_free(&ordinals);
     return status;
 }
 

@@ -1,5 +1,5 @@
 #include "collectors/numeric.h"
-#include "collectors/scatter.h"
+#include "collectors/one_by_one.h"
 #include "collectors/unmask.h"
 #include "kernels/compact_scatter.h"
 #include "kernels/key.h"

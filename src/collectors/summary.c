@@ -1,7 +1,7 @@
 #include "base/fpenv.h"
 #include "collectors/extremes.h"
 #include "collectors/numeric.h"
-#include "collectors/scatter.h"
+#include "collectors/one_by_one.h"
 #include "kernels/compact_scatter.h"
 #include "kernels/key.h"
 
@@ -130,7 +130,7 @@ static void load(const rill_collector *c, void *state, rill_decoder *in) {
 typedef struct small_moments {
     rill_int128 integer_sum; /* in place of `sum` */
     rill_compact sum;
-    rill_compact squares[RILL_PRODUCT_PARTS];
+    rill_compact squares[RILL_PRODUCT_COMPONENTS];
     rill_extremes extremes;
     uint64_t count;
 } small_moments;
@@ -161,7 +161,7 @@ static rill_status combine_small(const rill_collector *c, void *left, void *righ
     a->integer_sum += b->integer_sum;
     rill_extremes_merge(&a->extremes, &b->extremes);
     rill_status status = rill_compact_merge(&a->sum, &b->sum);
-    for (size_t i = 0; i < RILL_PRODUCT_PARTS && !status; i++)
+    for (size_t i = 0; i < RILL_PRODUCT_COMPONENTS && !status; i++)
         status = rill_compact_merge(&a->squares[i], &b->squares[i]);
     return status;
 }
@@ -170,7 +170,7 @@ static void widen(const small_moments *small, moments *m) {
     *m = (moments){
         .count = small->count, .extremes = small->extremes, .integer_sum = small->integer_sum};
     rill_compact_widen(&small->sum, 1, &m->sum.total);
-    rill_compact_widen(small->squares, RILL_PRODUCT_PARTS, &m->squares.total);
+    rill_compact_widen(small->squares, RILL_PRODUCT_COMPONENTS, &m->squares.total);
 }
 
 static rill_status finish_small(const rill_collector *c, void *state, void *result) {
@@ -200,7 +200,7 @@ static void destroy_small(const rill_collector *c, void *state) {
     (void)c;
     small_moments *const m = state;
     rill_spill_free(m->sum.spill);
-    for (size_t i = 0; i < RILL_PRODUCT_PARTS; i++) rill_spill_free(m->squares[i].spill);
+    for (size_t i = 0; i < RILL_PRODUCT_COMPONENTS; i++) rill_spill_free(m->squares[i].spill);
 }
 
 static const rill_collector_ops small_ops = {.name = "summarizing",

@@ -4,7 +4,7 @@
 #define RILL_COLLECTORS_TALLIES_H
 
 #include "collectors/large/cells.h"
-#include "pipeline/codec.h"
+#include "saved/codec.h"
 
 /* The first member of such a collector. */
 typedef struct rill_tallying {

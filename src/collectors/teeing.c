@@ -2,8 +2,8 @@
 #include "base/arith.h"
 #include "base/error.h"
 #include "base/memory.h"
-#include "pipeline/codec.h"
 #include "pipeline/collector.h"
+#include "saved/codec.h"
 
 #include <rill/collectors.h>
 

@@ -1,8 +1,8 @@
 #include "base/memory.h"
-#include "pipeline/array.h"
-#include "pipeline/codec.h"
+#include "containers/array.h"
+#include "containers/spool.h"
 #include "pipeline/collector.h"
-#include "pipeline/spool.h"
+#include "saved/codec.h"
 
 #include <rill/collectors.h>
 

@@ -25,3 +25,4 @@ libcore_la_SOURCES += \
     %D%/profile.c %D%/profile.h %D%/profile_data.h %D%/profile_print.c \
     %D%/profile_text.c %D%/profile_text.h
 libcore_la_SOURCES += %D%/tiled.c %D%/tiled.h
+libcore_la_SOURCES += %D%/kinship.c %D%/kinship.h

@@ -1,5 +1,6 @@
 #include "exec/consume.h"
 
+#include "exec/kinship.h"
 #include "exec/team.h"
 #include "numa/binding.h"
 

@@ -28,7 +28,7 @@ static rill_status work(rill_job *job, uint32_t number, uint64_t begin, uint64_t
     return status;
 }
 
-/* The workers of a single brief job have their neighbours' parts next to them in the tree. */
+/* The workers of a single brief job have their neighbours' subtotals next to them in the tree. */
 static rill_status prepare(rill_job *job, bool brief) {
     driver *const d = job->context;
     rill_venture *const v = &d->venture;
@@ -154,7 +154,7 @@ static rill_status meet_afterwards(rill_run *run, driver *d) {
 }
 
 /* Gives the one state of all the elements. As a rule the tasks have left just one share. */
-static rill_status gather(rill_run *run, driver *d, void **state) {
+static rill_status final_state(rill_run *run, driver *d, void **state) {
     /* Any failure was in a run that proved needless. */
     atomic_store_explicit(&d->failed, false, memory_order_relaxed);
     rill_status status = d->several ? meet_afterwards(run, d) : RILL_OK;
@@ -168,7 +168,7 @@ static rill_status gather(rill_run *run, driver *d, void **state) {
     if (!all) return RILL_OK;
     if (all->failure.status) return rill_failure_report(&all->failure);
     if (d->venture.collector->merging == RILL_MERGE_ANY_ORDER)
-        return rill_state_absorb(d->venture.collector, state, &all->part.state);
+        return rill_state_absorb(d->venture.collector, state, &all->subtotal.state);
     status = rill_junction_close(&d->venture.junction, &all->kept);
     return status ? status : rill_join_finish(&all->kept, state);
 }
@@ -216,7 +216,7 @@ rill_status rill_drive(rill_run *run, const rill_segment *segment, const rill_co
     d.several = feed.windowed || c->ops->start_round;
     if (!status && c->merging == RILL_MERGE_SHARED) status = rill_state_new(c, state);
     if (!status) status = run_jobs(run, &d, &feed);
-    if (!status) status = gather(run, &d, state);
+    if (!status) status = final_state(run, &d, state);
     if (!status) status = finish(c, state, result);
     clean_up(&d);
     rill_feed_close(&feed);
@@ -235,7 +235,7 @@ rill_status rill_drive_block(rill_run *run, const rill_segment *segment, uint32_
                  rill_block_start(grain, 0, segment->extent, blocks, block + 1));
     rill_status status = rill_job_run(&job);
     if (!status && only && c->merging == RILL_MERGE_ANY_ORDER)
-        only->part = (rill_part){job.begin, job.end, only->part.state};
+        only->subtotal = (rill_subtotal){job.begin, job.end, only->subtotal.state};
     if (!status && only) status = rill_share_hand_in(&d.venture, only);
     if (!status && only) status = rill_join_take(join, &only->kept);
     clean_up(&d);

@@ -5,9 +5,9 @@
 #ifndef RILL_EXEC_FEED_H
 #define RILL_EXEC_FEED_H
 
+#include "containers/spool.h"
 #include "exec/turns.h"
 #include "pipeline/chain.h"
-#include "pipeline/spool.h"
 
 typedef struct rill_window {
     rill_source base;

@@ -51,48 +51,51 @@ rill_status rill_state_absorb(const rill_collector *c, void **left, void **right
     return status ? rill_fail_within(status, "%s", c->name) : RILL_OK;
 }
 
-bool rill_parts_joinable(const rill_collector *c, rill_part left, rill_part right) {
+bool rill_subtotals_joinable(const rill_collector *c, rill_subtotal left, rill_subtotal right) {
     if (left.end != right.first) return false;
     if (c->merging != RILL_MERGE_BY_LEAF) return true;
     const uint64_t leaves = left.end - left.first;
     return leaves == right.end - right.first && !(left.first & leaves);
 }
 
-rill_status rill_parts_join(const rill_collector *c, rill_part *part, rill_part other) {
-    const bool before = other.first < part->first;
-    rill_part right = before ? *part : other;
-    if (before) *part = other;
-    part->end = right.end;
-    return rill_state_absorb(c, &part->state, &right.state);
+rill_status rill_subtotals_join(const rill_collector *c, rill_subtotal *subtotal,
+                                rill_subtotal other) {
+    const bool before = other.first < subtotal->first;
+    rill_subtotal right = before ? *subtotal : other;
+    if (before) *subtotal = other;
+    subtotal->end = right.end;
+    return rill_state_absorb(c, &subtotal->state, &right.state);
 }
 
-/* Parts mostly arrive near the end. */
-static size_t place_of(const rill_join *join, rill_part part) {
+/* Subtotals mostly arrive near the end. */
+static size_t place_of(const rill_join *join, rill_subtotal subtotal) {
     size_t at = join->count;
-    while (at && join->parts[at - 1].first > part.first) at--;
+    while (at && join->subtotals[at - 1].first > subtotal.first) at--;
     return at;
 }
 
-rill_status rill_join_add(rill_join *join, rill_part part) {
+rill_status rill_join_add(rill_join *join, rill_subtotal subtotal) {
     const rill_collector *const c = join->collector;
-    size_t at = place_of(join, part);
+    size_t at = place_of(join, subtotal);
     rill_status status = RILL_OK;
     while (!status) {
-        if (at && rill_parts_joinable(c, join->parts[at - 1], part))
+        if (at && rill_subtotals_joinable(c, join->subtotals[at - 1], subtotal))
             at--;
-        else if (at == join->count || !rill_parts_joinable(c, part, join->parts[at]))
+        else if (at == join->count || !rill_subtotals_joinable(c, subtotal, join->subtotals[at]))
             break;
-        status = rill_parts_join(c, &part, join->parts[at]);
-        memmove(join->parts + at, join->parts + at + 1, (--join->count - at) * sizeof part);
+        status = rill_subtotals_join(c, &subtotal, join->subtotals[at]);
+        memmove(join->subtotals + at, join->subtotals + at + 1,
+                (--join->count - at) * sizeof subtotal);
     }
-    if (!status && !rill_spare_reserve(&join->parts, &join->capacity, join->count + 1, sizeof part))
+    if (!status &&
+        !rill_spare_reserve(&join->subtotals, &join->capacity, join->count + 1, sizeof subtotal))
         status = RILL_ERR_NO_MEMORY;
     if (status) {
-        rill_state_free(c, part.state);
+        rill_state_free(c, subtotal.state);
         return status;
     }
-    memmove(join->parts + at + 1, join->parts + at, (join->count++ - at) * sizeof part);
-    join->parts[at] = part;
+    memmove(join->subtotals + at + 1, join->subtotals + at, (join->count++ - at) * sizeof subtotal);
+    join->subtotals[at] = subtotal;
     return RILL_OK;
 }
 
@@ -107,53 +110,55 @@ static rill_status absorb_and_keep(rill_join *join, void *left, void *right) {
     return status ? rill_fail_within(status, "%s", c->name) : RILL_OK;
 }
 
-rill_status rill_join_append(rill_join *join, rill_part part) {
+rill_status rill_join_append(rill_join *join, rill_subtotal subtotal) {
     rill_status status = RILL_OK;
     while (!status && join->count &&
-           rill_parts_joinable(join->collector, join->parts[join->count - 1], part)) {
-        const rill_part left = join->parts[--join->count];
-        if (left.state && part.state) status = absorb_and_keep(join, left.state, part.state);
-        part = (rill_part){left.first, part.end, left.state ? left.state : part.state};
+           rill_subtotals_joinable(join->collector, join->subtotals[join->count - 1], subtotal)) {
+        const rill_subtotal left = join->subtotals[--join->count];
+        if (left.state && subtotal.state)
+            status = absorb_and_keep(join, left.state, subtotal.state);
+        subtotal =
+            (rill_subtotal){left.first, subtotal.end, left.state ? left.state : subtotal.state};
     }
     if (!status && join->count == join->capacity &&
-        !rill_spare_reserve(&join->parts, &join->capacity, join->count + 16, sizeof part))
+        !rill_spare_reserve(&join->subtotals, &join->capacity, join->count + 16, sizeof subtotal))
         status = RILL_ERR_NO_MEMORY;
     if (status)
-        rill_state_free(join->collector, part.state);
+        rill_state_free(join->collector, subtotal.state);
     else
-        join->parts[join->count++] = part;
+        join->subtotals[join->count++] = subtotal;
     return status;
 }
 
 rill_status rill_join_take(rill_join *join, rill_join *from) {
-    if (!join->parts) {
-        join->parts = from->parts;
+    if (!join->subtotals) {
+        join->subtotals = from->subtotals;
         join->count = from->count;
         join->capacity = from->capacity;
-        from->parts = NULL;
+        from->subtotals = NULL;
         from->count = from->capacity = 0;
     }
     rill_status status = RILL_OK;
-    while (from->count && !status) status = rill_join_add(join, from->parts[--from->count]);
+    while (from->count && !status) status = rill_join_add(join, from->subtotals[--from->count]);
     return status;
 }
 
 rill_status rill_join_finish(rill_join *join, void **state) {
     rill_status status = RILL_OK;
     for (; join->count > 1 && !status; join->count--) {
-        rill_part *const last = &join->parts[join->count - 1];
+        rill_subtotal *const last = &join->subtotals[join->count - 1];
         status = rill_state_absorb(join->collector, &last[-1].state, &last->state);
     }
     if (status || !join->count) return status;
-    *state = join->parts[--join->count].state;
+    *state = join->subtotals[--join->count].state;
     return RILL_OK;
 }
 
 void rill_join_free(rill_join *join) {
     while (join->idle_count) rill_spare_give(take_idle(join));
-    if (!join->parts) return;
-    while (join->count) rill_state_free(join->collector, join->parts[--join->count].state);
-    rill_spare_give(join->parts);
-    join->parts = NULL;
+    if (!join->subtotals) return;
+    while (join->count) rill_state_free(join->collector, join->subtotals[--join->count].state);
+    rill_spare_give(join->subtotals);
+    join->subtotals = NULL;
     join->capacity = 0;
 }

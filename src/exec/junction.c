@@ -9,7 +9,7 @@
 typedef enum side { FIRST, END, SIDES } side;
 
 typedef struct waiter {
-    rill_part part;
+    rill_subtotal subtotal;
     struct waiter *next[SIDES];
     _Atomic bool taken; /* by a worker that has yet to unlink it */
 } waiter;
@@ -30,18 +30,18 @@ rill_status rill_junction_open(rill_junction *j, const rill_collector *c, uint32
     return RILL_OK;
 }
 
-static post *post_of(const rill_junction *j, rill_part part, side s) {
-    return &j->posts[(s == FIRST ? part.first : part.end) * 0x9e3779b97f4a7c15U >>
+static post *post_of(const rill_junction *j, rill_subtotal subtotal, side s) {
+    return &j->posts[(s == FIRST ? subtotal.first : subtotal.end) * 0x9e3779b97f4a7c15U >>
                      (64 - j->post_bits)];
 }
 
-/* Marks a neighbour at that side of the part as taken. One that another worker has taken comes back
- * as part of a larger one, and finds this part then. */
-static waiter *take_neighbour(const rill_junction *j, rill_part part, side s) {
+/* Marks a neighbour at that side of the subtotal as taken. One that another worker has taken comes
+ * back within a larger one, and finds this subtotal then. */
+static waiter *take_neighbour(const rill_junction *j, rill_subtotal subtotal, side s) {
     const side facing = s == FIRST ? END : FIRST;
-    for (waiter *w = post_of(j, part, s)->waiting[facing]; w; w = w->next[facing]) {
-        const bool fits = s == FIRST ? rill_parts_joinable(j->collector, w->part, part)
-                                     : rill_parts_joinable(j->collector, part, w->part);
+    for (waiter *w = post_of(j, subtotal, s)->waiting[facing]; w; w = w->next[facing]) {
+        const bool fits = s == FIRST ? rill_subtotals_joinable(j->collector, w->subtotal, subtotal)
+                                     : rill_subtotals_joinable(j->collector, subtotal, w->subtotal);
         if (fits && !atomic_exchange(&w->taken, true)) return w;
     }
     return NULL;
@@ -49,13 +49,13 @@ static waiter *take_neighbour(const rill_junction *j, rill_part part, side s) {
 
 /* Returns a neighbour, or else leaves `own` to wait. */
 static waiter *pair_or_wait(const rill_junction *j, waiter *own) {
-    post *const posts[SIDES] = {post_of(j, own->part, FIRST), post_of(j, own->part, END)};
+    post *const posts[SIDES] = {post_of(j, own->subtotal, FIRST), post_of(j, own->subtotal, END)};
     post *const lower = posts[posts[END] < posts[FIRST]];
     post *const upper = posts[posts[END] >= posts[FIRST]];
     (void)pthread_mutex_lock(&lower->lock);
     if (upper != lower) (void)pthread_mutex_lock(&upper->lock);
-    waiter *other = take_neighbour(j, own->part, FIRST);
-    if (!other) other = take_neighbour(j, own->part, END);
+    waiter *other = take_neighbour(j, own->subtotal, FIRST);
+    if (!other) other = take_neighbour(j, own->subtotal, END);
     for (side s = FIRST; s < SIDES && !other; s++) {
         own->next[s] = posts[s]->waiting[s];
         posts[s]->waiting[s] = own;
@@ -65,11 +65,11 @@ static waiter *pair_or_wait(const rill_junction *j, waiter *own) {
     return other;
 }
 
-/* Frees the waiter, and returns its part. */
-static rill_part dismiss(const rill_junction *j, waiter *w) {
-    const rill_part part = w->part;
+/* Frees the waiter, and returns its subtotal. */
+static rill_subtotal dismiss(const rill_junction *j, waiter *w) {
+    const rill_subtotal subtotal = w->subtotal;
     for (side s = FIRST; s < SIDES; s++) {
-        post *const p = post_of(j, part, s);
+        post *const p = post_of(j, subtotal, s);
         (void)pthread_mutex_lock(&p->lock);
         waiter **link = &p->waiting[s];
         while (*link != w) link = &(*link)->next[s];
@@ -77,7 +77,7 @@ static rill_part dismiss(const rill_junction *j, waiter *w) {
         (void)pthread_mutex_unlock(&p->lock);
     }
     rill_spare_give(w);
-    return part;
+    return subtotal;
 }
 
 rill_status rill_junction_take(const rill_junction *j, rill_join *from) {
@@ -85,11 +85,11 @@ rill_status rill_junction_take(const rill_junction *j, rill_join *from) {
     while (from->count && !status) {
         waiter *const own = rill_spare_take(sizeof *own, 0);
         if (!own) return RILL_ERR_NO_MEMORY;
-        *own = (waiter){.part = from->parts[--from->count]};
+        *own = (waiter){.subtotal = from->subtotals[--from->count]};
         for (waiter *other; !status && (other = pair_or_wait(j, own));)
-            status = rill_parts_join(j->collector, &own->part, dismiss(j, other));
+            status = rill_subtotals_join(j->collector, &own->subtotal, dismiss(j, other));
         if (!status) continue;
-        rill_state_free(j->collector, own->part.state);
+        rill_state_free(j->collector, own->subtotal.state);
         rill_spare_give(own);
     }
     return status;
@@ -100,11 +100,11 @@ rill_status rill_junction_close(rill_junction *j, rill_join *rest) {
     if (!j->posts) return status;
     for (size_t i = 0; i < (size_t)1 << j->post_bits; i++) {
         while (j->posts[i].waiting[FIRST]) {
-            const rill_part part = dismiss(j, j->posts[i].waiting[FIRST]);
+            const rill_subtotal subtotal = dismiss(j, j->posts[i].waiting[FIRST]);
             if (rest && !status)
-                status = rill_join_add(rest, part);
+                status = rill_join_add(rest, subtotal);
             else
-                rill_state_free(j->collector, part.state);
+                rill_state_free(j->collector, subtotal.state);
         }
     }
     rill_spare_give(j->posts);

@@ -1,4 +1,4 @@
-/* A join that all the workers of a job use at once. A part waits at its two ends, and whoever
+/* A join that all the workers of a job use at once. A subtotal waits at its two ends, and whoever
  * brings a neighbour combines them and carries on with the whole, so no worker waits for another.
  * The ends are hashed to posts with a lock each, which grow in number with the team. */
 #ifndef RILL_EXEC_JUNCTION_H
@@ -19,7 +19,8 @@ rill_status rill_junction_open(rill_junction *j, const rill_collector *c, uint32
 /* As rill_join_take. */
 rill_status rill_junction_take(const rill_junction *j, rill_join *from);
 
-/* Moves the parts that still wait to `rest`, or frees them if that is null. Harmless if closed. */
+/* Moves the subtotals that still wait to `rest`, or frees them if that is null. Harmless if closed.
+ */
 rill_status rill_junction_close(rill_junction *j, rill_join *rest);
 
 #endif

@@ -1,8 +1,8 @@
 #include "exec/materialize.h"
 
+#include "containers/array.h"
 #include "exec/drive.h"
 #include "kernels/kernels.h"
-#include "pipeline/array.h"
 
 #include <inttypes.h>
 #include <string.h>

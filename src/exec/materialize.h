@@ -2,9 +2,9 @@
 #ifndef RILL_EXEC_MATERIALIZE_H
 #define RILL_EXEC_MATERIALIZE_H
 
+#include "containers/node.h"
 #include "exec/run.h"
 #include "pipeline/chain.h"
-#include "pipeline/node.h"
 
 rill_status rill_segment_to_node(rill_run *run, const rill_segment *segment, rill_node **out);
 

@@ -1,10 +1,10 @@
 #include "exec/plan.h"
 
 #include "base/memory.h"
+#include "containers/array.h"
 #include "exec/profile.h"
 #include "exec/relay.h"
 #include "exec/renumber.h"
-#include "pipeline/array.h"
 
 /* Each relay deepens the stack, so past this many the stages share one chain. */
 enum { MOST_RELAYS = 16 };

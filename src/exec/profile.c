@@ -2,8 +2,8 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "containers/array.h"
 #include "exec/profile_data.h"
-#include "pipeline/array.h"
 
 #include <pthread.h>
 #include <string.h>
@@ -65,7 +65,7 @@ static rill_sheet *new_sheet(rill_profile *profile, rill_plan *plan, rill_pipeli
 }
 
 static void free_sheet(rill_sheet *sheet) {
-    for (size_t i = 0; i < sheet->part_count; i++) free_sheet(sheet->parts[i]);
+    for (size_t i = 0; i < sheet->substream_count; i++) free_sheet(sheet->substreams[i]);
     free(sheet);
 }
 
@@ -87,17 +87,17 @@ static void begin_terminal(rill_plan *plan, rill_pipeline *p, const char *name) 
 }
 
 /* A source plans the pipelines that it owns under its own name. Any other belongs to a kernel. */
-static void begin_if_part(const rill_row *owner, rill_plan *plan, rill_pipeline *p,
-                          const char *name) {
+static void begin_if_substream(const rill_row *owner, rill_plan *plan, rill_pipeline *p,
+                               const char *name) {
     rill_sheet *const whole = owner->sheet;
-    if (!whole || whole->more_parts || strcmp(name, whole->pipeline->source->ops->name) != 0)
+    if (!whole || whole->more_substreams || strcmp(name, whole->pipeline->source->ops->name) != 0)
         return;
-    rill_sheet *const part =
-        whole->part_count < RILL_MOST_PARTS ? new_sheet(owner->profile, plan, p) : NULL;
-    if (part)
-        whole->parts[whole->part_count++] = part;
+    rill_sheet *const substream =
+        whole->substream_count < RILL_MOST_SUBSTREAMS ? new_sheet(owner->profile, plan, p) : NULL;
+    if (substream)
+        whole->substreams[whole->substream_count++] = substream;
     else
-        whole->more_parts = true;
+        whole->more_substreams = true;
 }
 
 void rill_profile_begin(rill_plan *plan, rill_pipeline *pipeline, rill_goal goal) {
@@ -106,7 +106,7 @@ void rill_profile_begin(rill_plan *plan, rill_pipeline *pipeline, rill_goal goal
     if (rill_profile_off) return;
     const rill_gauge *const current = rill_gauge_current();
     if (current)
-        begin_if_part(row_of(current->meter), plan, pipeline, goal.name);
+        begin_if_substream(row_of(current->meter), plan, pipeline, goal.name);
     else if (!goal.inner)
         begin_terminal(plan, pipeline, goal.name);
 }

@@ -4,8 +4,8 @@
 
 #include "exec/run.h"
 
-/* The parts of one source that get rows of their own. */
-enum { RILL_MOST_PARTS = 16 };
+/* The substreams of one source that get rows of their own. */
+enum { RILL_MOST_SUBSTREAMS = 16 };
 
 typedef struct rill_profile rill_profile;
 typedef struct rill_sheet rill_sheet;
@@ -23,14 +23,14 @@ typedef struct rill_row {
     _Atomic int64_t peak;
 } rill_row;
 
-/* The rows of one pipeline: the terminal's own, or a part of a concatenation or a zip. */
+/* The rows of one pipeline: the terminal's own, or a substream of a concatenation or a zip. */
 struct rill_sheet {
     const rill_pipeline *pipeline;
     size_t planned; /* the stages whose fate was decided */
-    rill_sheet *parts[RILL_MOST_PARTS];
-    size_t part_count;
-    bool more_parts; /* whose work is in the source's row */
-    rill_row rows[]; /* the source, then each stage */
+    rill_sheet *substreams[RILL_MOST_SUBSTREAMS];
+    size_t substream_count;
+    bool more_substreams; /* whose work is in the source's row */
+    rill_row rows[];      /* the source, then each stage */
 };
 
 struct rill_profile {

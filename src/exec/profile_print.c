@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { PART_INDENT = 4 };
+enum { SUBSTREAM_INDENT = 4 };
 
 /* A figure that a row does not have. */
 #define NONE UINT64_MAX
@@ -62,19 +62,19 @@ static void print_stage(FILE *out, const rill_sheet *sheet, size_t index, int in
     (void)fputc('\n', out);
 }
 
-/* A source's parts come above it, so that elements flow down the page. */
+/* A source's substreams come above it, so that elements flow down the page. */
 static void print_sheet(FILE *out, const rill_sheet *sheet, int indent) {
-    for (size_t i = 0; i < sheet->part_count; i++)
-        print_sheet(out, sheet->parts[i], indent + PART_INDENT);
+    for (size_t i = 0; i < sheet->substream_count; i++)
+        print_sheet(out, sheet->substreams[i], indent + SUBSTREAM_INDENT);
     print_figures(out, sheet->rows[0].meter.time, NONE, sheet->rows[0].meter.out, indent);
     rill_print_source(out, sheet->pipeline->source);
-    (void)fputs(sheet->more_parts ? ", with its further parts\n" : "\n", out);
+    (void)fputs(sheet->more_substreams ? ", with its further parts\n" : "\n", out);
     for (size_t i = 0; i < sheet->pipeline->stage_count; i++) print_stage(out, sheet, i, indent);
 }
 
 static uint64_t time_in(const rill_sheet *sheet) {
     uint64_t time = 0;
-    for (size_t i = 0; i < sheet->part_count; i++) time += time_in(sheet->parts[i]);
+    for (size_t i = 0; i < sheet->substream_count; i++) time += time_in(sheet->substreams[i]);
     for (size_t i = 0; i <= sheet->pipeline->stage_count; i++) time += sheet->rows[i].meter.time;
     return time;
 }

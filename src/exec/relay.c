@@ -54,7 +54,7 @@ static size_t spooled_bytes(const lane *l) {
 static rill_status spool_pushed(void *context, const rill_batch *batch, bool *enough) {
     lane *const l = context;
     *enough = false;
-    return rill_chain_keep_pushed(&l->chain, &l->spool, batch);
+    return rill_spool_pushed(&l->chain, &l->spool, batch);
 }
 
 static lane new_lane(const relay_reader *r) {
@@ -143,7 +143,7 @@ static void fit_lanes(relay_reader *r) {
 static rill_status start_wave(relay_reader *r) {
     rill_turns *const turns = &r->feed.turns;
     const uint64_t length = r->feed.end - r->feed.begin;
-    const uint32_t lanes = rill_turns_parts(turns, length, r->lane_count);
+    const uint32_t lanes = rill_turns_pieces(turns, length, r->lane_count);
     r->span = rill_least(rill_divide_up(length, lanes), r->longest);
     r->in_wave = (uint32_t)rill_divide_up(length, r->span);
     rill_status status = seat_lanes(r);

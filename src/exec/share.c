@@ -52,16 +52,17 @@ static inline __attribute__((always_inline)) rill_status pour(rill_share *s, voi
     return status;
 }
 
-/* Returns the share's finished part, and starts an empty one after it. */
-static rill_part next_part(rill_share *s) {
-    const rill_part part = s->part;
-    s->part = (rill_part){part.end, part.end, NULL};
-    return part;
+/* Returns the share's finished subtotal, and starts an empty one after it. */
+static rill_subtotal next_subtotal(rill_share *s) {
+    const rill_subtotal subtotal = s->subtotal;
+    s->subtotal = (rill_subtotal){subtotal.end, subtotal.end, NULL};
+    return subtotal;
 }
 
 rill_status rill_share_hand_in(const rill_venture *v, rill_share *s) {
-    const rill_part part = next_part(s);
-    const rill_status status = part.first < part.end ? rill_join_append(&s->done, part) : RILL_OK;
+    const rill_subtotal subtotal = next_subtotal(s);
+    const rill_status status =
+        subtotal.first < subtotal.end ? rill_join_append(&s->done, subtotal) : RILL_OK;
     if (status) return status;
     return v->junction.posts ? rill_junction_take(&v->junction, &s->done)
                              : rill_join_take(&s->kept, &s->done);
@@ -73,21 +74,21 @@ static rill_status pour_in_order(const rill_venture *v, rill_share *s, uint64_t 
     const bool by_leaf = v->collector->merging == RILL_MERGE_BY_LEAF;
     const uint64_t first = by_leaf ? rill_leaf_at(grain, begin) : begin;
     rill_status status = RILL_OK;
-    if (first != s->part.end) {
+    if (first != s->subtotal.end) {
         status = rill_share_hand_in(v, s);
-        s->part.first = s->part.end = first;
+        s->subtotal.first = s->subtotal.end = first;
     }
     if (!status && !by_leaf) {
-        status = pour(s, &s->part.state, begin, end);
+        status = pour(s, &s->subtotal.state, begin, end);
         /* A feed may have cut the range short. */
-        s->part.end = s->chain.reader->end - s->chain.first;
+        s->subtotal.end = s->chain.reader->end - s->chain.first;
         return status;
     }
     while (!status && begin < end && goes_on(s)) {
         const uint64_t cut = rill_least(begin + rill_leaf_length(grain, begin), end);
-        s->part.end++;
-        status = pour(s, &s->part.state, begin, cut);
-        if (!status) status = rill_join_append(&s->done, next_part(s));
+        s->subtotal.end++;
+        status = pour(s, &s->subtotal.state, begin, cut);
+        if (!status) status = rill_join_append(&s->done, next_subtotal(s));
         begin = rill_chain_over(&s->chain) ? end : cut;
     }
     return status;
@@ -100,13 +101,13 @@ rill_status rill_share_pour(rill_venture *v, rill_share *s, rill_job *job, uint6
     s->job = job;
     switch (v->collector->merging) {
     case RILL_MERGE_SHARED: status = pour(s, &v->state, begin, end); break;
-    case RILL_MERGE_ANY_ORDER: status = pour(s, &s->part.state, begin, end); break;
+    case RILL_MERGE_ANY_ORDER: status = pour(s, &s->subtotal.state, begin, end); break;
     default: status = pour_in_order(v, s, begin, end); break;
     }
     if (status && !worker->satisfied) {
         /* The worker may go on to earlier runs, and a failed state is fit only to be freed. */
-        rill_state_free(v->collector, s->part.state);
-        s->part.state = NULL;
+        rill_state_free(v->collector, s->subtotal.state);
+        s->subtotal.state = NULL;
     }
     worker->satisfied = false;
     worker->run_end = rill_most(s->chain.reader->next - s->chain.first, begin);
@@ -124,12 +125,12 @@ static rill_status take_states(rill_share *s, rill_share *other) {
     const rill_collector *const c = s->kept.collector;
     if (other->failure.status) return rill_failure_report(&other->failure);
     return c->merging < RILL_MERGE_IN_ORDER
-               ? rill_state_absorb(c, &s->part.state, &other->part.state)
+               ? rill_state_absorb(c, &s->subtotal.state, &other->subtotal.state)
                : rill_join_take(&s->kept, &other->kept);
 }
 
 static void free_states(rill_share *s) {
-    rill_state_free(s->kept.collector, s->part.state);
+    rill_state_free(s->kept.collector, s->subtotal.state);
     rill_join_free(&s->done);
     rill_join_free(&s->kept);
     if (s->failure.status) rill_failure_clear(&s->failure);

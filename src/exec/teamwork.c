@@ -4,6 +4,7 @@
 
 #include "base/mix.h"
 #include "exec/drive.h"
+#include "exec/kinship.h"
 #include "exec/meeting.h"
 
 #include <omp.h>
@@ -54,9 +55,9 @@ static void merge(rill_attendee *left, rill_attendee *right) {
 }
 
 static void copy_outputs(const member *from, const member *to) {
-    for (size_t i = 0; i < RILL_LENGTH(from->errand->outputs.parts); i++) {
-        const rill_result_place source = from->errand->outputs.parts[i];
-        void *const target = to->errand->outputs.parts[i].at;
+    for (size_t i = 0; i < RILL_LENGTH(from->errand->outputs.results); i++) {
+        const rill_result_place source = from->errand->outputs.results[i];
+        void *const target = to->errand->outputs.results[i].at;
         if (target != source.at && source.size) memcpy(target, source.at, source.size);
     }
 }
@@ -157,8 +158,8 @@ static uint64_t digest_of(const rill_pipeline *p, const rill_errand *e, bool in_
     digest = rill_mix(digest, p->settings.grain << 1 | in_blocks);
     digest = rill_mix(digest, (uintptr_t)e->ending);
     digest = rill_mix(digest, c ? rill_collector_digest(c) : 0);
-    for (size_t i = 0; i < RILL_LENGTH(e->outputs.parts); i++)
-        digest = rill_mix(digest, e->outputs.parts[i].size);
+    for (size_t i = 0; i < RILL_LENGTH(e->outputs.results); i++)
+        digest = rill_mix(digest, e->outputs.results[i].size);
     return digest;
 }
 

@@ -11,17 +11,17 @@ typedef struct rill_result_place {
 
 /* Where a terminal's result goes on this thread. A place that the threads share is written once. */
 typedef struct rill_outputs {
-    rill_result_place parts[2];
+    rill_result_place results[2];
     bool after_failure; /* they are handed round even if the run fails */
-    /* Optional. Adds or writes the first part to `sum`. */
-    void (*add)(void *sum, const void *part);
+    /* Optional. Adds or writes the first result to `sum`. */
+    void (*add)(void *sum, const void *result);
     void *sum;
 } rill_outputs;
 
 /* The last step of a run that has ended with `status`. */
 static inline void rill_outputs_add(const rill_outputs *outputs, rill_status status) {
     if (outputs->add && (!status || outputs->after_failure))
-        outputs->add(outputs->sum, outputs->parts[0].at);
+        outputs->add(outputs->sum, outputs->results[0].at);
 }
 
 /* What a thread's terminal is to do: run into a bound collector, or else call `ending`. */

@@ -4,7 +4,7 @@ enum {
     TIME_ALONE = 50000,   /* before the first shared turn */
     SOUND_SAMPLE = 10000, /* less time alone may be mostly the cost of starting */
     LEAST_GAIN = 12000,   /* that a shared turn must promise for each thread that it may wake */
-    LEAST_PART = 5000,
+    LEAST_PIECE = 5000,
     TURN_TIME = 16000, /* alone */
     LONGEST_TURN = 1 << 16,
     GROWTH = 8,
@@ -115,9 +115,9 @@ uint64_t rill_turns_begin(rill_turns *t, uint64_t done, uint64_t wide) {
     return length > RILL_BATCH_MAX ? length - (done + length) % RILL_BATCH_MAX : length;
 }
 
-uint32_t rill_turns_parts(const rill_turns *t, uint64_t indexes, uint32_t most) {
-    const uint32_t parts = (uint32_t)rill_most(rill_least(indexes, most), 1);
-    if (t->always) return parts;
-    const double worth = time_alone(t, indexes) / LEAST_PART + 1;
-    return worth < parts ? (uint32_t)worth : parts;
+uint32_t rill_turns_pieces(const rill_turns *t, uint64_t indexes, uint32_t most) {
+    const uint32_t pieces = (uint32_t)rill_most(rill_least(indexes, most), 1);
+    if (t->always) return pieces;
+    const double worth = time_alone(t, indexes) / LEAST_PIECE + 1;
+    return worth < pieces ? (uint32_t)worth : pieces;
 }

@@ -44,8 +44,8 @@ void rill_turns_end(rill_turns *t, uint64_t indexes);
 /* Starts a turn after `done` indexes, and returns its length, which is `wide` if it is shared. */
 uint64_t rill_turns_begin(rill_turns *t, uint64_t done, uint64_t wide);
 
-/* Into how many parts, from 1 to `most`, a shared turn of so many indexes is worth cutting. */
-uint32_t rill_turns_parts(const rill_turns *t, uint64_t indexes, uint32_t most);
+/* Into how many pieces, from 1 to `most`, a shared turn of so many indexes is worth cutting. */
+uint32_t rill_turns_pieces(const rill_turns *t, uint64_t indexes, uint32_t most);
 
 /* The watch runs during the work that could be shared, and is stopped when a turn ends. */
 static inline void rill_watch_start(rill_turns *t) {

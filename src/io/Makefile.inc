@@ -2,19 +2,19 @@ libcore_la_SOURCES += \
     %D%/axes.c %D%/axes.h \
     %D%/catalog.c %D%/catalog.h \
     %D%/cf.c %D%/cf.h \
-    %D%/decode.c %D%/decode.h \
+    %D%/unpack.c %D%/unpack.h \
     %D%/stamp.h \
     %D%/descriptor.c %D%/descriptor.h \
     %D%/dtype.c %D%/dtype.h \
     %D%/files.c \
     %D%/format.h \
-    %D%/gather.c %D%/gather.h \
+    %D%/strided_read.c %D%/strided_read.h \
     %D%/literal.c %D%/literal.h \
     %D%/lock.c \
     %D%/npy.c %D%/npy.h \
     %D%/npy_descr.c %D%/npy_descr.h \
     %D%/npy_format.c \
-    %D%/part.c %D%/part.h \
+    %D%/excerpt.c %D%/excerpt.h \
     %D%/paths.h \
     %D%/pick.c \
     %D%/raw_format.c \

@@ -11,7 +11,7 @@
 typedef struct joining {
     rill_dataset_options options;
     rill_slice slice;
-    rill_part *parts; /* one for each file that has the dataset */
+    rill_excerpt *excerpts; /* one for each file that has the dataset */
     size_t count;
     rill_failure absence; /* of the first file that has not */
 } joining;
@@ -26,8 +26,8 @@ static rill_status start(joining *j, const rill_dataset_options *options) {
 }
 
 static rill_status add(joining *j, const rill_dataset *dataset) {
-    return rill_part_make(&j->parts[j->count++], (const rill_entry *)dataset,
-                          j->options.slice ? &j->slice : NULL, &j->options);
+    return rill_excerpt_make(&j->excerpts[j->count++], (const rill_entry *)dataset,
+                             j->options.slice ? &j->slice : NULL, &j->options);
 }
 
 static rill_status pass_over(joining *j, rill_catalog *catalog) {
@@ -52,13 +52,13 @@ static rill_status add_file(joining *j, const char *path, size_t number) {
     return status;
 }
 
-static uint32_t kind_bit(const rill_part *part) {
-    return part->holds_any ? 1U << part->cf.result : 0;
+static uint32_t kind_bit(const rill_excerpt *excerpt) {
+    return excerpt->holds_any ? 1U << excerpt->cf.result : 0;
 }
 
 /* Kinds that have nothing in common always include two that have not. */
-static rill_status fail_to_mix(const joining *j, const rill_part *last) {
-    const rill_part *other = j->parts;
+static rill_status fail_to_mix(const joining *j, const rill_excerpt *last) {
+    const rill_excerpt *other = j->excerpts;
     while (other < last && rill_common_kind(kind_bit(other) | kind_bit(last)) != RILL_RECORD)
         other++;
     return rill_fail(RILL_ERR_TYPE, "%s holds %s and %s holds %s, and no type holds both exactly",
@@ -73,44 +73,44 @@ static rill_status join(joining *j, rill_kind *kind) {
     uint64_t extent = 0;
     uint64_t span = j->options.first_position;
     uint32_t kinds = least == RILL_RECORD ? 0 : 1U << least;
-    *kind = kinds ? least : j->parts[0].cf.result;
-    for (rill_part *part = j->parts; part < j->parts + j->count; part++) {
-        if (rill_add_saturating(span, part->span) > RILL_MAX_EXTENT)
+    *kind = kinds ? least : j->excerpts[0].cf.result;
+    for (rill_excerpt *excerpt = j->excerpts; excerpt < j->excerpts + j->count; excerpt++) {
+        if (rill_add_saturating(span, excerpt->span) > RILL_MAX_EXTENT)
             return rill_fail(RILL_ERR_LIMIT, "%s: brings the total to 2^63 elements or more",
-                             part->path);
-        part->first = extent;
-        part->position = span;
-        extent += part->count;
-        span += part->span;
-        if (!(kind_bit(part) & ~kinds)) continue;
-        kinds |= kind_bit(part);
+                             excerpt->path);
+        excerpt->first = extent;
+        excerpt->position = span;
+        extent += excerpt->count;
+        span += excerpt->span;
+        if (!(kind_bit(excerpt) & ~kinds)) continue;
+        kinds |= kind_bit(excerpt);
         *kind = rill_common_kind(kinds);
-        if (*kind == RILL_RECORD) return fail_to_mix(j, part);
+        if (*kind == RILL_RECORD) return fail_to_mix(j, excerpt);
     }
     return RILL_OK;
 }
 
-/* Whether the highest position that is read from a part is past the indexes so far. */
-static bool leaves_gaps(const rill_part *part) {
-    uint64_t highest = part->position + part->origin.element;
-    for (uint32_t k = 0; k < part->rank; k++)
-        if (part->axis[k].step <= INT64_MAX)
-            highest += (part->axis[k].extent - 1) * part->axis[k].step;
-    return part->count && highest >= part->first + part->count;
+/* Whether the highest position that is read from an excerpt is past the indexes so far. */
+static bool leaves_gaps(const rill_excerpt *excerpt) {
+    uint64_t highest = excerpt->position + excerpt->origin.element;
+    for (uint32_t k = 0; k < excerpt->rank; k++)
+        if (excerpt->axis[k].step <= INT64_MAX)
+            highest += (excerpt->axis[k].extent - 1) * excerpt->axis[k].step;
+    return excerpt->count && highest >= excerpt->first + excerpt->count;
 }
 
-/* The source takes the parts. */
+/* The source takes the excerpts. */
 static rill_stream stream_of(const joining *j, rill_file_source *source) {
     const rill_dataset_options *const o = &j->options;
     bool masks = false;
-    source->parts = j->parts;
-    source->part_count = j->count;
+    source->excerpts = j->excerpts;
+    source->excerpt_count = j->count;
     source->base.stored = true;
-    for (const rill_part *part = j->parts; part < j->parts + j->count; part++) {
-        source->base.position_span = part->position + part->span;
-        source->base.leaves_gaps |= leaves_gaps(part);
-        masks |= part->cf.valid_count && rill_is_integer(source->base.type.kind);
-        if (o->applied) *o->applied |= part->cf.applied;
+    for (const rill_excerpt *excerpt = j->excerpts; excerpt < j->excerpts + j->count; excerpt++) {
+        source->base.position_span = excerpt->position + excerpt->span;
+        source->base.leaves_gaps |= leaves_gaps(excerpt);
+        masks |= excerpt->cf.valid_count && rill_is_integer(source->base.type.kind);
+        if (o->applied) *o->applied |= excerpt->cf.applied;
     }
     source->base.masks = masks;
     rill_stream s = rill_stream_from(&source->base);
@@ -125,12 +125,12 @@ static rill_stream finish(joining *j, rill_status status) {
     if (!status) status = j->count ? join(j, &kind) : rill_failure_report(&j->absence);
     rill_failure_clear(&j->absence);
     if (!status && j->count) {
-        const rill_part *const last = &j->parts[j->count - 1];
+        const rill_excerpt *const last = &j->excerpts[j->count - 1];
         source = rill_source_new(sizeof *source, &rill_file_source_ops, rill_numeric_type(kind),
                                  RILL_FLAGS_ARRAY, last->first + last->count);
     }
     if (source) return stream_of(j, source);
-    rill_parts_free(j->parts, j->count);
+    rill_excerpts_free(j->excerpts, j->count);
     return rill_stream_failed(status ? status : RILL_ERR_NO_MEMORY);
 }
 
@@ -139,7 +139,7 @@ rill_stream rill_of_datasets(const char *const *paths, size_t n,
     joining j = {0};
     rill_status status = rill_paths_check(paths, n);
     if (!status) status = start(&j, options);
-    if (!status && !(j.parts = rill_calloc(n, sizeof *j.parts))) status = RILL_ERR_NO_MEMORY;
+    if (!status && !(j.excerpts = rill_calloc(n, sizeof *j.excerpts))) status = RILL_ERR_NO_MEMORY;
     for (size_t i = 0; i < n && !status; i++) status = add_file(&j, paths[i], i);
     return finish(&j, status);
 }
@@ -148,7 +148,7 @@ rill_stream rill_of_dataset(const rill_dataset *dataset, const rill_dataset_opti
     if (!dataset) return rill_stream_failed(rill_fail(RILL_ERR_ARGUMENT, "the dataset is null"));
     joining j = {0};
     rill_status status = start(&j, options);
-    if (!status && !(j.parts = rill_calloc(1, sizeof *j.parts))) status = RILL_ERR_NO_MEMORY;
+    if (!status && !(j.excerpts = rill_calloc(1, sizeof *j.excerpts))) status = RILL_ERR_NO_MEMORY;
     return finish(&j, status ? status : add(&j, dataset));
 }
 

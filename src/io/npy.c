@@ -79,7 +79,7 @@ static void parse_dictionary(rill_literal *in, const char *field, header *out) {
 }
 
 static rill_status parse(const uint8_t *bytes, size_t n, const char *field, bool numbers,
-                         rill_field_lister lister, rill_file_layout *out) {
+                         rill_field_lister lister, rill_npy_values *out) {
     size_t size = 0;
     rill_status status = rill_npy_header_size(bytes, n, &size);
     if (status != RILL_OK) return status;
@@ -100,17 +100,17 @@ static rill_status parse(const uint8_t *bytes, size_t n, const char *field, bool
     if (rill_most(data_bytes, h.descr.item_size) > INT64_MAX)
         return rill_fail(RILL_ERR_LIMIT, "its header declares 2^63 bytes or more");
 
-    *out = (rill_file_layout){h.descr.dtype, size + h.descr.offset, data_bytes, h.descr.axes,
-                              h.descr.others};
+    *out = (rill_npy_values){h.descr.dtype, size + h.descr.offset, data_bytes, h.descr.axes,
+                             h.descr.others};
     return RILL_OK;
 }
 
 rill_status rill_npy_parse(const uint8_t *bytes, size_t n, const char *field,
-                           rill_file_layout *out) {
+                           rill_npy_values *out) {
     return parse(bytes, n, field, true, (rill_field_lister){0}, out);
 }
 
 rill_status rill_npy_describe(const uint8_t *bytes, size_t n, const char *field,
-                              rill_field_lister lister, rill_file_layout *out) {
+                              rill_field_lister lister, rill_npy_values *out) {
     return parse(bytes, n, field, field, lister, out);
 }

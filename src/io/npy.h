@@ -7,13 +7,13 @@
 #include "io/npy_descr.h"
 
 /* The values to stream from one file. */
-typedef struct rill_file_layout {
+typedef struct rill_npy_values {
     rill_dtype dtype;
     uint64_t offset;     /* of the first value in the file */
     uint64_t data_bytes; /* of the whole array, other fields included */
     rill_axes axes;      /* in logical order, without steps */
     bool other_fields;   /* than those of numbers */
-} rill_file_layout;
+} rill_npy_values;
 
 bool rill_is_npy(const uint8_t *bytes, size_t n);
 
@@ -21,11 +21,10 @@ bool rill_is_npy(const uint8_t *bytes, size_t n);
 rill_status rill_npy_header_size(const uint8_t *bytes, size_t n, size_t *out);
 
 /* Parses the first n bytes of a file. `field` may be null. */
-rill_status rill_npy_parse(const uint8_t *bytes, size_t n, const char *field,
-                           rill_file_layout *out);
+rill_status rill_npy_parse(const uint8_t *bytes, size_t n, const char *field, rill_npy_values *out);
 
 /* The same, but without a field the array may hold anything. Records have a zeroed dtype. */
 rill_status rill_npy_describe(const uint8_t *bytes, size_t n, const char *field,
-                              rill_field_lister lister, rill_file_layout *out);
+                              rill_field_lister lister, rill_npy_values *out);
 
 #endif

@@ -43,7 +43,7 @@ static rill_status describe(void *file, const char *name, const char *field, ril
     rill_probe *const probe = npy->probe;
     if (*name) return RILL_OK;
     fields found = {.probe = probe};
-    rill_file_layout layout;
+    rill_npy_values layout;
     const rill_status status = rill_npy_describe(npy->header, npy->size, field,
                                                  (rill_field_lister){add_field, &found}, &layout);
     if (status) return status;
@@ -67,7 +67,7 @@ static rill_status describe(void *file, const char *name, const char *field, ril
 }
 
 static rill_status check_size(const rill_probe *file, uint64_t header_size,
-                              const rill_file_layout *layout) {
+                              const rill_npy_values *layout) {
     const uint64_t present = file->stamp.size - header_size;
     const uint64_t declared = layout->data_bytes;
     if (present == declared) return RILL_OK;
@@ -98,7 +98,7 @@ static rill_status check_size(const rill_probe *file, uint64_t header_size,
 
 static rill_status locate(void *file, const rill_entry *entry, rill_storage *out) {
     const npy_file *const npy = file;
-    rill_file_layout layout;
+    rill_npy_values layout;
     const rill_status status = rill_npy_parse(npy->header, npy->size, entry->own, &layout);
     if (status) return status;
     out->dtype = layout.dtype;

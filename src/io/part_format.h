@@ -2,8 +2,8 @@
 #ifndef RILL_IO_PART_FORMAT_H
 #define RILL_IO_PART_FORMAT_H
 
-#include "pipeline/codec.h"
 #include "pipeline/pipeline.h"
+#include "saved/codec.h"
 
 #include <rill/partial.h>
 

@@ -3,9 +3,9 @@
 #include "base/fpenv.h"
 #include "base/memory.h"
 #include "base/type.h"
+#include "containers/array.h"
 #include "exec/join.h"
 #include "io/together.h"
-#include "pipeline/array.h"
 
 #include <string.h>
 

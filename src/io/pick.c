@@ -7,7 +7,7 @@
 /* A dataset counts only if the file has none of an earlier role. */
 typedef enum role { DATA, AUXILIARY, COORDINATE } role;
 
-static const char *last_part(const char *path, const char *end) {
+static const char *last_name(const char *path, const char *end) {
     const char *const slash = memrchr(path, '/', (size_t)(end - path));
     return slash ? slash + 1 : path;
 }
@@ -16,7 +16,7 @@ static const char *last_part(const char *path, const char *end) {
 static bool mentions(const char *words, const char *name) {
     for (const char *end = words; *(words = end + strspn(end, " :"));) {
         end = words + strcspn(words, " :");
-        const char *const last = last_part(words, end);
+        const char *const last = last_name(words, end);
         if (strlen(name) == (size_t)(end - last) && !strncmp(last, name, strlen(name))) return true;
     }
     return false;
@@ -27,7 +27,7 @@ static role role_of(const rill_catalog *c, const rill_dataset *d) {
                                              "coordinates"};
     const char *const coordinate = d->rank ? d->dimensions[0].coordinate : NULL;
     if (coordinate && strcmp(coordinate, d->name) == 0) return COORDINATE;
-    const char *const name = last_part(d->name, d->name + strlen(d->name));
+    const char *const name = last_name(d->name, d->name + strlen(d->name));
     for (size_t i = 0; i < c->count; i++)
         for (size_t k = 0; c->all[i] != d && k < RILL_LENGTH(references); k++) {
             const rill_attribute *const a = rill_dataset_attribute(c->all[i], references[k]);

@@ -1,14 +1,14 @@
-/* A reader walks one part at a time, in logical order or, when order cannot matter, in storage
+/* A reader walks one excerpt at a time, in logical order or, when order cannot matter, in storage
  * order. It loads a tile of consecutive elements of that walk, or borrows one from the
- * shelf if the part is chunked, and lends batches from it. */
+ * shelf if the excerpt is chunked, and lends batches from it. */
 #include "io/reader.h"
 
 #include "base/arith.h"
 #include "base/error.h"
 #include "base/memory.h"
-#include "io/decode.h"
 #include "io/descriptor.h"
-#include "io/gather.h"
+#include "io/strided_read.h"
+#include "io/unpack.h"
 
 #include <string.h>
 
@@ -21,11 +21,12 @@
 
 typedef struct file_reader {
     rill_reader base;
-    const rill_part *part; /* the file that is open, if not null */
-    rill_gather file;
-    rill_decoder decoder;
+    const rill_excerpt *excerpt; /* the file that is open, if not null */
+    rill_strided_file file;
+    rill_unpacker unpacker;
     rill_borrower borrower;
-    /* The axes of the part, or of its shelved tile, as they are walked. The steps give positions.
+    /* The axes of the excerpt, or of its shelved tile, as they are walked. The steps give
+     * positions.
      */
     rill_axes order;
     rill_axes walk;     /* the same, simplified; the steps give indexes */
@@ -33,7 +34,7 @@ typedef struct file_reader {
     uint64_t *offsets;  /* of a batch, if positions are wanted */
     uint8_t *own_tile;
     const uint8_t *tile;
-    uint64_t tile_first; /* an index in the part */
+    uint64_t tile_first; /* an index in the excerpt */
     uint64_t tile_count;
 } file_reader;
 
@@ -41,23 +42,23 @@ static const rill_file_source *source_of(const file_reader *r) {
     return (const rill_file_source *)r->base.source;
 }
 
-static bool transposes(const rill_file_source *source, const rill_part *part) {
-    return part->transposed && !source->demand.any_order;
+static bool transposes(const rill_file_source *source, const rill_excerpt *excerpt) {
+    return excerpt->transposed && !source->demand.any_order;
 }
 
-static size_t tile_size_for(const rill_file_source *source, const rill_part *part) {
-    return rill_least(part->count * part->dtype.size,
-                      transposes(source, part) ? TRANSPOSING_TILE : RILL_PIECE);
+static size_t tile_size_for(const rill_file_source *source, const rill_excerpt *excerpt) {
+    return rill_least(excerpt->count * excerpt->dtype.size,
+                      transposes(source, excerpt) ? TRANSPOSING_TILE : RILL_PIECE);
 }
 
 static rill_status prepare(rill_source *source, rill_demand demand) {
     rill_file_source *const files = (rill_file_source *)source;
     files->demand = demand;
     source->rising = demand.any_order;
-    for (const rill_part *p = files->parts; p < files->parts + files->part_count; p++) {
+    for (const rill_excerpt *p = files->excerpts; p < files->excerpts + files->excerpt_count; p++) {
         source->rising &= !p->transposed;
         if (!p->chunked) continue;
-        rill_lattice_choose(p->chunked->axis, p->rank, p->dtype.size, demand.any_order);
+        rill_choose_file_tiles(p->chunked->axis, p->rank, p->dtype.size, demand.any_order);
         if (!files->shelf && !(files->shelf = rill_shelf_new())) return RILL_ERR_NO_MEMORY;
     }
     return RILL_OK;
@@ -68,7 +69,8 @@ static rill_status open_reader(rill_reader *reader) {
     const rill_file_source *source = source_of(r);
     bool scattered = false;
     size_t tile = 0;
-    for (const rill_part *p = source->parts; p < source->parts + source->part_count; p++) {
+    for (const rill_excerpt *p = source->excerpts; p < source->excerpts + source->excerpt_count;
+         p++) {
         if (p->chunked) continue;
         tile = rill_most(tile, tile_size_for(source, p));
         scattered = scattered || p->rank > 1 || (p->rank && p->axis[0].stride != p->dtype.size);
@@ -78,12 +80,12 @@ static rill_status open_reader(rill_reader *reader) {
     const size_t batch = most * sizeof(double);
     const size_t window = scattered ? RILL_PIECE : 0;
     uint8_t *const block = rill_arena_alloc(
-        &reader->worker->arena, 3 * batch + 2 * most + window + tile + RILL_DECODE_SLACK, 1,
+        &reader->worker->arena, 3 * batch + 2 * most + window + tile + RILL_UNPACK_SLACK, 1,
         RILL_CACHE_LINE);
     if (!block) return RILL_ERR_NO_MEMORY;
     uint8_t *const masks = block + 3 * batch;
-    r->decoder =
-        (rill_decoder){{block, block + batch}, {masks, masks + most}, source->base.type.kind};
+    r->unpacker =
+        (rill_unpacker){{block, block + batch}, {masks, masks + most}, source->base.type.kind};
     if (source->demand.positions) r->offsets = (void *)(block + 2 * batch);
     r->file.window = masks + 2 * most;
     r->own_tile = r->file.window + window;
@@ -93,8 +95,8 @@ static rill_status open_reader(rill_reader *reader) {
 
 static void leave(file_reader *r) {
     rill_shelf_leave_file(&r->borrower);
-    if (r->part) rill_file_close(&r->file.fd);
-    r->part = NULL;
+    if (r->excerpt) rill_file_close(&r->file.fd);
+    r->excerpt = NULL;
 }
 
 static void close_reader(rill_reader *reader) {
@@ -102,38 +104,38 @@ static void close_reader(rill_reader *reader) {
     rill_borrower_free(&((file_reader *)reader)->borrower);
 }
 
-/* The last part that starts at or before the index, which passes over those without elements. */
-static const rill_part *part_at(const rill_file_source *source, uint64_t index) {
+/* The last excerpt that starts at or before the index, which passes over those without elements. */
+static const rill_excerpt *excerpt_at(const rill_file_source *source, uint64_t index) {
     size_t low = 0;
-    for (size_t high = source->part_count; high - low > 1;) {
+    for (size_t high = source->excerpt_count; high - low > 1;) {
         const size_t middle = low + (high - low) / 2;
-        if (source->parts[middle].first <= index)
+        if (source->excerpts[middle].first <= index)
             low = middle;
         else
             high = middle;
     }
-    return &source->parts[low];
+    return &source->excerpts[low];
 }
 
-static rill_status enter(file_reader *r, const rill_part *part) {
+static rill_status enter(file_reader *r, const rill_excerpt *excerpt) {
     leave(r);
     const rill_status status =
-        rill_file_reopen(part->path, &r->file.fd, part->in_flux ? NULL : &part->stamp);
+        rill_file_reopen(excerpt->path, &r->file.fd, excerpt->in_flux ? NULL : &excerpt->stamp);
     if (status != RILL_OK) return status;
-    r->part = part;
-    r->file.value_size = part->dtype.size;
+    r->excerpt = excerpt;
+    r->file.value_size = excerpt->dtype.size;
     r->tile_count = 0;
-    if (part->chunked) return RILL_OK;
-    r->order.rank = part->rank;
-    memcpy(r->order.axis, part->axis, part->rank * sizeof(rill_axis));
-    r->origin = part->origin;
+    if (excerpt->chunked) return RILL_OK;
+    r->order.rank = excerpt->rank;
+    memcpy(r->order.axis, excerpt->axis, excerpt->rank * sizeof(rill_axis));
+    r->origin = excerpt->origin;
     if (source_of(r)->demand.any_order) {
         rill_axes_face_forward(&r->order, &r->origin);
         (void)rill_axes_sort(&r->order);
     }
     r->walk = r->order;
     rill_axes_number(&r->walk);
-    rill_axes_simplify(&r->walk, part->dtype.size);
+    rill_axes_simplify(&r->walk, excerpt->dtype.size);
     return RILL_OK;
 }
 
@@ -142,17 +144,17 @@ static rill_status enter(file_reader *r, const rill_part *part) {
 static uint64_t tile_budget(const file_reader *r) {
     const size_t size = r->file.value_size;
     uint64_t wanted = rill_most(r->base.end - r->base.next, SMALLEST_TILE / size);
-    if (transposes(source_of(r), r->part)) wanted = rill_most(wanted, 2 * r->tile_count);
-    return rill_least(wanted, tile_size_for(source_of(r), r->part) / size);
+    if (transposes(source_of(r), r->excerpt)) wanted = rill_most(wanted, 2 * r->tile_count);
+    return rill_least(wanted, tile_size_for(source_of(r), r->excerpt) / size);
 }
 
 /* A file that is saved again in place reads as a mixture of old and new. One look after the last
  * read of a range, or of the file, vouches for all reads before it. Ahead of a short circuit, any
  * read may be the last. */
 static rill_status check_unchanged(const file_reader *r, uint64_t tile_end) {
-    const bool last = source_of(r)->demand.short_circuit || tile_end == r->part->count ||
-                      r->part->first + tile_end >= r->base.end;
-    return last && !r->part->in_flux ? rill_file_check(r->file.fd, &r->part->stamp) : RILL_OK;
+    const bool last = source_of(r)->demand.short_circuit || tile_end == r->excerpt->count ||
+                      r->excerpt->first + tile_end >= r->base.end;
+    return last && !r->excerpt->in_flux ? rill_file_check(r->file.fd, &r->excerpt->stamp) : RILL_OK;
 }
 
 /* A tile is a box: a range of the first axis whose rows fit the budget, and all of those after. */
@@ -161,8 +163,8 @@ static rill_status load_tile(file_reader *r, uint64_t index) {
     uint32_t k = 0;
     while (r->walk.axis[k].step > budget) k++;
     const rill_axis *cut = &r->walk.axis[k];
-    rill_cursor corner;
-    rill_cursor_seek(&corner, r->walk.axis, k + 1, index / cut->step);
+    rill_odometer corner;
+    rill_odometer_seek(&corner, r->walk.axis, k + 1, index / cut->step);
 
     rill_axes box;
     box.rank = r->walk.rank - k;
@@ -170,29 +172,30 @@ static rill_status load_tile(file_reader *r, uint64_t index) {
     const uint64_t rows = rill_least(budget / cut->step, cut->extent - corner.index[k]);
     box.axis[0].extent = rows;
     rill_status status =
-        rill_gather_box(&r->file, r->origin.offset + corner.offset, &box, r->own_tile);
+        rill_read_strided(&r->file, r->origin.offset + corner.offset, &box, r->own_tile);
     if (status == RILL_OK) status = check_unchanged(r, corner.element + rows * cut->step);
     r->tile_first = corner.element;
     r->tile_count = status == RILL_OK ? rows * cut->step : 0;
     r->tile = r->own_tile;
-    memset(r->own_tile + r->tile_count * r->file.value_size, 0, RILL_DECODE_SLACK);
+    memset(r->own_tile + r->tile_count * r->file.value_size, 0, RILL_UNPACK_SLACK);
     return status;
 }
 
 static rill_status borrow_tile(file_reader *r, uint64_t index) {
-    const rill_part *const part = r->part;
+    const rill_excerpt *const excerpt = r->excerpt;
     r->tile_count = 0;
-    const rill_status status = rill_shelf_borrow(&r->borrower, part, r->file.fd, index);
+    const rill_status status = rill_shelf_borrow(&r->borrower, excerpt, r->file.fd, index);
     if (status) return status;
     const rill_block *const box = &r->borrower.tile->box;
     r->tile = r->borrower.tile->data;
     r->tile_first = box->first;
     r->tile_count = box->count;
-    r->origin = part->origin;
-    r->order.rank = part->rank;
-    for (uint32_t k = 0; k < part->rank; k++) {
-        r->order.axis[k] = (rill_axis){.extent = box->axis[k].length, .step = part->axis[k].step};
-        r->origin.element += box->axis[k].begin * part->axis[k].step;
+    r->origin = excerpt->origin;
+    r->order.rank = excerpt->rank;
+    for (uint32_t k = 0; k < excerpt->rank; k++) {
+        r->order.axis[k] =
+            (rill_axis){.extent = box->axis[k].length, .step = excerpt->axis[k].step};
+        r->origin.element += box->axis[k].begin * excerpt->axis[k].step;
     }
     rill_axes_simplify(&r->order, 0);
     return RILL_OK;
@@ -203,8 +206,8 @@ static void list_positions(const file_reader *r, uint64_t index, uint64_t *restr
     const rill_axes *order = &r->order;
     const uint32_t outer = order->rank - 1;
     const rill_axis line = order->axis[outer];
-    rill_cursor at;
-    rill_cursor_seek(&at, order->axis, outer, index / line.extent);
+    rill_odometer at;
+    rill_odometer_seek(&at, order->axis, outer, index / line.extent);
     for (uint64_t start = index % line.extent; n > 0; start = 0) {
         const size_t run = rill_least(n, line.extent - start);
         const uint64_t first = r->origin.element + at.element + start * line.step;
@@ -212,7 +215,7 @@ static void list_positions(const file_reader *r, uint64_t index, uint64_t *restr
         for (size_t i = 0; i < run; i++) out[i] = first + i * line.step;
         out += run;
         n -= run;
-        (void)rill_cursor_next(&at, order->axis, outer);
+        (void)rill_odometer_next(&at, order->axis, outer);
     }
 }
 
@@ -220,12 +223,12 @@ static void list_positions(const file_reader *r, uint64_t index, uint64_t *restr
 static void locate(const file_reader *r, uint64_t index, rill_batch *batch) {
     const uint32_t outer = r->order.rank - 1;
     const rill_axis line = r->order.axis[outer];
-    batch->position = r->part->position;
+    batch->position = r->excerpt->position;
     if (rill_axes_consecutive(&r->order)) {
         batch->position += r->origin.element + index;
     } else if (line.step == 1 && line.extent >= LONG_RUN) {
-        rill_cursor at;
-        rill_cursor_seek(&at, r->order.axis, r->order.rank, index);
+        rill_odometer at;
+        rill_odometer_seek(&at, r->order.axis, r->order.rank, index);
         batch->position += r->origin.element + at.element;
         batch->count = rill_least(batch->count, line.extent - at.index[outer]);
     } else {
@@ -236,46 +239,46 @@ static void locate(const file_reader *r, uint64_t index, rill_batch *batch) {
 
 static rill_status advance(rill_reader *reader, size_t most, rill_batch *batch) {
     file_reader *r = (file_reader *)reader;
-    const rill_part *part = r->part;
+    const rill_excerpt *excerpt = r->excerpt;
     rill_status status = RILL_OK;
     /* An index below the start wraps around, so one comparison tests both ends. */
-    if (!part || reader->next - part->first >= part->count) {
-        part = part_at(source_of(r), reader->next);
-        status = enter(r, part);
+    if (!excerpt || reader->next - excerpt->first >= excerpt->count) {
+        excerpt = excerpt_at(source_of(r), reader->next);
+        status = enter(r, excerpt);
     }
-    const uint64_t index = reader->next - part->first;
+    const uint64_t index = reader->next - excerpt->first;
     if (status == RILL_OK && index - r->tile_first >= r->tile_count)
-        status = part->chunked ? borrow_tile(r, index) : load_tile(r, index);
-    if (status != RILL_OK) return rill_fail_within(status, "%s", part->path);
+        status = excerpt->chunked ? borrow_tile(r, index) : load_tile(r, index);
+    if (status != RILL_OK) return rill_fail_within(status, "%s", excerpt->path);
 
     const uint64_t skipped = index - r->tile_first;
     batch->count = rill_least(most, r->tile_count - skipped);
-    if (r->offsets) locate(r, part->chunked ? skipped : index, batch);
-    batch->data = rill_decode(&r->decoder, r->tile + skipped * part->dtype.size, batch->count,
-                              part->dtype, &part->cf, &reader->worker->form.mask);
-    if (part->chunked) r->borrower.read += batch->count;
+    if (r->offsets) locate(r, excerpt->chunked ? skipped : index, batch);
+    batch->data = rill_unpack(&r->unpacker, r->tile + skipped * excerpt->dtype.size, batch->count,
+                              excerpt->dtype, &excerpt->cf, &reader->worker->form.mask);
+    if (excerpt->chunked) r->borrower.read += batch->count;
     reader->next += batch->count;
     return RILL_OK;
 }
 
 /* Workers that shared a tile would wait for each other. */
 static uint64_t seam(const rill_source *source, uint64_t index) {
-    const rill_part *const part = part_at((const rill_file_source *)source, index - 1);
-    if (!part->chunked) return index;
+    const rill_excerpt *const excerpt = excerpt_at((const rill_file_source *)source, index - 1);
+    if (!excerpt->chunked) return index;
     rill_block tile;
-    rill_tile_at(part->chunked->axis, part->rank, index - 1 - part->first, &tile);
-    return part->first + tile.first + tile.count;
+    rill_file_tile_at(excerpt->chunked->axis, excerpt->rank, index - 1 - excerpt->first, &tile);
+    return excerpt->first + tile.first + tile.count;
 }
 
-void rill_parts_free(rill_part *parts, size_t n) {
-    for (size_t i = 0; i < n; i++) rill_part_release(&parts[i]);
-    free(parts);
+void rill_excerpts_free(rill_excerpt *excerpts, size_t n) {
+    for (size_t i = 0; i < n; i++) rill_excerpt_release(&excerpts[i]);
+    free(excerpts);
 }
 
 static void destroy(rill_source *source) {
     rill_file_source *files = (rill_file_source *)source;
     rill_shelf_free(files->shelf);
-    rill_parts_free(files->parts, files->part_count);
+    rill_excerpts_free(files->excerpts, files->excerpt_count);
 }
 
 const rill_source_ops rill_file_source_ops = {

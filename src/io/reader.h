@@ -8,13 +8,13 @@
 typedef struct rill_file_source {
     rill_source base;
     rill_demand demand;
-    rill_part *parts; /* in order of `first` */
-    size_t part_count;
-    rill_shelf *shelf; /* once it is prepared, if any part is chunked */
+    rill_excerpt *excerpts; /* in order of `first` */
+    size_t excerpt_count;
+    rill_shelf *shelf; /* once it is prepared, if any excerpt is chunked */
 } rill_file_source;
 
 extern const rill_source_ops rill_file_source_ops;
 
-void rill_parts_free(rill_part *parts, size_t n);
+void rill_excerpts_free(rill_excerpt *excerpts, size_t n);
 
 #endif

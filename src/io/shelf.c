@@ -2,9 +2,9 @@
 
 #include "base/arith.h"
 #include "base/memory.h"
-#include "io/decode.h"
 #include "io/descriptor.h"
-#include "io/gather.h"
+#include "io/strided_read.h"
+#include "io/unpack.h"
 
 /* Tiles that nobody is reading are given up past this, in case their rest is never wanted. */
 enum { IDLE_BYTES = 64 << 20, IDLE_TILES_A_WORKER = 4 };
@@ -78,16 +78,16 @@ static bool make_room(uint8_t **data, size_t *room, size_t bytes) {
 }
 
 /* Makes the worker's spare an empty tile for that index. */
-static bool ready_spare(rill_borrower *b, const rill_part *part, uint64_t index) {
+static bool ready_spare(rill_borrower *b, const rill_excerpt *excerpt, uint64_t index) {
     if (!b->spare && !(b->spare = rill_calloc(1, sizeof *b->spare))) return false;
     rill_shelved *const tile = b->spare;
-    rill_tile_at(part->chunked->axis, part->rank, index, &tile->box);
-    const size_t bytes = rill_mul_saturating(tile->box.count, part->dtype.size);
-    if (!make_room(&tile->data, &tile->room, rill_add_saturating(bytes, RILL_DECODE_SLACK)))
+    rill_file_tile_at(excerpt->chunked->axis, excerpt->rank, index, &tile->box);
+    const size_t bytes = rill_mul_saturating(tile->box.count, excerpt->dtype.size);
+    if (!make_room(&tile->data, &tile->room, rill_add_saturating(bytes, RILL_UNPACK_SLACK)))
         return false;
-    memset(tile->data + bytes, 0, RILL_DECODE_SLACK);
+    memset(tile->data + bytes, 0, RILL_UNPACK_SLACK);
     rill_failure_clear(&tile->failure);
-    tile->part = part;
+    tile->excerpt = excerpt;
     tile->claimed = tile->loaded = 0;
     tile->unread = tile->box.count;
     return true;
@@ -99,7 +99,7 @@ static rill_shelved *find_or_add(rill_borrower *b) {
     b->shelf->borrowers += !b->counted;
     b->counted = true;
     for (rill_shelved *tile = b->shelf->tiles; tile; tile = tile->next)
-        if (tile->part == wanted->part && tile->box.first == wanted->box.first) return tile;
+        if (tile->excerpt == wanted->excerpt && tile->box.first == wanted->box.first) return tile;
     wanted->next = b->shelf->tiles;
     b->spare = NULL;
     return b->shelf->tiles = wanted;
@@ -109,13 +109,13 @@ static rill_shelved *find_or_add(rill_borrower *b) {
  * Returns the place in the tile of the first. */
 static uint64_t map_patch(const rill_shelved *tile, const rill_block *patch, rill_slice_range *box,
                           rill_axes *axes) {
-    const rill_part *const part = tile->part;
+    const rill_excerpt *const excerpt = tile->excerpt;
     uint64_t place = 0;
-    uint64_t stride = part->dtype.size;
+    uint64_t stride = excerpt->dtype.size;
     uint64_t step = 1;
-    axes->rank = part->rank;
-    for (uint32_t k = part->rank; k--; step *= tile->box.axis[k].length) {
-        const rill_slice_range r = part->chunked->axis[k].slice;
+    axes->rank = excerpt->rank;
+    for (uint32_t k = excerpt->rank; k--; step *= tile->box.axis[k].length) {
+        const rill_slice_range r = excerpt->chunked->axis[k].slice;
         const uint64_t length = patch->axis[k].length;
         const uint64_t lowest = patch->axis[k].begin + (r.step < 0 ? length - 1 : 0);
         box[k] = (rill_slice_range){r.start + lowest * (uint64_t)r.step, imaxabs(r.step), length};
@@ -123,14 +123,14 @@ static uint64_t map_patch(const rill_shelved *tile, const rill_block *patch, ril
         place += (lowest - tile->box.axis[k].begin) * step;
         stride *= length;
     }
-    rill_axes_simplify(axes, part->dtype.size);
+    rill_axes_simplify(axes, excerpt->dtype.size);
     return place;
 }
 
 static rill_status load(rill_borrower *b, int fd, const rill_block *patch) {
-    const rill_part *const part = b->tile->part;
-    const rill_chunked *const chunked = part->chunked;
-    const size_t size = part->dtype.size;
+    const rill_excerpt *const excerpt = b->tile->excerpt;
+    const rill_chunked *const chunked = excerpt->chunked;
+    const size_t size = excerpt->dtype.size;
     rill_slice_range box[RILL_MOST_DIMENSIONS];
     rill_axes axes;
     uint8_t *const to = b->tile->data + map_patch(b->tile, patch, box, &axes) * size;
@@ -138,12 +138,12 @@ static rill_status load(rill_borrower *b, int fd, const rill_block *patch) {
     if (!direct && !make_room(&b->patch, &b->patch_room, patch->count * size))
         return RILL_ERR_NO_MEMORY;
     rill_status status =
-        b->part ? RILL_OK : chunked->ops->open(part->path, fd, chunked->locator, &b->handle);
-    if (!status) b->part = part;
+        b->excerpt ? RILL_OK : chunked->ops->open(excerpt->path, fd, chunked->locator, &b->handle);
+    if (!status) b->excerpt = excerpt;
     if (!status) status = chunked->ops->read(b->handle, box, direct ? to : b->patch);
     if (!status && !direct) rill_copy_box(b->patch, axes.axis, axes.rank, size, to);
     /* Libraries read zeros past the end of a file, and a change explains any other failure too. */
-    const rill_status change = part->in_flux ? RILL_OK : rill_file_check(fd, &part->stamp);
+    const rill_status change = excerpt->in_flux ? RILL_OK : rill_file_check(fd, &excerpt->stamp);
     return change ? change : status;
 }
 
@@ -157,7 +157,7 @@ static rill_status complete(rill_borrower *b, int fd) {
             continue;
         }
         rill_block patch;
-        rill_patch_at(tile->part->chunked->axis, tile->part->rank, &tile->box, tile->claimed,
+        rill_patch_at(tile->excerpt->chunked->axis, tile->excerpt->rank, &tile->box, tile->claimed,
                       &patch);
         tile->claimed += patch.count;
         (void)pthread_mutex_unlock(&shelf->lock);
@@ -170,9 +170,10 @@ static rill_status complete(rill_borrower *b, int fd) {
     return rill_failure_report(&tile->failure);
 }
 
-rill_status rill_shelf_borrow(rill_borrower *b, const rill_part *part, int fd, uint64_t index) {
+rill_status rill_shelf_borrow(rill_borrower *b, const rill_excerpt *excerpt, int fd,
+                              uint64_t index) {
     give_back(b);
-    if (!ready_spare(b, part, index)) return RILL_ERR_NO_MEMORY;
+    if (!ready_spare(b, excerpt, index)) return RILL_ERR_NO_MEMORY;
     (void)pthread_mutex_lock(&b->shelf->lock);
     b->tile = find_or_add(b);
     b->tile->users++;
@@ -183,8 +184,8 @@ rill_status rill_shelf_borrow(rill_borrower *b, const rill_part *part, int fd, u
 
 void rill_shelf_leave_file(rill_borrower *b) {
     give_back(b);
-    if (b->part) b->part->chunked->ops->close(b->handle);
-    b->part = NULL;
+    if (b->excerpt) b->excerpt->chunked->ops->close(b->handle);
+    b->excerpt = NULL;
 }
 
 void rill_borrower_free(rill_borrower *b) {

@@ -11,12 +11,12 @@
 typedef enum rill_mesh { RILL_TILES, RILL_PATCHES, RILL_MESHES } rill_mesh;
 
 /* One axis of the dataset. */
-typedef struct rill_lattice {
+typedef struct rill_chunk_axis {
     uint64_t length;
     uint64_t chunk; /* 0 if it has none */
     rill_slice_range slice;
     uint64_t block[RILL_MESHES]; /* the length of a tile and of a patch, in the file */
-} rill_lattice;
+} rill_chunk_axis;
 
 /* A box of the slice, and the indexes that its elements have. */
 typedef struct rill_block {
@@ -29,13 +29,13 @@ typedef struct rill_block {
 } rill_block;
 
 /* Sets each `block`, for values of `size` bytes. */
-void rill_lattice_choose(rill_lattice *axis, uint32_t rank, size_t size, bool any_order);
+void rill_choose_file_tiles(rill_chunk_axis *axis, uint32_t rank, size_t size, bool any_order);
 
 /* The tile that holds an index of the slice. */
-void rill_tile_at(const rill_lattice *axis, uint32_t rank, uint64_t index, rill_block *out);
+void rill_file_tile_at(const rill_chunk_axis *axis, uint32_t rank, uint64_t index, rill_block *out);
 
 /* The patch that holds an index of the tile, when its elements are counted patch by patch. */
-void rill_patch_at(const rill_lattice *axis, uint32_t rank, const rill_block *tile, uint64_t index,
-                   rill_block *out);
+void rill_patch_at(const rill_chunk_axis *axis, uint32_t rank, const rill_block *tile,
+                   uint64_t index, rill_block *out);
 
 #endif

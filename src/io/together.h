@@ -15,7 +15,7 @@ RILL_API rill_status rill_private_finish_together(rill_partial *partial, void *o
                                                                        rill_status own),
                                                   const void *team);
 
-/* A partial passes through the outlet and the inlet of pipeline/codec.h. A usable one takes in what
+/* A partial passes through the outlet and the inlet of saved/codec.h. A usable one takes in what
  * it receives as rill_partial_absorb or rill_partial_replace would, but stays of its own shard. */
 struct rill_outlet;
 struct rill_inlet;

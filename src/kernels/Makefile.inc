@@ -42,7 +42,7 @@ libcore_la_SOURCES += \
     %D%/forms/products.h \
     %D%/forms/quick_sum.h \
     %D%/forms/running_sums.h \
-    %D%/forms/select.h \
+    %D%/forms/compress.h \
     %D%/forms/sift.h \
     %D%/forms/streaming.h \
     %D%/forms/table.h \

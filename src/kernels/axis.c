@@ -16,11 +16,11 @@ uint32_t rill_fold_axes(rill_axis *axis, uint32_t rank, uint64_t value_size) {
     return folded;
 }
 
-void rill_cursor_seek(rill_cursor *cursor, const rill_axis *axis, uint32_t rank, uint64_t n) {
-    cursor->offset = cursor->element = 0;
+void rill_odometer_seek(rill_odometer *odometer, const rill_axis *axis, uint32_t rank, uint64_t n) {
+    odometer->offset = odometer->element = 0;
     for (uint32_t k = rank; k-- > 0; n /= axis[k].extent) {
-        cursor->index[k] = n % axis[k].extent;
-        cursor->offset += cursor->index[k] * axis[k].stride;
-        cursor->element += cursor->index[k] * axis[k].step;
+        odometer->index[k] = n % axis[k].extent;
+        odometer->offset += odometer->index[k] * axis[k].stride;
+        odometer->element += odometer->index[k] * axis[k].step;
     }
 }

@@ -24,24 +24,25 @@ static inline uint64_t rill_axis_distance(rill_axis axis) {
 uint32_t rill_fold_axes(rill_axis *axis, uint32_t rank, uint64_t value_size);
 
 /* One element of some axes. */
-typedef struct rill_cursor {
+typedef struct rill_odometer {
     uint64_t offset;  /* the sum of index * stride */
     uint64_t element; /* the sum of index * step */
     uint64_t index[RILL_NPY_MAX_DIMENSIONS];
-} rill_cursor;
+} rill_odometer;
 
 /* Moves to the nth element that the first `rank` axes visit. */
-void rill_cursor_seek(rill_cursor *cursor, const rill_axis *axis, uint32_t rank, uint64_t n);
+void rill_odometer_seek(rill_odometer *odometer, const rill_axis *axis, uint32_t rank, uint64_t n);
 
 /* Moves to the next one. After the last it moves to the first and returns false. */
-static inline bool rill_cursor_next(rill_cursor *cursor, const rill_axis *axis, uint32_t rank) {
+static inline bool rill_odometer_next(rill_odometer *odometer, const rill_axis *axis,
+                                      uint32_t rank) {
     for (uint32_t k = rank; k-- > 0;) {
-        cursor->offset += axis[k].stride;
-        cursor->element += axis[k].step;
-        if (++cursor->index[k] < axis[k].extent) return true;
-        cursor->offset -= axis[k].extent * axis[k].stride;
-        cursor->element -= axis[k].extent * axis[k].step;
-        cursor->index[k] = 0;
+        odometer->offset += axis[k].stride;
+        odometer->element += axis[k].step;
+        if (++odometer->index[k] < axis[k].extent) return true;
+        odometer->offset -= axis[k].extent * axis[k].stride;
+        odometer->element -= axis[k].extent * axis[k].step;
+        odometer->index[k] = 0;
     }
     return false;
 }

@@ -73,7 +73,7 @@ rill_status rill_compact_merge(rill_compact *s, const rill_compact *other) {
     return status || !other->spill ? status : merge_spill(s, other->spill);
 }
 
-static void widen_part(const rill_compact *s, rill_wide *w) {
+static void widen_component(const rill_compact *s, rill_wide *w) {
     rill_wide_add_double(w, s->high);
     if (rill_take_apart(s->high).special) return;
     rill_wide_add_double(w, s->low);
@@ -82,6 +82,6 @@ static void widen_part(const rill_compact *s, rill_wide *w) {
     if (s->spill->wide) rill_wide_merge(w, s->spill->wide);
 }
 
-void rill_compact_widen(const rill_compact *s, size_t parts, rill_wide *w) {
-    for (size_t i = 0; i < parts; i++) widen_part(s + i, w);
+void rill_compact_widen(const rill_compact *s, size_t components, rill_wide *w) {
+    for (size_t i = 0; i < components; i++) widen_component(s + i, w);
 }

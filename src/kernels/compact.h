@@ -28,8 +28,8 @@ typedef struct rill_compact {
 } rill_compact;
 
 /* A sum of products is so many side by side: of the rounded products, and of their errors. Where a
- * function takes `parts`, that is this or 1. */
-enum { RILL_PRODUCT_PARTS = 2 };
+ * function takes `components`, that is this or 1. */
+enum { RILL_PRODUCT_COMPONENTS = 2 };
 
 /* Exactly a + b - sum, if sum is their rounded sum. It serves vectors too. If anything overflowed
  * or was not finite, it is NaN. */
@@ -57,21 +57,22 @@ rill_status rill_compact_merge(rill_compact *s, const rill_compact *other);
 /* Adds a finite x. */
 rill_status rill_spill_add(rill_spill **spill, double x);
 
-/* The part of a sum to which anything finite may be added, or null. */
+/* The component of a sum to which anything finite may be added, or null. */
 rill_wide *rill_spill_wide(rill_spill **spill);
 
 /* Harmless on null. */
 void rill_spill_free(rill_spill *spill);
 
 /* Adds the value to `w`, in any floating-point environment. */
-void rill_compact_widen(const rill_compact *s, size_t parts, rill_wide *w);
+void rill_compact_widen(const rill_compact *s, size_t components, rill_wide *w);
 
 /* As rill_wide_round, rill_wide_quotient, rill_wide_ratio and rill_wide_comoment (with m = n) give,
  * bit for bit, and for ordinary sums in a few nanoseconds. */
-double rill_compact_round(const rill_compact *s, size_t parts);
+double rill_compact_round(const rill_compact *s, size_t components);
 double rill_compact_mean(const rill_compact *sum, uint64_t n);
-double rill_compact_ratio(const rill_compact products[RILL_PRODUCT_PARTS], const rill_compact *sum);
-double rill_compact_variance(const rill_compact squares[RILL_PRODUCT_PARTS],
+double rill_compact_ratio(const rill_compact products[RILL_PRODUCT_COMPONENTS],
+                          const rill_compact *sum);
+double rill_compact_variance(const rill_compact squares[RILL_PRODUCT_COMPONENTS],
                              const rill_compact *sum, uint64_t n);
 
 #endif

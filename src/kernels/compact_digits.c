@@ -3,9 +3,9 @@
 #include <math.h>
 
 enum {
-    WINDOW = 9,       /* limbs, which hold the levels of an ordinary sum of products */
-    DOUBLE_LIMBS = 3, /* that one double reaches into */
-    PART_DIGITS = 3   /* that two levels are sure to hold */
+    WINDOW = 9,          /* limbs, which hold the levels of an ordinary sum of products */
+    DOUBLE_LIMBS = 3,    /* that one double reaches into */
+    COMPONENT_DIGITS = 3 /* that two levels are sure to hold */
 };
 
 /* The few limbs of a wide number that a compact sum usually needs. */
@@ -31,11 +31,11 @@ static inline bool add_to_window(window *w, double level) {
     return true;
 }
 
-static bool fill_window(window *w, const rill_compact *s, size_t parts) {
+static bool fill_window(window *w, const rill_compact *s, size_t components) {
     const uint64_t top =
         rill_most(bit_of(rill_take_apart(s->high)), bit_of(rill_take_apart(s->low)));
     *w = (window){(uint32_t)top / RILL_WIDE_DIGIT + DOUBLE_LIMBS + 1 - WINDOW, {0}};
-    for (size_t i = 0; i < parts; i++)
+    for (size_t i = 0; i < components; i++)
         if (s[i].spill || !add_to_window(w, s[i].high) || !add_to_window(w, s[i].low)) return false;
     return true;
 }
@@ -61,14 +61,14 @@ static void window_digits(const window *w, rill_digits *out) {
     out->end = set ? w->first + rill_floor_log2(set) + 1 : 0;
 }
 
-void rill_compact_digits(const rill_compact *s, size_t parts, rill_digits *out) {
+void rill_compact_digits(const rill_compact *s, size_t components, rill_digits *out) {
     window w;
-    if (fill_window(&w, s, parts)) {
+    if (fill_window(&w, s, components)) {
         window_digits(&w, out);
         return;
     }
     rill_wide wide = {0};
-    rill_compact_widen(s, parts, &wide);
+    rill_compact_widen(s, components, &wide);
     rill_wide_digits(&wide, out);
 }
 
@@ -91,7 +91,7 @@ static inline rill_status add_digit(rill_compact *s, int64_t digit, int32_t expo
     return rill_compact_add(s, (double)digit * unit);
 }
 
-rill_status rill_compact_add_digits(rill_compact *s, size_t parts, const rill_digits *d) {
+rill_status rill_compact_add_digits(rill_compact *s, size_t components, const rill_digits *d) {
     if (d->special) {
         const double infinity = d->special == RILL_WIDE_PLUS_INF ? INFINITY : NAN;
         return rill_compact_add(s, d->special == RILL_WIDE_MINUS_INF ? -INFINITY : infinity);
@@ -99,7 +99,7 @@ rill_status rill_compact_add_digits(rill_compact *s, size_t parts, const rill_di
     const int64_t sign = 1 - 2 * (int64_t)d->negative;
     rill_status status = RILL_OK;
     for (uint32_t i = d->end; i-- > d->first && !status;)
-        status = add_digit(d->end - i > PART_DIGITS ? s + parts - 1 : s, sign * d->digit[i],
-                           RILL_WIDE_LOWEST + (int32_t)i * RILL_WIDE_DIGIT);
+        status = add_digit(d->end - i > COMPONENT_DIGITS ? s + components - 1 : s,
+                           sign * d->digit[i], RILL_WIDE_LOWEST + (int32_t)i * RILL_WIDE_DIGIT);
     return status;
 }

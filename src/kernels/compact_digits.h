@@ -6,9 +6,9 @@
 #include "kernels/wide_digits.h"
 
 /* As rill_wide_digits for the same value, and in any floating-point environment. */
-void rill_compact_digits(const rill_compact *s, size_t parts, rill_digits *out);
+void rill_compact_digits(const rill_compact *s, size_t components, rill_digits *out);
 
 /* As rill_wide_add_digits. */
-rill_status rill_compact_add_digits(rill_compact *s, size_t parts, const rill_digits *d);
+rill_status rill_compact_add_digits(rill_compact *s, size_t components, const rill_digits *d);
 
 #endif

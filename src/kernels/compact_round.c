@@ -63,10 +63,10 @@ RARE estimate with_spill(estimate e, const rill_spill *spill) {
     return e;
 }
 
-INLINE estimate estimate_of(const rill_compact *s, size_t parts) {
+INLINE estimate estimate_of(const rill_compact *s, size_t components) {
     estimate e = {s->high, s->low, 0};
     if (s->spill) e = with_spill(e, s->spill);
-    for (size_t i = 1; i < parts; i++) {
+    for (size_t i = 1; i < components; i++) {
         add(&e, s[i].high);
         add_small(&e, s[i].low);
         if (s[i].spill) e = with_spill(e, s[i].spill);
@@ -135,9 +135,9 @@ INLINE estimate spread_of(estimate squares, estimate sum, double n) {
     return normalised(e);
 }
 
-RARE double wide_quotient(const rill_compact *s, size_t parts, uint64_t n) {
+RARE double wide_quotient(const rill_compact *s, size_t components, uint64_t n) {
     rill_wide w = {0};
-    rill_compact_widen(s, parts, &w);
+    rill_compact_widen(s, components, &w);
     return rill_wide_quotient(&w, n);
 }
 
@@ -146,14 +146,14 @@ INLINE double not_finite(double high) {
     return isnan(high) ? NAN : high;
 }
 
-double rill_compact_round(const rill_compact *s, size_t parts) {
-    if (parts == 1 && !isfinite(s->high)) return not_finite(s->high);
-    if (parts == 1 && !s->spill) return s->high + s->low + 0.0;
+double rill_compact_round(const rill_compact *s, size_t components) {
+    if (components == 1 && !isfinite(s->high)) return not_finite(s->high);
+    if (components == 1 && !s->spill) return s->high + s->low + 0.0;
     if (isnan(s->high)) return NAN;
-    const estimate e = estimate_of(s, parts);
+    const estimate e = estimate_of(s, components);
     const double margin = e.slack == 0 ? 0 : 2 * e.slack + fabs(e.low) * 0x1p-50;
     const double result = rounded_within(e.high, e.low, margin);
-    return isnan(result) ? wide_quotient(s, parts, 1) : result + 0.0;
+    return isnan(result) ? wide_quotient(s, components, 1) : result + 0.0;
 }
 
 double rill_compact_mean(const rill_compact *sum, uint64_t n) {
@@ -167,33 +167,33 @@ double rill_compact_mean(const rill_compact *sum, uint64_t n) {
 RARE double wide_ratio(const rill_compact *products, const rill_compact *sum) {
     rill_wide top = {0};
     rill_wide bottom = {0};
-    rill_compact_widen(products, RILL_PRODUCT_PARTS, &top);
+    rill_compact_widen(products, RILL_PRODUCT_COMPONENTS, &top);
     rill_compact_widen(sum, 1, &bottom);
     return rill_wide_ratio(&top, &bottom);
 }
 
-double rill_compact_ratio(const rill_compact products[RILL_PRODUCT_PARTS],
+double rill_compact_ratio(const rill_compact products[RILL_PRODUCT_COMPONENTS],
                           const rill_compact *sum) {
     const estimate bottom = estimate_of(sum, 1);
     if (isnan(products->high) || !isfinite(sum->high) || is_zero(bottom)) return NAN;
-    const double result = quotient_of(estimate_of(products, RILL_PRODUCT_PARTS), bottom);
+    const double result = quotient_of(estimate_of(products, RILL_PRODUCT_COMPONENTS), bottom);
     return isnan(result) ? wide_ratio(products, sum) : result;
 }
 
 RARE double wide_variance(const rill_compact *squares, const rill_compact *sum, uint64_t n) {
     rill_wide xx = {0};
     rill_wide x = {0};
-    rill_compact_widen(squares, RILL_PRODUCT_PARTS, &xx);
+    rill_compact_widen(squares, RILL_PRODUCT_COMPONENTS, &xx);
     rill_compact_widen(sum, 1, &x);
     return rill_wide_comoment(&xx, &x, &x, n, n);
 }
 
-double rill_compact_variance(const rill_compact squares[RILL_PRODUCT_PARTS],
+double rill_compact_variance(const rill_compact squares[RILL_PRODUCT_COMPONENTS],
                              const rill_compact *sum, uint64_t n) {
     if (!isfinite(squares->high) || !isfinite(sum->high)) return NAN;
     if (n >= EXACT_COUNTS) return wide_variance(squares, sum, n);
     const estimate spread =
-        spread_of(estimate_of(squares, RILL_PRODUCT_PARTS), estimate_of(sum, 1), (double)n);
+        spread_of(estimate_of(squares, RILL_PRODUCT_COMPONENTS), estimate_of(sum, 1), (double)n);
     const double result = quotient_of(spread, product_of((double)n, (double)n));
     return isnan(result) ? wide_variance(squares, sum, n) : result;
 }

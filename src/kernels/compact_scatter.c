@@ -116,8 +116,8 @@ static rill_status add_block(rill_levels_at sums, const double *x, size_t n, ril
     return add_to_spills(sums, x, n);
 }
 
-static rill_levels_at sums_from(const rill_scatterer *s, size_t part, size_t i) {
-    return (rill_levels_at){(char *)s->first + part * sizeof(rill_compact), s->stride,
+static rill_levels_at sums_from(const rill_scatterer *s, size_t component, size_t i) {
+    return (rill_levels_at){(char *)s->first + component * sizeof(rill_compact), s->stride,
                             s->stride ? s->ids + i : NULL};
 }
 
@@ -129,12 +129,12 @@ static size_t run_length(const uint32_t *ids, size_t n) {
     return length;
 }
 
-static rill_status add(const rill_adder *self, size_t part, const double *terms, size_t n) {
+static rill_status add(const rill_adder *self, size_t component, const double *terms, size_t n) {
     const rill_scatterer *const s = (const rill_scatterer *)self;
     rill_status status = RILL_OK;
     for (size_t at = 0, count = 0; at < n && !status; at += count) {
         rill_ahead share = rill_ahead_share(s->ahead, rill_divide_up(n - at, AT_ONCE));
-        rill_levels_at sums = sums_from(s, part, at);
+        rill_levels_at sums = sums_from(s, component, at);
         count = rill_least(n - at, AT_ONCE);
         const size_t run = sums.stride ? run_length(sums.ids, count) : 0;
         if (run >= RUN) {

@@ -69,8 +69,8 @@ rill_status rill_add_products(const rill_adder *to, const double *x, const doubl
     return status ? status : to->add(to, 1, low, n);
 }
 
-/* The square of a long integer is cut into three. The lower two leave room in their part for the
- * carries of many terms. */
+/* The square of a long integer is cut into three. The lower two leave room in their component for
+ * the carries of many terms. */
 static rill_status add_long_squares(const rill_adder *to, const uint64_t *x, rill_kind kind,
                                     size_t n) {
     const uint64_t piece = ((uint64_t)1 << 38) - 1;

@@ -3,7 +3,7 @@
 
 #include "base/arith.h"
 #include "mpi/checks.h"
-#include "pipeline/codec.h"
+#include "saved/codec.h"
 
 #include <stdlib.h>
 

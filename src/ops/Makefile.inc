@@ -3,7 +3,7 @@ libcore_la_SOURCES += \
     %D%/drop_nan.c \
     %D%/filter.c \
     %D%/map.c \
-    %D%/select.c %D%/select.h
+    %D%/dropping.c %D%/dropping.h
 libcore_la_SOURCES += %D%/flat_map.c %D%/peek.c %D%/slice.c %D%/unordered.c %D%/while.c
 libcore_la_SOURCES += \
     %D%/sorted.c \
@@ -13,7 +13,7 @@ libcore_la_SOURCES += \
     %D%/sort/ordering.c \
     %D%/sort/ordering.h \
     %D%/sort/presorted.c \
-    %D%/sort/rank.c \
+    %D%/sort/indirect.c \
     %D%/sort/sample.c \
     %D%/sort/sort.h \
     %D%/sort/splitters.c \

@@ -1,15 +1,15 @@
 #include "base/type.h"
-#include "ops/select.h"
+#include "ops/dropping.h"
 
 static rill_status accept(rill_sink *sink, rill_batch *batch) {
-    const rill_selection *const s = &((rill_selecting_sink *)sink)->selection;
+    const rill_dropper *const s = &((rill_dropping_sink *)sink)->dropper;
     if (!s->kernels->mask_not_nan(batch->data, sink->stage->input.kind, batch->count, s->mask,
                                   s->ahead))
-        rill_selecting_apply(sink, batch);
+        rill_dropping_apply(sink, batch);
     return RILL_OK;
 }
 
-static const rill_stage_ops ops = RILL_SELECTING_OPS("drop_nan", RILL_STAGE_TAKES_MASKS, accept);
+static const rill_stage_ops ops = RILL_DROPPING_OPS("drop_nan", RILL_STAGE_TAKES_MASKS, accept);
 
 rill_stream *rill_drop_nan(rill_stream *s) {
     const rill_pipeline *const p = rill_pipeline_of(s);
@@ -17,8 +17,8 @@ rill_stream *rill_drop_nan(rill_stream *s) {
     const rill_status status = rill_type_expect_numeric(ops.name, p->type);
     if (status) return rill_stream_mark(s, status);
     if (rill_is_float(p->type.kind))
-        (void)rill_append(s, &ops, sizeof(rill_selecting_stage));
+        (void)rill_append(s, &ops, sizeof(rill_dropping_stage));
     else
-        rill_selecting_omit(p);
+        rill_dropping_omit(p);
     return s;
 }

@@ -1,7 +1,6 @@
 #include "ops/emit.h"
 
 #include "base/fpenv.h"
-#include "pipeline/spool.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "base/type.h"
 #include "exec/cursor.h"
-#include "pipeline/spool.h"
+#include "exec/kinship.h"
 
 #include <rill/flat_map.h>
 

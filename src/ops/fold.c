@@ -74,8 +74,8 @@ typedef struct folding {
     size_t initial_size;
 } folding;
 
-static void attach(const rill_gatherer *part, rill_stream *s) {
-    const folding *const f = (const folding *)part;
+static void attach(const rill_gatherer *link, rill_stream *s) {
+    const folding *const f = (const folding *)link;
     fold_stage *const stage =
         rill_append_adopted(s, f->ops, sizeof *stage + f->initial_size, &f->accumulator);
     if (!stage) return;

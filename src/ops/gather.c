@@ -74,8 +74,8 @@ typedef struct custom {
     rill_gathering how;
 } custom;
 
-static void attach(const rill_gatherer *part, rill_stream *s) {
-    const custom *const u = (const custom *)part;
+static void attach(const rill_gatherer *link, rill_stream *s) {
+    const custom *const u = (const custom *)link;
     rill_gather_stage *const stage = rill_append_adopted(s, &ops, sizeof *stage, &u->integrator);
     if (!stage) return;
     stage->how = u->how;

@@ -2,10 +2,10 @@
  * list of blocks, and then the caller's state. Combining joins lists, so nothing is copied until
  * the end. */
 #include "base/memory.h"
+#include "containers/array.h"
 #include "exec/drive.h"
 #include "exec/job.h"
 #include "ops/gather.h"
-#include "pipeline/array.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-static void attach_no_memory(const rill_gatherer *part, rill_stream *s) {
-    (void)part;
+static void attach_no_memory(const rill_gatherer *link, rill_stream *s) {
+    (void)link;
     (void)rill_stream_mark(s, rill_fail_no_memory());
 }
 
@@ -23,8 +23,8 @@ rill_gatherer *rill_gatherer_new(const rill_gatherer *model, size_t size, const 
     return g;
 }
 
-static void attach_failed(const rill_gatherer *part, rill_stream *s) {
-    (void)rill_stream_mark(s, rill_failure_report(&part->failure));
+static void attach_failed(const rill_gatherer *link, rill_stream *s) {
+    (void)rill_stream_mark(s, rill_failure_report(&link->failure));
 }
 
 rill_gatherer *rill_gatherer_failed(const char *name, rill_status status) {
@@ -75,8 +75,8 @@ void *rill_append_adopted(rill_stream *s, const rill_stage_ops *ops, size_t size
 rill_stream *rill_gather(rill_stream *s, rill_gatherer *g) {
     if (!g && rill_pipeline_of(s))
         return rill_stream_mark(s, rill_fail(RILL_ERR_ARGUMENT, "the gatherer is null"));
-    for (const rill_gatherer *part = g; part && rill_pipeline_of(s); part = part->next)
-        part->attach(part, s);
+    for (const rill_gatherer *link = g; link && rill_pipeline_of(s); link = link->next)
+        link->attach(link, s);
     rill_gatherer_free(g);
     return s;
 }

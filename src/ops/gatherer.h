@@ -1,4 +1,4 @@
-/* A gatherer is a list of parts, each of which adds one stage to a stream. Composing joins lists,
+/* A gatherer is a list of links, each of which adds one stage to a stream. Composing joins lists,
  * so no composition nests. */
 #ifndef RILL_OPS_GATHERER_H
 #define RILL_OPS_GATHERER_H
@@ -7,19 +7,19 @@
 
 #include <rill/gather.h>
 
-/* Adds the part's stage to a stream that has not failed, or marks the stream. The part is freed
+/* Adds the link's stage to a stream that has not failed, or marks the stream. The link is freed
  * afterwards, so the stage copies what it needs. */
-typedef void rill_attach_fn(const rill_gatherer *part, rill_stream *s);
+typedef void rill_attach_fn(const rill_gatherer *link, rill_stream *s);
 
-/* The first member of each part's own struct. */
+/* The first member of each link's own struct. */
 struct rill_gatherer {
     rill_attach_fn *attach;
     rill_gatherer *next;
-    rill_gatherer *last;  /* kept in the first part only */
-    rill_failure failure; /* of a part that could not be made */
+    rill_gatherer *last;  /* kept in the first link only */
+    rill_failure failure; /* of a link that could not be made */
 };
 
-/* A gatherer of one part: a copy of the `size` bytes at `model`, then of `extra_size` at `extra`,
+/* A gatherer of one link: a copy of the `size` bytes at `model`, then of `extra_size` at `extra`,
  * if any. Never null. */
 rill_gatherer *rill_gatherer_new(const rill_gatherer *model, size_t size, const void *extra,
                                  size_t extra_size);

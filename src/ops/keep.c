@@ -2,31 +2,31 @@
 #include "base/fpenv.h"
 #include "base/type.h"
 #include "kernels/key_range.h"
-#include "ops/select.h"
+#include "ops/dropping.h"
 
 #include <float.h>
 #include <math.h>
 
 typedef struct keep_stage {
-    rill_selecting_stage base;
+    rill_dropping_stage base;
     rill_key_range keys;
 } keep_stage;
 
 static rill_status accept(rill_sink *sink, rill_batch *batch) {
     const keep_stage *const stage = (const keep_stage *)sink->stage;
-    const rill_selection *const s = &((rill_selecting_sink *)sink)->selection;
+    const rill_dropper *const s = &((rill_dropping_sink *)sink)->dropper;
     if (!rill_mask_range(s->kernels, &stage->keys, batch->data, sink->stage->input.kind,
                          batch->count, s->mask, s->ahead))
-        rill_selecting_apply(sink, batch);
+        rill_dropping_apply(sink, batch);
     return RILL_OK;
 }
 
 static const rill_stage_ops finite_ops =
-    RILL_SELECTING_OPS("keep_finite", RILL_STAGE_TAKES_MASKS, accept);
+    RILL_DROPPING_OPS("keep_finite", RILL_STAGE_TAKES_MASKS, accept);
 static const rill_stage_ops range_ops =
-    RILL_SELECTING_OPS("keep_range", RILL_STAGE_TAKES_MASKS, accept);
+    RILL_DROPPING_OPS("keep_range", RILL_STAGE_TAKES_MASKS, accept);
 static const rill_stage_ops fill_ops =
-    RILL_SELECTING_OPS("drop_fill", RILL_STAGE_TAKES_MASKS, accept);
+    RILL_DROPPING_OPS("drop_fill", RILL_STAGE_TAKES_MASKS, accept);
 
 /* The kind of a stream of numbers. Any other stream has now failed, and gives RILL_RECORD. */
 static rill_kind numeric_kind(rill_stream *s, const rill_stage_ops *ops) {
@@ -39,7 +39,7 @@ static rill_kind numeric_kind(rill_stream *s, const rill_stage_ops *ops) {
 static void keep(rill_stream *s, const rill_stage_ops *ops, rill_key_range keys) {
     const rill_pipeline *const p = rill_pipeline_of(s);
     if (rill_is_integer(p->type.kind) && keys.all) {
-        rill_selecting_omit(p);
+        rill_dropping_omit(p);
         return;
     }
     keep_stage *const stage = rill_append(s, ops, sizeof *stage);

@@ -1,5 +1,5 @@
 #include "base/clock.h"
-#include "ops/select.h"
+#include "ops/dropping.h"
 #include "pipeline/output.h"
 
 /* Under a mask a body is quickest where it vectorises and costs little, which nothing but a clock
@@ -12,7 +12,7 @@ typedef struct map_sink {
     rill_sink base;
     rill_output out;
     /* For batches with a mask. */
-    rill_selection selection; /* zeroed until one is compressed */
+    rill_dropper dropper; /* zeroed until one is compressed */
     uint64_t batches;
     uint64_t compressed_cost; /* picoseconds an element */
     uint64_t masked_cost;
@@ -47,15 +47,15 @@ static rill_status map_all(map_sink *m, rill_batch *batch, rill_ahead *ahead) {
 
 static rill_status map_compressed(map_sink *m, rill_batch *batch, rill_ahead *ahead) {
     const rill_stage *const stage = m->base.stage;
-    rill_selection *const s = &m->selection;
-    if (!s->kept && rill_selection_open(s, m->base.worker, stage->input, m->base.capacity,
-                                        stage->demand.positions)) {
+    rill_dropper *const s = &m->dropper;
+    if (!s->kept && rill_dropper_open(s, m->base.worker, stage->input, m->base.capacity,
+                                      stage->demand.positions)) {
         s->kept = NULL;
         return RILL_ERR_NO_MEMORY;
     }
     s->mask = (uint8_t *)m->base.worker->form.mask;
     s->ahead = ahead;
-    rill_selection_apply(s, batch);
+    rill_dropper_apply(s, batch);
     return map_all(m, batch, ahead);
 }
 

@@ -2,7 +2,6 @@
  * then maps them one a call, in a run of its own. */
 #include "exec/job.h"
 #include "ops/gatherer.h"
-#include "pipeline/spool.h"
 
 #include <string.h>
 
@@ -91,8 +90,8 @@ typedef struct concurrent {
     uint32_t max;
 } concurrent;
 
-static void attach(const rill_gatherer *part, rill_stream *s) {
-    const concurrent *const c = (const concurrent *)part;
+static void attach(const rill_gatherer *link, rill_stream *s) {
+    const concurrent *const c = (const concurrent *)link;
     concurrent_stage *const stage = rill_append_adopted(s, &ops, sizeof *stage, &c->mapper);
     if (stage) stage->max = c->max;
 }

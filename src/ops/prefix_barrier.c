@@ -1,11 +1,11 @@
 /* A prefix scan as a barrier. One parallel pass finds each block's carry. The second pass is a
  * source that scans as it is read, so the prefixes are never stored on their way. Where memory sets
  * the pace, each reader makes the first pass over its own run, which is then in cache. */
+#include "containers/array.h"
 #include "exec/materialize.h"
 #include "kernels/kernels.h"
 #include "numa/topology.h"
 #include "ops/prefix_carries.h"
-#include "pipeline/array.h"
 
 #include <string.h>
 

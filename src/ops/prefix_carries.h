@@ -1,4 +1,4 @@
-/* The carry of each block of an array that is scanned. Blocks are totalled in parts, each once and
+/* The carry of each block of an array that is scanned. Blocks are totalled in zones, each once and
  * by any thread, and the totals then become carries in order. */
 #ifndef RILL_OPS_PREFIX_CARRIES_H
 #define RILL_OPS_PREFIX_CARRIES_H
@@ -16,8 +16,8 @@ typedef struct rill_carries {
     uint64_t count; /* of elements */
 
     rill_array states; /* one a block, and two to spare */
-    struct rill_carry_part *parts;
-    _Atomic uint64_t ready; /* parts whose carries are known */
+    struct rill_carry_zone *zones;
+    _Atomic uint64_t ready; /* zones whose carries are known */
 } rill_carries;
 
 /* There must be some elements. Free the carries whether or not this succeeds. */

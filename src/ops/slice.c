@@ -1,7 +1,6 @@
 /* skip, limit and shard. The planner slices the source instead wherever it can. */
 #include "base/arith.h"
 #include "pipeline/pipeline.h"
-#include "pipeline/spool.h"
 
 #include <rill/partial.h>
 

@@ -1,7 +1,7 @@
 #include "base/type.h"
+#include "containers/array.h"
 #include "exec/materialize.h"
 #include "ops/sort/sort.h"
-#include "pipeline/array.h"
 
 #include <rill/sort.h>
 

@@ -1,6 +1,5 @@
 /* take_while and drop_while. */
 #include "pipeline/pipeline.h"
-#include "pipeline/spool.h"
 
 #include <string.h>
 

@@ -83,8 +83,8 @@ typedef struct windowing {
     size_t step;
 } windowing;
 
-static void attach(const rill_gatherer *part, rill_stream *s) {
-    const windowing *const w = (const windowing *)part;
+static void attach(const rill_gatherer *link, rill_stream *s) {
+    const windowing *const w = (const windowing *)link;
     window_stage *const stage = rill_append(s, w->ops, sizeof *stage);
     if (!stage) return;
     const rill_type item = stage->base.input;

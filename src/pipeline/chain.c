@@ -2,6 +2,7 @@
 
 #include "base/arith.h"
 #include "base/error.h"
+#include "pipeline/metered.h"
 #include "pipeline/output.h"
 
 #include <unistd.h>

@@ -92,13 +92,6 @@ static inline bool rill_chain_idle(const rill_chain *chain) {
     return chain->reader->next == chain->reader->end;
 }
 
-/* For a chain that is pulled, whose outlet can only keep what is pushed. Spools the batch, slows
- * the chain's reading if much has piled up, and fails once it looks endless ahead of a short
- * circuit. */
-struct rill_spool;
-rill_status rill_chain_keep_pushed(rill_chain *chain, struct rill_spool *spool,
-                                   const rill_batch *batch);
-
 /* Moves one batch through a chain that is not idle. What comes out may be empty, stays valid until
  * the next step, and follows whatever the outlet got meanwhile. */
 rill_status rill_chain_step(rill_chain *chain, rill_batch *batch);

@@ -2,11 +2,9 @@
 #include "base/arith.h"
 #include "base/error.h"
 #include "pipeline/chain.h"
-#include "pipeline/spool.h"
+#include "pipeline/metered.h"
 
 enum {
-    MUCH_PUSHED = 1 << 20, /* bytes */
-    MOST_PUSHED = 1 << 30,
     WIDEST_PREFETCH = 256 /* of a wider stride, most lines are probably never read */
 };
 
@@ -125,13 +123,4 @@ rill_status rill_sink_push(rill_sink *sink, const rill_batch *batch) {
     const rill_status status = push(sink, batch);
     (void)rill_gauge_switch(pusher);
     return status;
-}
-
-rill_status rill_chain_keep_pushed(rill_chain *chain, rill_spool *spool, const rill_batch *batch) {
-    const size_t bytes = spool->count * spool->type.size;
-    if (bytes > MUCH_PUSHED) chain->most = 1;
-    if (bytes > MOST_PUSHED && chain->gradual)
-        return rill_fail(RILL_ERR_LIMIT,
-                         "one element gave over %d bytes to a stream that is pulled", MOST_PUSHED);
-    return rill_spool_add(spool, batch);
 }

@@ -4,7 +4,7 @@
 #include "base/mix.h"
 #include "base/spare.h"
 #include "base/type.h"
-#include "pipeline/codec.h"
+#include "saved/codec.h"
 
 #include <stdatomic.h>
 #include <string.h>

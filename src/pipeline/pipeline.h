@@ -54,16 +54,6 @@ rill_stream *rill_stream_mark(rill_stream *s, rill_status status);
  * has no memory or is consumed. Harmless on null. Returns the stream. */
 rill_stream *rill_stream_set_team(rill_stream *s, bool team);
 
-/* For a stream that a kernel has made: fails it if it has that mark. Returns it. */
-rill_stream *rill_refuse_team_in_kernel(rill_stream *s);
-
-/* Returns make(first, second), which consumes both. It is a team's stream if either was. */
-rill_stream rill_stream_of_two(rill_stream *first, rill_stream *second,
-                               rill_stream (*make)(rill_stream *first, rill_stream *second));
-
-/* A number that equal pipelines share, whichever threads made them. It cannot see into contexts. */
-uint64_t rill_pipeline_digest(const rill_pipeline *p);
-
 /* Adds a stage of `size` bytes, zeroed past its rill_stage, which keeps the stream's type. Returns
  * null if the stream had failed or has now. */
 void *rill_append(rill_stream *s, const rill_stage_ops *ops, size_t size);

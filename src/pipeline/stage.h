@@ -8,8 +8,8 @@
 #define RILL_PIPELINE_STAGE_H
 
 #include "base/arith.h"
+#include "meter/meter.h"
 #include "pipeline/kernel.h"
-#include "pipeline/meter.h"
 #include "pipeline/source.h"
 
 typedef struct rill_stage rill_stage;

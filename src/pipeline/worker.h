@@ -49,4 +49,18 @@ static inline size_t rill_kept(const rill_worker *worker, const rill_batch *batc
     return batch->count - worker->form.dropped;
 }
 
+/* Cuts up to `most` elements of `size` bytes off the front of *rest, and returns them. */
+static inline rill_batch rill_batch_take(rill_batch *rest, size_t most, size_t size) {
+    rill_batch front = *rest;
+    if (most < front.count) front.count = most;
+    if (!front.count) return front;
+    rest->data = (const char *)rest->data + front.count * size;
+    rest->count -= front.count;
+    if (rest->offsets)
+        rest->offsets += front.count;
+    else
+        rest->position += front.count;
+    return front;
+}
+
 #endif

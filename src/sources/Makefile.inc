@@ -1,5 +1,5 @@
 libcore_la_SOURCES += \
-    %D%/array.c %D%/array.h \
+    %D%/of_array.c %D%/of_array.h \
     %D%/buffered.c %D%/buffered.h \
     %D%/range.c \
     %D%/tabulate.c

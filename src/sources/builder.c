@@ -2,8 +2,8 @@
 #include "base/arith.h"
 #include "base/error.h"
 #include "base/type.h"
+#include "containers/spool.h"
 #include "pipeline/source.h"
-#include "pipeline/spool.h"
 
 #include <rill/generate.h>
 

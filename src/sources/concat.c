@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/spare.h"
 #include "base/type.h"
+#include "exec/kinship.h"
 #include "sources/places.h"
 
 #include <rill/source.h>
@@ -15,9 +16,9 @@ static bool has_trait(const rill_pipeline *p, uint32_t traits) {
     return false;
 }
 
-uint64_t rill_concat_part_span(const rill_pipeline *part) {
-    const rill_source *const source = part->source;
-    if (has_trait(part, RILL_STAGE_RENUMBERS)) return 0;
+uint64_t rill_concat_substream_span(const rill_pipeline *substream) {
+    const rill_source *const source = substream->source;
+    if (has_trait(substream, RILL_STAGE_RENUMBERS)) return 0;
     if (source->position_span) return source->position_span;
     if (source->ops == &rill_concat_pulled_ops) return 0;
     return source->flags & (RILL_FLAG_SIZED | RILL_FLAG_INDEXED) ? source->extent : 0;
@@ -26,11 +27,11 @@ uint64_t rill_concat_part_span(const rill_pipeline *part) {
 void rill_concat_destroy(rill_source *source) {
     rill_concat_source *const c = (rill_concat_source *)source;
     while (c->first) {
-        rill_concat_part *const part = c->first;
-        c->first = part->next;
-        rill_plan_free(&part->plan);
-        rill_pipeline_free(part->pipeline);
-        free(part);
+        rill_concat_substream *const substream = c->first;
+        c->first = substream->next;
+        rill_plan_free(&substream->plan);
+        rill_pipeline_free(substream->pipeline);
+        free(substream);
     }
     if (c->run) rill_run_finish(c->run);
     free(c->run);
@@ -54,34 +55,35 @@ static bool move_closers(rill_pipeline *to, rill_pipeline *from) {
     return true;
 }
 
-static void link_parts(rill_concat_source *c, rill_concat_part *first, rill_concat_part *last,
-                       size_t count, uint32_t nesting) {
+static void link_substreams(rill_concat_source *c, rill_concat_substream *first,
+                            rill_concat_substream *last, size_t count, uint32_t nesting) {
     *(c->last ? &c->last->next : &c->first) = first;
     c->last = last;
     c->count += count;
     c->base.nesting = (uint32_t)rill_most(c->base.nesting, nesting);
 }
 
-/* Takes the pipeline, on failure too. A bare concatenation gives up its parts, so nothing nests. */
+/* Takes the pipeline, on failure too. A bare concatenation gives up its substreams, so nothing
+ * nests. */
 static bool add(rill_concat_source *c, rill_pipeline *p) {
     c->base.signature += p->source->signature;
     if (is_bare_concat(p)) {
         rill_concat_source *const inner = (rill_concat_source *)p->source;
         const bool moved = move_closers(inner->last->pipeline, p);
-        link_parts(c, inner->first, inner->last, inner->count, inner->base.nesting);
+        link_substreams(c, inner->first, inner->last, inner->count, inner->base.nesting);
         inner->first = NULL;
         rill_pipeline_free(p);
         return moved;
     }
-    rill_concat_part *const part = rill_calloc(1, sizeof *part);
-    if (!part) {
+    rill_concat_substream *const substream = rill_calloc(1, sizeof *substream);
+    if (!substream) {
         rill_pipeline_free(p);
         return false;
     }
     for (size_t i = 0; i < p->stage_count; i++)
         c->base.signature += rill_kernel_signature(&p->stages[i]->kernel);
-    part->pipeline = p;
-    link_parts(c, part, part, 1, p->source->nesting + 1);
+    substream->pipeline = p;
+    link_substreams(c, substream, substream, 1, p->source->nesting + 1);
     return true;
 }
 
@@ -100,8 +102,9 @@ static rill_status check(const rill_pipeline *a, const rill_pipeline *b, uint64_
 }
 
 /* Whether it is known to stop short of the positions that it takes up. */
-static bool ends_early(const rill_pipeline *part) {
-    return (part->flags & RILL_FLAG_SIZED) && part->size < rill_concat_part_span(part);
+static bool ends_early(const rill_pipeline *substream) {
+    return (substream->flags & RILL_FLAG_SIZED) &&
+           substream->size < rill_concat_substream_span(substream);
 }
 
 /* An empty concatenation that describes a followed by b. */
@@ -120,7 +123,8 @@ static rill_status describe(const rill_pipeline *a, const rill_pipeline *b,
         rill_source_new(sizeof **out, indexed ? &rill_concat_indexed_ops : &rill_concat_pulled_ops,
                         a->type, flags, extent);
     if (!*out) return RILL_ERR_NO_MEMORY;
-    if (indexed) (*out)->base.position_span = rill_concat_part_span(a) + rill_concat_part_span(b);
+    if (indexed)
+        (*out)->base.position_span = rill_concat_substream_span(a) + rill_concat_substream_span(b);
     (*out)->base.leaves_gaps = rill_leaves_gaps(a) || rill_leaves_gaps(b) || ends_early(a);
     (*out)->base.masks = a->source->masks || b->source->masks;
     (*out)->base.misplaces = rill_misplaces(a) || rill_misplaces(b);

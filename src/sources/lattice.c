@@ -116,7 +116,7 @@ static uint64_t left_on(const rill_lattice_reader *r, uint32_t axis) {
 
 size_t rill_lattice_seek(rill_lattice_reader *r, uint64_t index, size_t most) {
     const rill_lattice *const l = r->lattice;
-    if (r->index != index) rill_cursor_seek(&r->at, l->axis, l->rank, r->index = index);
+    if (r->index != index) rill_odometer_seek(&r->at, l->axis, l->rank, r->index = index);
     const bool lent = l->dense && row_of(l).extent * l->type.size >= RILL_LENT_ROW_BYTES;
     return lent ? rill_least(most, left_on(r, l->rank - 1)) : most;
 }
@@ -128,7 +128,7 @@ static inline void move(rill_lattice_reader *r, uint32_t axis, uint64_t n) {
     if ((r->at.index[axis] += n) < axes[axis].extent) return;
     r->at.offset -= axes[axis].extent * axes[axis].stride;
     r->at.index[axis] = 0;
-    (void)rill_cursor_next(&r->at, axes, axis);
+    (void)rill_odometer_next(&r->at, axes, axis);
 }
 
 static const char *here(const rill_lattice_reader *r) {

@@ -38,7 +38,7 @@ typedef struct rill_lattice_reader {
     const rill_lattice *lattice;
     char *packed;
     uint64_t index;
-    rill_cursor at;
+    rill_odometer at;
 } rill_lattice_reader;
 
 rill_status rill_lattice_open(rill_lattice_reader *r, const rill_lattice *l, rill_reader *owner);

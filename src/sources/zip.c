@@ -2,8 +2,9 @@
 
 #include "base/spare.h"
 #include "base/type.h"
+#include "containers/array.h"
+#include "exec/kinship.h"
 #include "kernels/strided_copy.h"
-#include "pipeline/array.h"
 #include "pipeline/pair.h"
 #include "sources/places.h"
 

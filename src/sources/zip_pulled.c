@@ -21,8 +21,8 @@ static bool renumbers(const rill_pipeline *p) {
     bool any = ops == &rill_zip_pulled_ops;
     for (size_t i = 0; i < p->stage_count; i++) any |= p->stages[i]->traits & RILL_STAGE_RENUMBERS;
     if (ops != &rill_concat_pulled_ops) return any;
-    const rill_concat_part *part = ((const rill_concat_source *)p->source)->first;
-    for (; part && !any; part = part->next) any = renumbers(part->pipeline);
+    const rill_concat_substream *substream = ((const rill_concat_source *)p->source)->first;
+    for (; substream && !any; substream = substream->next) any = renumbers(substream->pipeline);
     return any;
 }
 

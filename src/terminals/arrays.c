@@ -1,6 +1,6 @@
 /* The terminals whose results are arrays. Where they can, they keep no state for each cell. */
 #include "base/mix.h"
-#include "collectors/array/array.h"
+#include "collectors/array/arrayer.h"
 #include "collectors/spans.h"
 #include "exec/consume.h"
 #include "exec/tiled.h"

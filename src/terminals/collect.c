@@ -5,7 +5,7 @@ static rill_status collect_as_team(rill_status own, rill_pipeline *pipeline,
                                    const rill_outputs *outputs) {
     const rill_errand errand = {.collector = c,
                                 .result = out.at,
-                                .outputs = outputs ? *outputs : (rill_outputs){.parts = {out}}};
+                                .outputs = outputs ? *outputs : (rill_outputs){.results = {out}}};
     return rill_teamwork(own, pipeline, &errand);
 }
 

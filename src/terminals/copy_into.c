@@ -41,7 +41,7 @@ rill_status rill_copy_into(rill_stream *s, void *buffer, size_t capacity, rill_t
         .ending = finish,
         .context = &t,
         .digest = rill_mix(rill_mix(rill_mix((uintptr_t)buffer, capacity), type.size), type.kind),
-        .outputs = {.parts = {{&t.tally, sizeof t.tally}},
+        .outputs = {.results = {{&t.tally, sizeof t.tally}},
                     .after_failure = true,
                     .add = tell_count,
                     .sum = count}};

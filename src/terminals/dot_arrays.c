@@ -1,7 +1,7 @@
 /* The dot product of two arrays, with no stream of the caller's. */
 #include "base/error.h"
 #include "pipeline/collector.h"
-#include "sources/array.h"
+#include "sources/of_array.h"
 #include "sources/zip.h"
 
 #include <rill/moments.h>

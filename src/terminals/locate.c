@@ -5,7 +5,7 @@
 static rill_status locate(rill_stream *s, const char *name, rill_located_outputs to,
                           rill_collector *c) {
     const rill_outputs outputs = {
-        .parts = {{to.value, to.value ? to.size : 0}, {to.position, sizeof *to.position}}};
+        .results = {{to.value, to.value ? to.size : 0}, {to.position, sizeof *to.position}}};
     return rill_collect_to(s, rill_collector_named(c, name), NULL, 0, &outputs);
 }
 

@@ -74,7 +74,7 @@ rill_status rill_piece_open(rill_stream *s, const char *name, bool whole, rill_s
 static rill_status keep_pushed(void *context, const rill_batch *batch, bool *enough) {
     rill_spliterator *const sp = context;
     *enough = false;
-    return rill_chain_keep_pushed(&sp->reading->chain, &sp->spool, batch);
+    return rill_spool_pushed(&sp->reading->chain, &sp->spool, batch);
 }
 
 static rill_status start_reading(rill_spliterator *sp) {

@@ -2,8 +2,8 @@
 #ifndef RILL_TERMINALS_PULLED_H
 #define RILL_TERMINALS_PULLED_H
 
+#include "containers/spool.h"
 #include "exec/plan.h"
-#include "pipeline/spool.h"
 
 #include <rill/spliterator.h>
 

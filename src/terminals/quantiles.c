@@ -50,7 +50,7 @@ static rill_status quantiles(rill_stream *s, const char *name, rill_fractions fr
                                 .ending = ending,
                                 .context = &(request){fractions, c, out},
                                 .digest = status ? 0 : digest_of(fractions),
-                                .outputs.parts = {{out, fractions.count * sizeof *out}}};
+                                .outputs.results = {{out, fractions.count * sizeof *out}}};
     status = rill_run_errand(rill_stream_fail(s, status), &errand);
     rill_collector_free(c);
     return status;

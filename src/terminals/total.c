@@ -2,7 +2,7 @@
  * round. */
 #include "kernels/total.h"
 
-#include "collectors/bank.h"
+#include "collectors/account.h"
 #include "terminals/collect.h"
 
 #include <rill/moments.h>
@@ -16,7 +16,7 @@ typedef struct unrounded_ops {
 
 static rill_status finish(const rill_collector *c, void *state, void *result) {
     if (c->input.kind == RILL_RECORD)
-        *(rill_wide *)result = *rill_bank_sum(c, state, 0, result);
+        *(rill_wide *)result = *rill_account_sum(c, state, 0, result);
     else
         *(rill_wide *)result = ((const rill_exact *)state)->total;
     return RILL_OK;
@@ -54,7 +54,8 @@ rill_status rill_total_add_stream(rill_total *total, rill_stream *s) {
     rill_collector *const c =
         total ? unrounded(s, &ops)
               : rill_collector_failed(rill_fail(RILL_ERR_ARGUMENT, "the total is null"));
-    const rill_outputs outputs = {.parts = {{&sum, sizeof sum}}, .add = add_to_total, .sum = total};
+    const rill_outputs outputs = {
+        .results = {{&sum, sizeof sum}}, .add = add_to_total, .sum = total};
     return rill_collect_to(s, rill_collector_named(c, "total_add_stream"), &sum, sizeof sum,
                            &outputs);
 }

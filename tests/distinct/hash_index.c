@@ -1,4 +1,4 @@
-#include "pipeline/hash_index.h"
+#include "containers/hash_index.h"
 
 #include "tests/support/harness.h"
 

@@ -1,6 +1,6 @@
 /* to_array, copy_into and to_node. */
+#include "containers/node.h"
 #include "pipeline/chain.h"
-#include "pipeline/node.h"
 #include "tests/support/scenario.h"
 
 #include <stdlib.h>

@@ -27,13 +27,13 @@ static bool succeeded(rill_status status) {
 static void decode(const uint8_t *input, rill_h5_chunk chunk) {
     rill_h5_filters filters = pipelines[input[0] % RILL_LENGTH(pipelines)];
     filters.width = 1U + input[1];
-    rill_h5_decoder decoder = {{{copy_of(input + HEAD + chunk.offset, chunk.size, 0), chunk.size}},
-                               NULL};
+    rill_h5_expander expander = {
+        {{copy_of(input + HEAD + chunk.offset, chunk.size, 0), chunk.size}}, NULL};
     uint8_t place[BYTES];
     uint8_t *decoded = input[0] & 0x80 ? NULL : place;
-    if (succeeded(rill_h5_decode(&decoder, &filters, chunk.skipped, chunk.size, BYTES, &decoded)))
+    if (succeeded(rill_h5_expand(&expander, &filters, chunk.skipped, chunk.size, BYTES, &decoded)))
         free(copy_of(decoded, BYTES, 0));
-    rill_h5_decoder_free(&decoder);
+    rill_h5_expander_free(&expander);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {

@@ -31,7 +31,7 @@ static void mend_length(uint8_t *header, size_t size) {
     header[LENGTH_AT + 1] = (uint8_t)(length >> 8);
 }
 
-static void check_within_data(const rill_file_layout *layout, size_t header_size) {
+static void check_within_data(const rill_npy_values *layout, size_t header_size) {
     REQUIRE(rill_dtype_kind(layout->dtype) != RILL_RECORD);
     REQUIRE(layout->axes.rank <= RILL_NPY_MAX_DIMENSIONS && layout->offset >= header_size);
     if (!rill_axes_count(&layout->axes)) return;
@@ -41,7 +41,7 @@ static void check_within_data(const rill_file_layout *layout, size_t header_size
     REQUIRE(end <= (rill_int128)header_size + layout->data_bytes);
 }
 
-static void check_streamed(const uint8_t *header, size_t size, const rill_file_layout *layout,
+static void check_streamed(const uint8_t *header, size_t size, const rill_npy_values *layout,
                            const rill_file_options *options) {
     const int fd = memfd_create("npy", 0);
     REQUIRE(write(fd, header, size) == (ssize_t)size);
@@ -66,7 +66,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     char *const slice = take_line(&bytes, &size);
     uint8_t *const header = copy_of(bytes, size, 0);
     mend_length(header, size);
-    rill_file_layout layout;
+    rill_npy_values layout;
     const rill_status status = rill_npy_parse(header, size, field, &layout);
     if (status) {
         REQUIRE(status == RILL_ERR_FORMAT || status == RILL_ERR_TYPE || status == RILL_ERR_LIMIT);

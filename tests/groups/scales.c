@@ -2,7 +2,7 @@
  * all that is rounded from them. */
 #include "kernels/compact_scatter.h"
 #include "kernels/key.h"
-#include "pipeline/codec.h"
+#include "saved/codec.h"
 #include "tests/sort/model.h"
 
 #include <float.h>
@@ -12,8 +12,8 @@ enum { CELLS = 7, N = 600 };
 
 typedef struct cell {
     rill_compact sum;
-    rill_compact squares[RILL_PRODUCT_PARTS];
-    rill_compact products[RILL_PRODUCT_PARTS];
+    rill_compact squares[RILL_PRODUCT_COMPONENTS];
+    rill_compact products[RILL_PRODUCT_COMPONENTS];
 } cell;
 
 typedef struct model {
@@ -34,8 +34,8 @@ static void free_parts(rill_compact *s, size_t parts) {
 static void clear(void) {
     for (cell *c = cells; c < cells + CELLS; c++) {
         free_parts(&c->sum, 1);
-        free_parts(c->squares, RILL_PRODUCT_PARTS);
-        free_parts(c->products, RILL_PRODUCT_PARTS);
+        free_parts(c->squares, RILL_PRODUCT_COMPONENTS);
+        free_parts(c->products, RILL_PRODUCT_COMPONENTS);
     }
     memset(cells, 0, sizeof cells);
     memset(models, 0, sizeof models);
@@ -97,7 +97,7 @@ static rill_status load(rill_compact *s, size_t parts, const rill_wide *w) {
 static rill_status check_sum(const rill_compact *s, size_t parts, const rill_wide *w) {
     CHECK(saves_as(s, parts, w));
     CHECK(same_bits(rill_compact_round(s, parts), rill_wide_round(w)));
-    rill_compact loaded[RILL_PRODUCT_PARTS] = {{0}};
+    rill_compact loaded[RILL_PRODUCT_COMPONENTS] = {{0}};
     const rill_status status = load(loaded, parts, w);
     CHECK(status || saves_as(loaded, parts, w));
     free_parts(loaded, parts);
@@ -112,8 +112,8 @@ static rill_status check(const cell *c, const model *m) {
     CHECK(same_bits(rill_compact_variance(c->squares, &c->sum, n),
                     rill_wide_comoment(&m->squares, &m->sum, &m->sum, n, n)));
     rill_status status = check_sum(&c->sum, 1, &m->sum);
-    if (!status) status = check_sum(c->squares, RILL_PRODUCT_PARTS, &m->squares);
-    return status ? status : check_sum(c->products, RILL_PRODUCT_PARTS, &m->products);
+    if (!status) status = check_sum(c->squares, RILL_PRODUCT_COMPONENTS, &m->squares);
+    return status ? status : check_sum(c->products, RILL_PRODUCT_COMPONENTS, &m->products);
 }
 
 static rill_status merge(size_t to, size_t from) {
@@ -122,7 +122,7 @@ static rill_status merge(size_t to, size_t from) {
     rill_wide_merge(&models[to].squares, &models[from].squares);
     rill_wide_merge(&models[to].products, &models[from].products);
     rill_status status = rill_compact_merge(&cells[to].sum, &cells[from].sum);
-    for (size_t i = 0; i < RILL_PRODUCT_PARTS && !status; i++) {
+    for (size_t i = 0; i < RILL_PRODUCT_COMPONENTS && !status; i++) {
         status = rill_compact_merge(cells[to].squares + i, cells[from].squares + i);
         if (!status) status = rill_compact_merge(cells[to].products + i, cells[from].products + i);
     }
@@ -257,7 +257,7 @@ TEST(compact_sums_load_a_digit_at_any_place) {
         for (size_t i = 0; i < RILL_LENGTH(digits); i++) {
             rill_wide w = {0};
             rill_wide_add_limbs(&w, digits + i, 1, RILL_WIDE_LOWEST + place * RILL_WIDE_DIGIT);
-            rill_compact s[RILL_PRODUCT_PARTS] = {{0}};
+            rill_compact s[RILL_PRODUCT_COMPONENTS] = {{0}};
             CHECK_OK(load(s, 1, &w));
             CHECK_OK(check_sum(s, 1, &w));
             free_parts(s, 1);

@@ -9,7 +9,7 @@ tests_guest_proof_SOURCES = \
     %D%/tables.c \
     %D%/workers.c
 tests_guest_proof_LDFLAGS = \
-    -Wl,--wrap=rill_hash_index_add,--wrap=rill_scatter_move,--wrap=rill_rank
+    -Wl,--wrap=rill_hash_index_add,--wrap=rill_scatter_move,--wrap=rill_sort_indirect
 tests_guest_proof_LDADD = libcore.la
 CLEANFILES += %D%/proof
 EXTRA_DIST += %D%/boot.sh %D%/init.sh

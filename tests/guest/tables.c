@@ -1,8 +1,8 @@
 /* Where hash tables and a sort's buffers are. No kernel sees them, so the linker sends the
  * library's own calls through the wrappers here. */
+#include "containers/hash_index.h"
 #include "kernels/scatter.h"
 #include "ops/sort/ordering.h"
-#include "pipeline/hash_index.h"
 #include "tests/guest/proof.h"
 
 /* Later rounds get memory that earlier ones gave back, which first touch would leave misplaced. */
@@ -27,7 +27,7 @@ static void note_use(readers *r, const void *memory, size_t elements) {
 /* NOLINTBEGIN(*-reserved-identifier,cert-dcl*,readability-identifier-naming): the linker's names */
 __typeof__(rill_hash_index_add) __real_rill_hash_index_add, __wrap_rill_hash_index_add;
 __typeof__(rill_scatter_move) __real_rill_scatter_move, __wrap_rill_scatter_move;
-__typeof__(rill_rank) __real_rill_rank, __wrap_rill_rank;
+__typeof__(rill_sort_indirect) __real_rill_sort_indirect, __wrap_rill_sort_indirect;
 
 rill_status __wrap_rill_hash_index_add(rill_hash_index *index, const rill_hashed_keys *batch,
                                        uint8_t *fresh, uint32_t *ids) {
@@ -43,8 +43,8 @@ void __wrap_rill_scatter_move(const uint16_t *buckets, size_t n, size_t *places,
     __real_rill_scatter_move(buckets, n, places, in, size, out);
 }
 
-void __wrap_rill_rank(const int64_t *words, size_t width, size_t n, int64_t *order) {
-    __real_rill_rank(words, width, n, order);
+void __wrap_rill_sort_indirect(const int64_t *words, size_t width, size_t n, int64_t *order) {
+    __real_rill_sort_indirect(words, width, n, order);
     note_use(of_buckets, words, n);
     note_use(of_buckets, order, n);
 }

@@ -160,7 +160,7 @@ TEST(mutated_headers_stay_in_bounds) {
         bytes[8] = (uint8_t)(n - 10);
         for (int i = 0; i <= round % 3; i++)
             bytes[random_below(&seed, n)] = (uint8_t)alphabet[random_below(&seed, sizeof alphabet)];
-        rill_file_layout layout;
+        rill_npy_values layout;
         if (rill_npy_parse(bytes, n, "p.x", &layout) == RILL_OK && rill_axes_count(&layout.axes)) {
             uint64_t end = layout.offset + layout.dtype.size;
             for (uint32_t k = 0; k < layout.axes.rank; k++)

@@ -98,17 +98,17 @@ static void cut_tiles(rill_chart *chart, size_t most) {
     if (cut == g->rank) return;
     const size_t inner = g->cell_pitch[cut];
     const uint64_t length = g->length[cut];
-    size_t part = rill_divide_up(length, rill_divide_up(length, most / inner));
-    if (inner == 1) part = rill_least(rill_round_up(part, TILE_STEP), length);
+    size_t portion = rill_divide_up(length, rill_divide_up(length, most / inner));
+    if (inner == 1) portion = rill_least(rill_round_up(portion, TILE_STEP), length);
     chart->slab = length * inner;
-    chart->tile = part * inner;
+    chart->tile = portion * inner;
     if (chart->tile == chart->cells || !cut) return;
 
     rill_tiling *const t = &chart->tiling;
     uint64_t pitch = 1;
     for (size_t d = g->rank - 1; d > cut; d--) pitch *= g->length[d];
     t->extent = chart->end;
-    t->piece = part * pitch;
+    t->piece = portion * pitch;
     t->row = pitch *= length;
     for (size_t d = cut; d--; pitch *= g->length[d]) {
         rill_strides *const to = g->cell_pitch[d] ? &t->outer : &t->inner;

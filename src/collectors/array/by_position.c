@@ -1,6 +1,6 @@
 /* Axes and segments: an element's position says which cell it is for. */
-#include "collectors/array/array.h"
-#include "pipeline/scratch.h"
+#include "collectors/array/arrayer.h"
+#include "containers/scratch.h"
 
 typedef struct room {
     rill_strip_room whole;

@@ -2,9 +2,9 @@
 #ifndef RILL_COLLECTORS_ARRAY_CHART_H
 #define RILL_COLLECTORS_ARRAY_CHART_H
 
-#include "pipeline/codec.h"
 #include "pipeline/tiling.h"
 #include "pipeline/worker.h"
+#include "saved/codec.h"
 
 #include <rill/arrays.h>
 

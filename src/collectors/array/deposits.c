@@ -1,8 +1,8 @@
 /* Cells that their elements name. */
-#include "collectors/array/array.h"
+#include "collectors/array/arrayer.h"
+#include "containers/scratch.h"
 #include "kernels/kernels.h"
 #include "kernels/strided_copy.h"
-#include "pipeline/scratch.h"
 
 #include <inttypes.h>
 

@@ -1,9 +1,9 @@
 #include "collectors/array/formula.h"
 
+#include "containers/scratch.h"
 #include "kernels/compact_scatter.h"
 #include "kernels/kernels.h"
 #include "kernels/key.h"
-#include "pipeline/scratch.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -48,8 +48,8 @@ static uint64_t integer_of(const rill_formula *f, uint64_t score) {
 rill_status rill_formula_add(const rill_formula *f, const rill_adder *products,
                              const rill_adder *plain, const void *x, const double *y, size_t n) {
     const rill_status status =
-        f->sums > f->parts ? rill_add_numbers(plain, f->pairs ? y : x, f->kind, n) : RILL_OK;
-    if (status || !f->parts) return status;
+        f->sums > f->components ? rill_add_numbers(plain, f->pairs ? y : x, f->kind, n) : RILL_OK;
+    if (status || !f->components) return status;
     return f->pairs ? rill_add_products(products, x, y, n)
                     : rill_add_squares(products, x, f->kind, n);
 }
@@ -64,7 +64,8 @@ static rill_status scatter_sums(const rill_formula *f, rill_compact *first, cons
     const size_t size = rill_cell_size(f);
     const size_t n = batch->count;
     const rill_scatterer products = rill_scatterer_for(first, size, ids, &worker->ahead);
-    const rill_scatterer plain = rill_scatterer_for(first + f->parts, size, ids, &worker->ahead);
+    const rill_scatterer plain =
+        rill_scatterer_for(first + f->components, size, ids, &worker->ahead);
     if (!f->pairs) return rill_formula_add(f, &products.base, &plain.base, batch->data, NULL, n);
     rill_scratch *const scratch = rill_scratch_borrow(worker, 1, RILL_TYPE(unzipped));
     if (!scratch) return RILL_ERR_NO_MEMORY;
@@ -149,8 +150,8 @@ static inline double round_one(const rill_formula *f, const rill_compact *sums) 
     switch (f->op) {
     case RILL_OP_COUNT: return (double)n;
     case RILL_OP_MEAN: return n ? rill_compact_mean(sums, n) : NAN;
-    case RILL_OP_VARIANCE: return n ? rill_compact_variance(sums, sums + f->parts, n) : NAN;
-    case RILL_OP_WEIGHTED_MEAN: return rill_compact_ratio(sums, sums + f->parts);
+    case RILL_OP_VARIANCE: return n ? rill_compact_variance(sums, sums + f->components, n) : NAN;
+    case RILL_OP_WEIGHTED_MEAN: return rill_compact_ratio(sums, sums + f->components);
     default: return rill_compact_round(sums, f->sums);
     }
 }
@@ -167,8 +168,9 @@ void rill_formula_save(const rill_formula *f, const void *cells, size_t n, rill_
         const void *const cell = (const char *)cells + i * rill_cell_size(f);
         const rill_best *const best = cell;
         if (f->counts) rill_put_u64(out, *count_in(f, cell));
-        if (f->parts) rill_put_compact(out, cell, f->parts);
-        if (f->sums > f->parts) rill_put_compact(out, (const rill_compact *)cell + f->parts, 1);
+        if (f->components) rill_put_compact(out, cell, f->components);
+        if (f->sums > f->components)
+            rill_put_compact(out, (const rill_compact *)cell + f->components, 1);
         if (f->extreme) rill_put_u64(out, best->place);
         if (f->extreme && best->place) rill_put_u64(out, best->score);
     }
@@ -178,8 +180,8 @@ void rill_formula_load(const rill_formula *f, void *cells, size_t n, rill_decode
     for (size_t i = 0; i < n && !in->status; i++) {
         void *const cell = (char *)cells + i * rill_cell_size(f);
         if (f->counts) rill_get_add_count(in, count_in(f, cell));
-        if (f->parts) rill_get_add_products(in, cell);
-        if (f->sums > f->parts) rill_get_add_compact(in, (rill_compact *)cell + f->parts);
+        if (f->components) rill_get_add_products(in, cell);
+        if (f->sums > f->components) rill_get_add_compact(in, (rill_compact *)cell + f->components);
         const uint64_t place = f->extreme ? rill_get_u64(in) : 0;
         if (place) rill_best_add(cell, (rill_best){rill_get_u64(in), place});
     }
@@ -206,8 +208,8 @@ rill_status rill_formula_make(rill_formula *f, rill_op op) {
     f->integer = op == RILL_OP_INTEGER_MIN || op == RILL_OP_INTEGER_MAX;
     f->extreme = f->locates || f->integer || op == RILL_OP_MIN || op == RILL_OP_MAX;
     f->greatest = op == RILL_OP_MAX || op == RILL_OP_ARGMAX || op == RILL_OP_INTEGER_MAX;
-    f->parts = f->pairs || op == RILL_OP_VARIANCE ? RILL_PRODUCT_PARTS : 0;
-    f->sums = f->parts + !(f->extreme || op == RILL_OP_COUNT || op == RILL_OP_DOT);
+    f->components = f->pairs || op == RILL_OP_VARIANCE ? RILL_PRODUCT_COMPONENTS : 0;
+    f->sums = f->components + !(f->extreme || op == RILL_OP_COUNT || op == RILL_OP_DOT);
     f->base.ops = f->sums ? &owning : &plain;
     f->base.many = true;
     f->base.merging = RILL_MERGE_ANY_ORDER;

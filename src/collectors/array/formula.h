@@ -3,8 +3,8 @@
 #define RILL_COLLECTORS_ARRAY_FORMULA_H
 
 #include "kernels/terms.h"
-#include "pipeline/codec.h"
 #include "pipeline/collector.h"
+#include "saved/codec.h"
 
 #include <rill/arrays.h>
 
@@ -14,16 +14,16 @@ typedef struct rill_best {
     uint64_t place; /* the position's complement, or 1 if that is not wanted, or 0 for no element */
 } rill_best;
 
-/* A collector whose states are cells. A cell is a rill_best, or else the parts of a sum of products
- * or squares, a plain sum and a count, as far as it has them. Zeroed, it is empty.
+/* A collector whose states are cells. A cell is a rill_best, or else the components of a sum of
+ * products or squares, a plain sum and a count, as far as it has them. Zeroed, it is empty.
  *
  * Its elements are *items*: the stream's own, or for an extreme a rill_best. */
 typedef struct rill_formula {
     rill_collector base;
     rill_op op;
-    rill_kind kind; /* of the stream's numbers */
-    uint32_t parts; /* RILL_PRODUCT_PARTS or 0 */
-    uint32_t sums;  /* with those */
+    rill_kind kind;      /* of the stream's numbers */
+    uint32_t components; /* RILL_PRODUCT_COMPONENTS or 0 */
+    uint32_t sums;       /* with those */
     bool counts;
     bool pairs;
     bool extreme;
@@ -32,7 +32,9 @@ typedef struct rill_formula {
     bool integer; /* its results are */
 } rill_formula;
 
-enum { RILL_LARGEST_CELL = (RILL_PRODUCT_PARTS + 1) * sizeof(rill_compact) + sizeof(uint64_t) };
+enum {
+    RILL_LARGEST_CELL = (RILL_PRODUCT_COMPONENTS + 1) * sizeof(rill_compact) + sizeof(uint64_t)
+};
 
 /* Fills in a zeroed formula, but for the kind. Fails unless `op` is a rill_op. */
 rill_status rill_formula_make(rill_formula *f, rill_op op);

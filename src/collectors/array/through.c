@@ -1,7 +1,7 @@
 /* Axes and segments with no store. Where elements come tile after tile, only the first and the last
  * tile of a run can have any from other runs. So a state keeps those two, and states join in order.
  */
-#include "collectors/array/array.h"
+#include "collectors/array/arrayer.h"
 
 /* Leaves the open tile empty, or the state with none. */
 static rill_status close_tile(const rill_arrayer *a, rill_array_state *s) {

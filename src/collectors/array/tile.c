@@ -24,7 +24,7 @@ static size_t planes_of(const rill_formula *f) {
 }
 
 size_t rill_tile_cells(const rill_formula *f) {
-    return f->parts ? 1024 : 2048;
+    return f->components ? 1024 : 2048;
 }
 
 /* A vector may start at the last slot. Planes that were whole pages apart would also collide. */

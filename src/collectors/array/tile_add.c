@@ -18,7 +18,7 @@ enum {
 
 _Static_assert(RILL_BATCH_MAX <= 1 << ANCHOR_ABOVE, "a batch's sums are exact");
 
-/* One sum of each cell of a swath, in all of its parts. */
+/* One sum of each cell of a swath, in all of its components. */
 typedef struct adder {
     rill_adder base;
     rill_tile *tile;
@@ -29,54 +29,55 @@ typedef struct adder {
     rill_ahead *ahead;
 } adder;
 
-static void *plane_of(const adder *a, size_t part, size_t word) {
-    return rill_tile_plane(a->tile, (a->sum + part) * RILL_SUM_PLANES + word,
+static void *plane_of(const adder *a, size_t component, size_t word) {
+    return rill_tile_plane(a->tile, (a->sum + component) * RILL_SUM_PLANES + word,
                            a->swath->cell - a->tile->first);
 }
 
-/* One part of the sum of cell j of the swath, which must be put back. */
-static inline rill_compact take_out(const adder *a, size_t part, size_t j) {
-    return (rill_compact){((double *)plane_of(a, part, RILL_HIGH_PLANE))[j],
-                          ((double *)plane_of(a, part, RILL_LOW_PLANE))[j],
-                          ((rill_spill **)plane_of(a, part, RILL_SPILL_PLANE))[j]};
+/* One component of the sum of cell j of the swath, which must be put back. */
+static inline rill_compact take_out(const adder *a, size_t component, size_t j) {
+    return (rill_compact){((double *)plane_of(a, component, RILL_HIGH_PLANE))[j],
+                          ((double *)plane_of(a, component, RILL_LOW_PLANE))[j],
+                          ((rill_spill **)plane_of(a, component, RILL_SPILL_PLANE))[j]};
 }
 
-static inline void put_back(const adder *a, size_t part, size_t j, rill_compact sum) {
-    ((double *)plane_of(a, part, RILL_HIGH_PLANE))[j] = sum.high;
-    ((double *)plane_of(a, part, RILL_LOW_PLANE))[j] = sum.low;
-    ((rill_spill **)plane_of(a, part, RILL_SPILL_PLANE))[j] = sum.spill;
+static inline void put_back(const adder *a, size_t component, size_t j, rill_compact sum) {
+    ((double *)plane_of(a, component, RILL_HIGH_PLANE))[j] = sum.high;
+    ((double *)plane_of(a, component, RILL_LOW_PLANE))[j] = sum.low;
+    ((rill_spill **)plane_of(a, component, RILL_SPILL_PLANE))[j] = sum.spill;
     a->tile->spilled |= sum.spill != NULL;
 }
 
-static rill_status add_one_by_one(const adder *a, size_t part, size_t j, const double *terms,
+static rill_status add_one_by_one(const adder *a, size_t component, size_t j, const double *terms,
                                   size_t n) {
-    rill_compact sum = take_out(a, part, j);
+    rill_compact sum = take_out(a, component, j);
     rill_status status = RILL_OK;
     for (size_t i = 0; i < n && !status; i++) status = rill_compact_add(&sum, terms[i]);
-    put_back(a, part, j, sum);
+    put_back(a, component, j, sum);
     return status;
 }
 
 /* The n terms are rows as wide as the swath has cells. */
-static rill_status add_across(const rill_adder *self, size_t part, const double *terms, size_t n) {
+static rill_status add_across(const rill_adder *self, size_t component, const double *terms,
+                              size_t n) {
     const adder *const a = (const adder *)self;
     const size_t width = a->swath->cells;
-    if (!rill_kernels()->add_across(plane_of(a, part, RILL_HIGH_PLANE),
-                                    plane_of(a, part, RILL_LOW_PLANE), terms,
+    if (!rill_kernels()->add_across(plane_of(a, component, RILL_HIGH_PLANE),
+                                    plane_of(a, component, RILL_LOW_PLANE), terms,
                                     n == width ? 1 : n / width, width, a->rest, a->ahead))
         return RILL_OK;
     rill_status status = RILL_OK;
     for (size_t at = 0; at < n; at += width)
         for (size_t j = 0; j < width && !status; j++)
-            if (a->rest[at + j] != 0) status = add_one_by_one(a, part, j, a->rest + at + j, 1);
+            if (a->rest[at + j] != 0) status = add_one_by_one(a, component, j, a->rest + at + j, 1);
     return status;
 }
 
-static rill_status add_along_slowly(const adder *a, size_t part, const double *terms) {
+static rill_status add_along_slowly(const adder *a, size_t component, const double *terms) {
     const uint16_t *const ends = a->swath->ends;
     rill_status status = RILL_OK;
     for (size_t j = 0, at = 0; j < a->swath->cells && !status; at = ends[j++])
-        status = add_one_by_one(a, part, j, terms + at, ends[j] - at);
+        status = add_one_by_one(a, component, j, terms + at, ends[j] - at);
     return status;
 }
 
@@ -86,7 +87,7 @@ static double term_of(const double *terms, size_t begin, size_t end, size_t k) {
 }
 
 /* Turns two terms of every row at a time into columns, and adds those across. */
-static rill_status add_short_rows(const rill_adder *self, size_t part, const double *terms,
+static rill_status add_short_rows(const rill_adder *self, size_t component, const double *terms,
                                   size_t n) {
     const adder *const a = (const adder *)self;
     const size_t rows = a->swath->cells;
@@ -101,7 +102,7 @@ static rill_status add_short_rows(const rill_adder *self, size_t part, const dou
         for (size_t c = done - k; c < 2 && !status; c++) {
             columns[c][0] = term_of(terms, 0, ends[0], k + c);
             columns[c][rows - 1] = term_of(terms, ends[rows - 2], n, k + c);
-            status = add_across(self, part, columns[c], rows);
+            status = add_across(self, component, columns[c], rows);
         }
     }
     return status;
@@ -116,7 +117,8 @@ static double anchor_for(int64_t greatest) {
 
 /* Each round adds the wholes of every row. Once the fractions are narrow enough they are added too,
  * and until then they are the next round's terms. */
-static rill_status add_along(const rill_adder *self, size_t part, const double *terms, size_t n) {
+static rill_status add_along(const rill_adder *self, size_t component, const double *terms,
+                             size_t n) {
     const adder *const a = (const adder *)self;
     const rill_kernel_table *const k = rill_kernels();
     const size_t rows = a->swath->cells;
@@ -124,13 +126,13 @@ static rill_status add_along(const rill_adder *self, size_t part, const double *
     for (;; terms = room->peeled) {
         const rill_bounds seen = k->exponents(terms, RILL_TERMS_F64, n);
         if (seen.least > seen.greatest) return RILL_OK;
-        if (seen.greatest > GREATEST_ANCHORED) return add_along_slowly(a, part, terms);
+        if (seen.greatest > GREATEST_ANCHORED) return add_along_slowly(a, component, terms);
         const double anchor = anchor_for(seen.greatest);
         k->sum_rows(terms, a->swath->ends, rows, anchor, room->wholes, room->fractions, a->ahead);
-        const rill_status status = add_across(self, part, room->wholes, rows);
+        const rill_status status = add_across(self, component, room->wholes, rows);
         if (status) return status;
         if (seen.greatest - seen.least <= WIDEST_RANGE)
-            return add_across(self, part, room->fractions, rows);
+            return add_across(self, component, room->fractions, rows);
 #pragma omp simd
         for (size_t i = 0; i < n; i++) room->peeled[i] = terms[i] - ((terms[i] + anchor) - anchor);
     }
@@ -229,25 +231,25 @@ rill_status rill_tile_add(const rill_formula *f, rill_tile *t, const rill_swath 
                                          : add_along,
                             spill_of};
     const adder products = {way, t, 0, swath, room, room->rest, ahead};
-    const adder plain = {way, t, f->parts, swath, room, room->rest, ahead};
+    const adder plain = {way, t, f->components, swath, room, room->rest, ahead};
     return rill_formula_add(f, &products.base, &plain.base, strip->x, strip->y, swath->count);
 }
 
-/* Adds one part of the sums of `from` in the swath. */
-static rill_status merge_part(const adder *to, const adder *from, size_t part) {
+/* Adds one component of the sums of `from` in the swath. */
+static rill_status merge_component(const adder *to, const adder *from, size_t component) {
     const size_t n = to->swath->cells;
-    const double *const high = plane_of(from, part, RILL_HIGH_PLANE);
-    double *const low = plane_of(from, part, RILL_LOW_PLANE);
-    rill_spill *const *const spills = plane_of(from, part, RILL_SPILL_PLANE);
+    const double *const high = plane_of(from, component, RILL_HIGH_PLANE);
+    double *const low = plane_of(from, component, RILL_LOW_PLANE);
+    rill_spill *const *const spills = plane_of(from, component, RILL_SPILL_PLANE);
 #pragma omp simd
     for (size_t j = 0; j < n; j++) low[j] = isfinite(high[j]) ? low[j] : 0;
-    rill_status status = add_across(&to->base, part, high, n);
-    if (!status) status = add_across(&to->base, part, low, n);
+    rill_status status = add_across(&to->base, component, high, n);
+    if (!status) status = add_across(&to->base, component, low, n);
     for (size_t j = 0; from->tile->spilled && j < n && !status; j++) {
         if (!spills[j]) continue;
-        rill_compact sum = take_out(to, part, j);
+        rill_compact sum = take_out(to, component, j);
         status = rill_compact_merge(&sum, &(rill_compact){.spill = spills[j]});
-        put_back(to, part, j, sum);
+        put_back(to, component, j, sum);
     }
     return status;
 }
@@ -264,8 +266,8 @@ rill_status rill_tile_merge(const rill_formula *f, rill_tile *to, rill_tile *fro
         swath.cell = from->first + slot;
         swath.cells = rill_least(from->high - slot, AT_ONCE);
         rill_tile_reach(to, slot, slot + swath.cells);
-        for (size_t part = 0; part < f->sums && !status; part++)
-            status = merge_part(&own, &other, part);
+        for (size_t component = 0; component < f->sums && !status; component++)
+            status = merge_component(&own, &other, component);
     }
     uint64_t *const first = rill_tile_plane(to, f->sums * RILL_SUM_PLANES, 0);
     const uint64_t *const second = rill_tile_plane(from, f->sums * RILL_SUM_PLANES, 0);

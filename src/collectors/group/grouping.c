@@ -29,7 +29,7 @@ static const rill_group_form *form_of(const rill_collector *c) {
 }
 
 static rill_status make_keys(const grouping *g, const rill_batch *batch, rill_scratch *scratch,
-                             rill_ranked_keys *in) {
+                             rill_arriving_keys *in) {
     const size_t n = batch->count;
     if (g->key.batch) {
         if (!scratch) return RILL_ERR_NO_MEMORY;
@@ -44,7 +44,7 @@ static rill_status make_keys(const grouping *g, const rill_batch *batch, rill_sc
     return RILL_OK;
 }
 
-static rill_status add(const rill_collector *c, groups *state, const rill_ranked_keys *in,
+static rill_status add(const rill_collector *c, groups *state, const rill_arriving_keys *in,
                        const rill_batch *batch, rill_worker *worker) {
     const rill_sharing *const sharing = &((const grouping *)c)->sharing;
     const rill_group_form *const form = &sharing->form;
@@ -66,8 +66,8 @@ static rill_status add(const rill_collector *c, groups *state, const rill_ranked
 static rill_status accumulate(const rill_collector *c, void *state, const rill_batch *batch,
                               rill_worker *worker) {
     const grouping *const g = (const grouping *)c;
-    const rill_ranked_stretch all = {rill_rank_next(worker, batch->count), batch->count};
-    rill_ranked_keys in = {batch->data, batch->count, &all, NULL};
+    const rill_arriving_stretch all = {rill_arrival_next(worker, batch->count), batch->count};
+    rill_arriving_keys in = {batch->data, batch->count, &all, NULL};
     rill_scratch *const scratch =
         g->key.batch ? rill_scratch_borrow(worker, batch->count, g->key.output) : NULL;
     rill_status status = make_keys(g, batch, scratch, &in);

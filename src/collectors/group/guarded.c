@@ -7,16 +7,16 @@ typedef struct delivery {
     void *states[RILL_BATCH_MAX]; /* by element */
 } delivery;
 
-static rill_status deliver(void *context, uint32_t id, const rill_batch *part,
+static rill_status deliver(void *context, uint32_t id, const rill_batch *portion,
                            const uint16_t *picks) {
     const delivery *const d = context;
     (void)id;
-    return d->down->ops->accumulate(d->down, d->states[picks[0]], part, d->worker);
+    return d->down->ops->accumulate(d->down, d->states[picks[0]], portion, d->worker);
 }
 
 /* After a failure the table starts afresh, so that earlier elements can still fail. */
 static rill_status add_under_lock(const rill_group_form *form, rill_guarded to,
-                                  const rill_ranked_keys *in, const rill_batch *batch,
+                                  const rill_arriving_keys *in, const rill_batch *batch,
                                   rill_worker *worker) {
     (void)pthread_mutex_lock(to.lock);
     const rill_status status = rill_group_table_add(form, to.table, in, batch, worker);
@@ -28,7 +28,7 @@ static rill_status add_under_lock(const rill_group_form *form, rill_guarded to,
 /* The worker that broke the table fails the run, but a failure that comes earlier in the stream is
  * the one reported, so the others must not make one up. */
 rill_status rill_add_concurrently(const rill_group_form *form, rill_guarded to,
-                                  const rill_ranked_keys *in, const rill_batch *batch,
+                                  const rill_arriving_keys *in, const rill_batch *batch,
                                   rill_worker *worker) {
     if (form->slots.down->merging != RILL_MERGE_SHARED)
         return add_under_lock(form, to, in, batch, worker);

@@ -15,7 +15,7 @@ typedef struct rill_guarded {
 /* As rill_group_table_add. For a concurrent downstream, whose states never move, it holds the
  * lock only while it finds them. */
 rill_status rill_add_concurrently(const rill_group_form *form, rill_guarded to,
-                                  const rill_ranked_keys *in, const rill_batch *batch,
+                                  const rill_arriving_keys *in, const rill_batch *batch,
                                   rill_worker *worker);
 
 #endif

@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "containers/hash_index.h"
 #include "kernels/key.h"
 #include "kernels/scatter.h"
-#include "pipeline/hash_index.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -62,8 +62,8 @@ rill_status rill_key_failed(rill_key_form form, const void *key, rill_status sta
     if (kind == RILL_RECORD) return status;
     if (kind == RILL_F32) return rill_fail_within(status, "key %.9g", *(const float *)key);
     if (kind == RILL_F64) return rill_fail_within(status, "key %.17g", *(const double *)key);
-    const int64_t rank = rill_key_at(key, kind, 0);
-    if (rill_is_signed(kind)) return rill_fail_within(status, "key %" PRId64, rank);
+    const int64_t word = rill_key_at(key, kind, 0);
+    if (rill_is_signed(kind)) return rill_fail_within(status, "key %" PRId64, word);
     const uint64_t bias = (uint64_t)1 << (8 * form.type.size - 1);
-    return rill_fail_within(status, "key %" PRIu64, (uint64_t)rank + bias);
+    return rill_fail_within(status, "key %" PRIu64, (uint64_t)word + bias);
 }

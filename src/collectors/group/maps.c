@@ -1,7 +1,7 @@
 /* Sets and maps are groupings, with a downstream that keeps nothing or one element. */
 #include "base/arith.h"
-#include "collectors/scatter.h"
-#include "pipeline/codec.h"
+#include "collectors/one_by_one.h"
+#include "saved/codec.h"
 
 #include <rill/collectors.h>
 #include <rill/group.h>

@@ -11,7 +11,7 @@ rill_status rill_spoils_combine(const rill_slots *slots, const rill_spoils *spoi
     const rill_status status =
         slots->down->ops->combine(slots->down, state, rill_slot_state(slots, states, id));
     rill_slot_destroy(slots, states, id);
-    spoils->table->ranks[id].tick = RILL_GONE;
+    spoils->table->arrivals[id].tick = RILL_GONE;
     return status;
 }
 
@@ -21,9 +21,9 @@ static rill_status take_group(const rill_group_form *form, rill_group_table *t, 
     const rill_slots *const slots = &form->slots;
     const rill_group_table *const right = spoils->table;
     const size_t from = id_of(spoils, i);
-    const rill_group_rank rank = right->ranks[from];
+    const rill_arrival arrival = right->arrivals[from];
     if (id < t->count) {
-        if (rill_rank_before(rank, t->ranks[id])) t->ranks[id] = rank;
+        if (rill_arrival_before(arrival, t->arrivals[id])) t->arrivals[id] = arrival;
         return rill_spoils_combine(slots, spoils, i, rill_slot_state(slots, t->states, id));
     }
     const rill_status status = rill_group_table_make_room(form, t);
@@ -31,8 +31,8 @@ static rill_status take_group(const rill_group_form *form, rill_group_table *t, 
     rill_key_move(form->key, rill_group_key_at(form, t, id), rill_group_key_at(form, right, from));
     rill_copy_element(t->states + id * slots->stride, right->states + from * slots->stride,
                       slots->stride);
-    t->ranks[t->count++] = rank;
-    right->ranks[from].tick = RILL_GONE;
+    t->arrivals[t->count++] = arrival;
+    right->arrivals[from].tick = RILL_GONE;
     return RILL_OK;
 }
 
@@ -45,7 +45,7 @@ rill_status rill_group_table_take(const rill_group_form *form, rill_group_table 
     for (size_t i = 0; i < n && !status; i++) {
         if (ids[i] >= t->count) continue;
         __builtin_prefetch(t->states + ids[i] * form->slots.stride, 1, 2);
-        __builtin_prefetch(t->ranks + ids[i], 1, 2);
+        __builtin_prefetch(t->arrivals + ids[i], 1, 2);
     }
     for (size_t i = 0; i < n && !status; i++) status = take_group(form, t, ids[i], spoils, i);
     return status;

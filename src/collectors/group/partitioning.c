@@ -1,8 +1,8 @@
 /* A state is two of the downstream's slots: for false, and for true. */
 #include "base/type.h"
 #include "collectors/group/result.h"
-#include "pipeline/codec.h"
 #include "pipeline/kernel.h"
+#include "saved/codec.h"
 
 typedef struct partitioning {
     rill_collector base;
@@ -39,7 +39,7 @@ typedef struct delivery {
 } delivery;
 
 /* The worker's `side` tells a downstream with a large state which of its two this is. */
-static rill_status deliver(void *context, uint32_t id, const rill_batch *part,
+static rill_status deliver(void *context, uint32_t id, const rill_batch *portion,
                            const uint16_t *picks) {
     const delivery *const d = context;
     const rill_collector *const down = d->slots->down;
@@ -47,7 +47,7 @@ static rill_status deliver(void *context, uint32_t id, const rill_batch *part,
     (void)picks;
     d->worker->side = 2 * outer + id;
     const rill_status status =
-        down->ops->accumulate(down, rill_slot_state(d->slots, d->state, id), part, d->worker);
+        down->ops->accumulate(down, rill_slot_state(d->slots, d->state, id), portion, d->worker);
     d->worker->side = outer;
     return status;
 }

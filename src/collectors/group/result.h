@@ -6,8 +6,9 @@
 
 #include <rill/group.h>
 
-/* Finishes each group, in order of rank. The result may take the tables' texts and indexes, so they
- * are then fit only to be freed. A table of two groups needs only its count, keys and states. */
+/* Finishes each group, in order of arrival. The result may take the tables' texts and indexes, so
+ * they are then fit only to be freed. A table of two groups needs only its count, keys and states.
+ */
 rill_status rill_groups_make(const rill_group_form *form, rill_group_tables tables,
                              rill_groups *out);
 

@@ -4,7 +4,7 @@
 
 #include "collectors/group/table.h"
 
-/* Tables that divide the keys by the low bits of their hashes. A lone table may lack ranks, and
+/* Tables that divide the keys by the low bits of their hashes. A lone table may lack arrivals, and
  * then goes by id. */
 typedef struct rill_group_tables {
     rill_group_table *each;
@@ -16,7 +16,7 @@ typedef struct rill_group_tables {
 typedef struct rill_roll {
     rill_group_tables tables;
     size_t count;
-    uint32_t *order; /* the numbers by rank; null if they rise */
+    uint32_t *order; /* the numbers by arrival; null if they rise */
     /* These are null for a lone table. */
     uint32_t *firsts;  /* by table: the number of its first group */
     uint8_t *table_of; /* by number */

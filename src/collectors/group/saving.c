@@ -1,4 +1,4 @@
-/* Groups are saved in order of first appearance, so their ranks need not be. */
+/* Groups are saved in order of first appearance, so their arrivals need not be. */
 #include "collectors/group/saving.h"
 
 #include <string.h>

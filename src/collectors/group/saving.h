@@ -3,7 +3,7 @@
 #define RILL_COLLECTORS_GROUP_SAVING_H
 
 #include "collectors/group/roll.h"
-#include "pipeline/codec.h"
+#include "saved/codec.h"
 
 void rill_groups_save(const rill_group_form *form, rill_group_tables tables, rill_encoder *out);
 

@@ -4,14 +4,15 @@
 
 enum { LEAST_DIGIT = 4, MOST_DIGIT = 11 }; /* bits */
 
-/* A batch's indexes, sorted stably by id. Part k is picks[starts[k]] up to picks[starts[k + 1]]. */
-typedef struct parts {
+/* A batch's indexes, sorted stably by id. Portion k is picks[starts[k]] up to picks[starts[k + 1]].
+ */
+typedef struct portions {
     size_t count;
     uint16_t starts[RILL_BATCH_MAX + 1];
-    uint16_t turns[RILL_BATCH_MAX]; /* the parts, in order of first appearance */
+    uint16_t turns[RILL_BATCH_MAX]; /* the portions, in order of first appearance */
     uint16_t picks[RILL_BATCH_MAX];
     uint64_t offsets[RILL_BATCH_MAX]; /* of the picked elements, if positions are wanted */
-} parts;
+} portions;
 
 /* A radix sort on the bits in which the ids differ. Not inlined, so that its tables are off the
  * stack before a nested grouping runs. */
@@ -37,7 +38,7 @@ static __attribute__((noinline)) void sort_by_id(uint16_t *picks, const uint32_t
 }
 
 /* Neither loop branches on the ids. */
-static void find_parts(parts *p, const uint32_t *ids, size_t n) {
+static void find_portions(portions *p, const uint32_t *ids, size_t n) {
     size_t count = 0;
     uint32_t previous = ~ids[p->picks[0]];
     for (size_t i = 0; i < n; i++) {
@@ -51,23 +52,23 @@ static void find_parts(parts *p, const uint32_t *ids, size_t n) {
     memset(p->turns, 0xff, n * sizeof *p->turns);
     for (size_t k = 0; k < count; k++) p->turns[p->picks[p->starts[k]]] = (uint16_t)k;
     for (size_t i = 0, found = 0; found < count; i++) {
-        const uint16_t part = p->turns[i];
-        p->turns[found] = part;
-        found += part != UINT16_MAX;
+        const uint16_t portion = p->turns[i];
+        p->turns[found] = portion;
+        found += portion != UINT16_MAX;
     }
 }
 
 rill_status rill_split(const rill_collector *c, const rill_batch *batch, const uint32_t *ids,
-                       rill_worker *worker, rill_part_fn *take, void *context) {
+                       rill_worker *worker, rill_portion_fn *take, void *context) {
     const size_t n = batch->count;
     const size_t size = c->input.size;
-    rill_scratch *const order = rill_scratch_borrow(worker, 1, RILL_TYPE(parts));
+    rill_scratch *const order = rill_scratch_borrow(worker, 1, RILL_TYPE(portions));
     rill_scratch *const scratch = rill_scratch_borrow(worker, n, c->input);
     if (!order || !scratch) return RILL_ERR_NO_MEMORY;
-    parts *const p = order->data;
+    portions *const p = order->data;
     char *const sorted = scratch->data;
     sort_by_id(p->picks, ids, n);
-    find_parts(p, ids, n);
+    find_portions(p, ids, n);
     rill_pick(sorted, batch->data, size, p->picks, n);
     for (size_t i = 0; c->positions && i < n; i++)
         p->offsets[i] = batch->offsets ? batch->offsets[p->picks[i]] : p->picks[i];
@@ -75,9 +76,9 @@ rill_status rill_split(const rill_collector *c, const rill_batch *batch, const u
     rill_status status = RILL_OK;
     for (size_t turn = 0; turn < p->count && !status; turn++) {
         const size_t k = p->turns[turn], start = p->starts[k];
-        const rill_batch part = {sorted + start * size, p->starts[k + 1] - start, batch->position,
-                                 c->positions ? p->offsets + start : NULL};
-        status = take(context, ids[p->picks[start]], &part, p->picks + start);
+        const rill_batch portion = {sorted + start * size, p->starts[k + 1] - start,
+                                    batch->position, c->positions ? p->offsets + start : NULL};
+        status = take(context, ids[p->picks[start]], &portion, p->picks + start);
     }
     rill_scratch_return(worker, scratch);
     rill_scratch_return(worker, order);
@@ -119,12 +120,12 @@ typedef struct delivery {
     rill_worker *worker;
 } delivery;
 
-static rill_status deliver(void *context, uint32_t id, const rill_batch *part,
+static rill_status deliver(void *context, uint32_t id, const rill_batch *portion,
                            const uint16_t *picks) {
     const delivery *const d = context;
     const rill_collector *const down = d->slots->down;
     (void)picks;
-    return down->ops->accumulate(down, rill_slot_state(d->slots, d->array, id), part, d->worker);
+    return down->ops->accumulate(down, rill_slot_state(d->slots, d->array, id), portion, d->worker);
 }
 
 rill_status rill_slots_add(const rill_slots *slots, void *array, const uint32_t *ids,

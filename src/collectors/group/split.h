@@ -4,17 +4,17 @@
 
 #include "base/arith.h"
 #include "base/memory.h"
+#include "containers/scratch.h"
 #include "kernels/scatter.h"
 #include "pipeline/collector.h"
-#include "pipeline/scratch.h"
 
 /* Gets the elements that have one id, in order. Element i was at picks[i] in the whole batch. */
-typedef rill_status rill_part_fn(void *context, uint32_t id, const rill_batch *part,
-                                 const uint16_t *picks);
+typedef rill_status rill_portion_fn(void *context, uint32_t id, const rill_batch *portion,
+                                    const uint16_t *picks);
 
 /* Calls `take` once for each different id, with positions if `c` reads them. */
 rill_status rill_split(const rill_collector *c, const rill_batch *batch, const uint32_t *ids,
-                       rill_worker *worker, rill_part_fn *take, void *context);
+                       rill_worker *worker, rill_portion_fn *take, void *context);
 
 /* The states of a downstream collector, in an array. A concurrent collector's may not move, so the
  * array then holds pointers to them. */

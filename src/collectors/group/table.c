@@ -19,7 +19,7 @@ static size_t padded(size_t count, size_t size, size_t align) {
  * part that it uses is touched, and the heap would hand so many back to the system after each run.
  */
 static size_t next_capacity(const rill_group_form *form, const rill_group_table *t) {
-    const size_t each = form->slots.stride + form->key.type.size + sizeof *t->ranks;
+    const size_t each = form->slots.stride + form->key.type.size + sizeof *t->arrivals;
     const bool leaps = form->scattered && t->block.bytes > FIRST_PAGES;
     return rill_most(2 * t->capacity, leaps ? MAPPED_BYTES / each : 4);
 }
@@ -29,26 +29,25 @@ rill_status rill_group_table_make_room(const rill_group_form *form, rill_group_t
     if (t->count < t->capacity) return RILL_OK;
     const size_t capacity = next_capacity(form, t);
     const rill_type key = form->key.type;
-    const size_t align =
-        rill_most(rill_most(key.align, form->slots.align), _Alignof(rill_group_rank));
+    const size_t align = rill_most(rill_most(key.align, form->slots.align), _Alignof(rill_arrival));
     const size_t state_bytes = padded(capacity, form->slots.stride, align);
-    const size_t rank_bytes = padded(capacity, sizeof *t->ranks, align);
-    const size_t bytes = state_bytes + rank_bytes + padded(capacity, key.size, 1);
+    const size_t arrival_bytes = padded(capacity, sizeof *t->arrivals, align);
+    const size_t bytes = state_bytes + arrival_bytes + padded(capacity, key.size, 1);
     rill_pages block;
     const rill_status status = rill_pages_take_near(&block, bytes, align, t->index.domain);
     if (status) return status;
     char *const states = block.data;
-    char *const ranks = states + state_bytes;
-    char *const keys = ranks + rank_bytes;
+    char *const arrivals = states + state_bytes;
+    char *const keys = arrivals + arrival_bytes;
     if (t->count) {
         memcpy(states, t->states, t->count * form->slots.stride);
-        memcpy(ranks, t->ranks, t->count * sizeof *t->ranks);
+        memcpy(arrivals, t->arrivals, t->count * sizeof *t->arrivals);
         memcpy(keys, t->keys, t->count * key.size);
     }
     rill_pages_give(&t->block);
     t->block = block;
     t->states = states;
-    t->ranks = (void *)ranks;
+    t->arrivals = (void *)arrivals;
     t->keys = keys;
     t->capacity = capacity;
     return RILL_OK;
@@ -100,14 +99,14 @@ __attribute__((noinline)) rill_status rill_group_table_look_up(const rill_group_
     return rill_hash_index_add(&t->index, &hashed, fresh, ids);
 }
 
-static rill_group_rank rank_of(const rill_ranked_keys *in, const rill_ranked_stretch *stretch,
+static rill_arrival arrival_of(const rill_arriving_keys *in, const rill_arriving_stretch *stretch,
                                size_t i) {
-    return (rill_group_rank){stretch->first.origin,
-                             stretch->first.tick + (in->ticks ? in->ticks[i] : i)};
+    return (rill_arrival){stretch->first.origin,
+                          stretch->first.tick + (in->ticks ? in->ticks[i] : i)};
 }
 
 static rill_status append(const rill_group_form *form, rill_group_table *t, const void *key,
-                          rill_group_rank rank) {
+                          rill_arrival arrival) {
     rill_status status = rill_group_table_make_room(form, t);
     if (!status) status = rill_slot_supply(&form->slots, t->states, t->count);
     if (status) return status;
@@ -116,42 +115,42 @@ static rill_status append(const rill_group_form *form, rill_group_table *t, cons
         rill_slot_destroy(&form->slots, t->states, t->count);
         return status;
     }
-    t->ranks[t->count++] = rank;
-    t->latest = rill_most(t->latest, rank.origin);
+    t->arrivals[t->count++] = arrival;
+    t->latest = rill_most(t->latest, arrival.origin);
     return RILL_OK;
 }
 
 static rill_status number(const rill_group_form *form, rill_group_table *t,
-                          const rill_ranked_keys *in, int32_t domain, uint32_t *ids) {
+                          const rill_arriving_keys *in, int32_t domain, uint32_t *ids) {
     const size_t size = form->key.type.size;
     const char *const keys = in->keys;
-    const rill_ranked_stretch *stretch = in->stretches;
+    const rill_arriving_stretch *stretch = in->stretches;
     rill_status status = rill_group_table_look_up(form, t, keys, in->count, domain, ids);
     for (size_t i = 0; i < in->count && !status && t->count < t->index.count; i++) {
         if (ids[i] != t->count) continue;
         while (stretch->end <= i) stretch++;
-        status = append(form, t, keys + i * size, rank_of(in, stretch, i));
+        status = append(form, t, keys + i * size, arrival_of(in, stretch, i));
     }
     return status;
 }
 
 /* Keys may come from a run before those that the table has had. */
-static void rank_earlier(rill_group_table *t, const rill_ranked_keys *in, const uint32_t *ids) {
-    rill_group_rank *const ranks = t->ranks;
+static void keep_earliest(rill_group_table *t, const rill_arriving_keys *in, const uint32_t *ids) {
+    rill_arrival *const arrivals = t->arrivals;
     size_t i = 0;
-    for (const rill_ranked_stretch *stretch = in->stretches; i < in->count; i = stretch++->end) {
+    for (const rill_arriving_stretch *stretch = in->stretches; i < in->count; i = stretch++->end) {
         const uint64_t origin = stretch->first.origin;
         if (in->ticks ? origin > t->latest : origin >= t->latest) continue;
         for (const size_t end = stretch->end; i < end; i++) {
-            if (origin > ranks[ids[i]].origin) continue;
-            const rill_group_rank rank = rank_of(in, stretch, i);
-            if (rill_rank_before(rank, ranks[ids[i]])) ranks[ids[i]] = rank;
+            if (origin > arrivals[ids[i]].origin) continue;
+            const rill_arrival arrival = arrival_of(in, stretch, i);
+            if (rill_arrival_before(arrival, arrivals[ids[i]])) arrivals[ids[i]] = arrival;
         }
     }
 }
 
 rill_status rill_group_table_number(const rill_group_form *form, rill_group_table *t,
-                                    const rill_ranked_keys *in, int32_t domain, uint32_t *ids) {
+                                    const rill_arriving_keys *in, int32_t domain, uint32_t *ids) {
     const rill_type type = form->key.type;
     rill_status status = RILL_OK;
     if (!rill_direct_find(&t->direct, type, in->keys, in->count, ids)) {
@@ -159,14 +158,14 @@ rill_status rill_group_table_number(const rill_group_form *form, rill_group_tabl
         if (!status && !form->scattered)
             status = rill_direct_learn(&t->direct, type, t->keys, t->count);
     }
-    if (!status) rank_earlier(t, in, ids);
+    if (!status) keep_earliest(t, in, ids);
     return status;
 }
 
 rill_status rill_group_table_find_or_append(const rill_group_form *form, rill_group_table *t,
                                             const void *key, uint32_t *id) {
     const rill_status status = rill_group_table_look_up(form, t, key, 1, RILL_NO_DOMAIN, id);
-    return status || *id < t->count ? status : append(form, t, key, (rill_group_rank){0, t->count});
+    return status || *id < t->count ? status : append(form, t, key, (rill_arrival){0, t->count});
 }
 
 /* Processors drop prefetches that come this fast, but run ahead of loads. */
@@ -178,7 +177,7 @@ bool rill_group_table_warm(const rill_group_form *form, const rill_group_table *
     const size_t state_bytes = t->count * form->slots.stride;
     if (state_bytes > CACHED_BYTES || keys < state_bytes / RILL_CACHE_LINE) return false;
     read_through(t->index.table.data, t->index.table.bytes);
-    read_through(t->ranks, t->ranks ? t->count * sizeof *t->ranks : 0);
+    read_through(t->arrivals, t->arrivals ? t->count * sizeof *t->arrivals : 0);
     read_through(t->states, state_bytes);
     return true;
 }
@@ -192,7 +191,7 @@ void rill_group_table_prefetch(const rill_group_form *form, const rill_group_tab
 }
 
 rill_status rill_group_table_add(const rill_group_form *form, rill_group_table *t,
-                                 const rill_ranked_keys *in, const rill_batch *batch,
+                                 const rill_arriving_keys *in, const rill_batch *batch,
                                  rill_worker *worker) {
     uint32_t ids[RILL_BATCH_MAX];
     const rill_status status = rill_group_table_number(form, t, in, worker->arena.domain, ids);
@@ -202,14 +201,15 @@ rill_status rill_group_table_add(const rill_group_form *form, rill_group_table *
 }
 
 size_t rill_group_table_bytes(const rill_group_form *form, const rill_group_table *t) {
-    const size_t listing = t->ranks ? form->key.type.size + sizeof *t->ranks + INDEX_BYTES : 0;
+    const size_t listing =
+        t->arrivals ? form->key.type.size + sizeof *t->arrivals + INDEX_BYTES : 0;
     return t->count * (rill_slot_bytes(&form->slots) + listing);
 }
 
 void rill_group_table_free(const rill_group_form *form, rill_group_table *t) {
     const bool owners = form->slots.boxed || form->slots.down->ops->destroy;
     for (size_t id = 0; owners && id < t->count; id++)
-        if (!t->raided || t->ranks[id].tick != RILL_GONE)
+        if (!t->raided || t->arrivals[id].tick != RILL_GONE)
             rill_slot_destroy(&form->slots, t->states, id);
     rill_keys_free(form->key, t->keys, t->count);
     rill_pages_give(&t->block);

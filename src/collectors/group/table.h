@@ -2,11 +2,11 @@
 #ifndef RILL_COLLECTORS_GROUP_TABLE_H
 #define RILL_COLLECTORS_GROUP_TABLE_H
 
+#include "collectors/group/arrival.h"
 #include "collectors/group/direct.h"
 #include "collectors/group/keys.h"
-#include "collectors/group/rank.h"
 #include "collectors/group/split.h"
-#include "pipeline/hash_index.h"
+#include "containers/hash_index.h"
 
 /* What all the tables of one collector have in common. */
 typedef struct rill_group_form {
@@ -22,9 +22,9 @@ typedef struct rill_group_table {
     bool raided; /* some of its groups may have gone to another table */
     char *keys;  /* these three are indexed by id */
     char *states;
-    rill_group_rank *ranks;
+    rill_arrival *arrivals;
     rill_pages block; /* which holds them */
-    uint64_t latest;  /* no rank has a later origin */
+    uint64_t latest;  /* no arrival has a later origin */
     rill_hash_index index;
     rill_direct direct;
 } rill_group_table;
@@ -38,21 +38,21 @@ static inline char *rill_group_key_at(const rill_group_form *form, const rill_gr
 }
 
 /* Keys, and when they came. */
-typedef struct rill_ranked_keys {
+typedef struct rill_arriving_keys {
     const void *keys;
     size_t count;
-    const rill_ranked_stretch *stretches;
+    const rill_arriving_stretch *stretches;
     const uint16_t *ticks; /* key i came ticks[i] after its stretch's first, or i if this is null */
-} rill_ranked_keys;
+} rill_arriving_keys;
 
 /* Sets each key's id, and makes the groups that are new, in `domain`. Without `ticks`, the keys of
  * one run must come in order. After any of these calls fails, only freeing is allowed. */
 rill_status rill_group_table_number(const rill_group_form *form, rill_group_table *t,
-                                    const rill_ranked_keys *in, int32_t domain, uint32_t *ids);
+                                    const rill_arriving_keys *in, int32_t domain, uint32_t *ids);
 
 /* The same, and it adds the batch's elements to their groups. */
 rill_status rill_group_table_add(const rill_group_form *form, rill_group_table *t,
-                                 const rill_ranked_keys *in, const rill_batch *batch,
+                                 const rill_arriving_keys *in, const rill_batch *batch,
                                  rill_worker *worker);
 
 /* Reads the table into the cache, if it fits and so many keys would repay that. Returns whether it
@@ -72,7 +72,7 @@ rill_status rill_group_table_look_up(const rill_group_form *form, rill_group_tab
                                      const void *keys, size_t n, int32_t domain, uint32_t *ids);
 rill_status rill_group_table_make_room(const rill_group_form *form, rill_group_table *t);
 
-/* The id of one key. A new group ranks after all that this has added before. */
+/* The id of one key. A new group arrives after all that this has added before. */
 rill_status rill_group_table_find_or_append(const rill_group_form *form, rill_group_table *t,
                                             const void *key, uint32_t *id);
 

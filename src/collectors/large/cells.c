@@ -35,7 +35,7 @@ static rill_status open_table(const rill_sharing *s, rill_group_table *t, int32_
     return RILL_OK;
 }
 
-static rill_status number(const rill_sharing *s, rill_group_table *t, const rill_ranked_keys *in,
+static rill_status number(const rill_sharing *s, rill_group_table *t, const rill_arriving_keys *in,
                           int32_t domain, uint32_t *ids) {
     const uint32_t *const cells = in->keys;
     const size_t n = in->count;
@@ -70,10 +70,10 @@ bool rill_cells_are_large(size_t bytes, const rill_worker *worker) {
 
 rill_status rill_cells_add(const rill_cells *cells, rill_exchange *_Atomic *x,
                            const uint32_t *numbers, const rill_batch *batch, rill_worker *worker) {
-    const rill_ranked_stretch all = {.end = batch->count};
+    const rill_arriving_stretch all = {.end = batch->count};
     const rill_status status = rill_exchange_join(&cells->sharing, x, NULL, worker);
     if (status) return status;
-    return rill_exchange_add(*x, &(rill_ranked_keys){numbers, batch->count, &all, NULL}, batch,
+    return rill_exchange_add(*x, &(rill_arriving_keys){numbers, batch->count, &all, NULL}, batch,
                              worker);
 }
 

@@ -88,8 +88,8 @@ rill_status rill_exchange_join(const rill_sharing *s, rill_exchange *_Atomic *x,
     return rill_lane_spill(&found->partitions, found->lanes + worker->number, own, worker);
 }
 
-rill_status rill_exchange_add(rill_exchange *x, const rill_ranked_keys *in, const rill_batch *batch,
-                              rill_worker *worker) {
+rill_status rill_exchange_add(rill_exchange *x, const rill_arriving_keys *in,
+                              const rill_batch *batch, rill_worker *worker) {
     if (x->sharing->guarded) return rill_partitions_add(&x->partitions, in, batch, worker);
     return rill_lane_add(&x->partitions, x->lanes + worker->number, in, batch, worker);
 }

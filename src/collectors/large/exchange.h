@@ -32,8 +32,8 @@ rill_status rill_exchange_join(const rill_sharing *s, rill_exchange *_Atomic *x,
                                rill_group_table *own, rill_worker *worker);
 
 /* As rill_group_table_add, for keys in one stretch and with no `ticks`. */
-rill_status rill_exchange_add(rill_exchange *x, const rill_ranked_keys *in, const rill_batch *batch,
-                              rill_worker *worker);
+rill_status rill_exchange_add(rill_exchange *x, const rill_arriving_keys *in,
+                              const rill_batch *batch, rill_worker *worker);
 
 /* The table of partition k, which is the caller's alone until it is unlocked. */
 rill_group_table *rill_exchange_lock(rill_exchange *x, size_t k);

@@ -6,7 +6,7 @@ static void divide(const rill_sharing *s, const void *keys, size_t n, uint16_t *
     rill_scatter_by_hash(hashes, n, RILL_PARTITIONS, partitions);
 }
 
-static rill_status number(const rill_sharing *s, rill_group_table *t, const rill_ranked_keys *in,
+static rill_status number(const rill_sharing *s, rill_group_table *t, const rill_arriving_keys *in,
                           int32_t domain, uint32_t *ids) {
     return rill_group_table_number(&s->shared_form, t, in, domain, ids);
 }

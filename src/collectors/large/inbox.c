@@ -7,13 +7,13 @@ _Static_assert(sizeof(rill_packet) <= HEAD, "a packet's columns are aligned");
 
 rill_packet *rill_packet_new(const rill_sharing *s, rill_worker *worker) {
     const size_t end = HEAD + RILL_PACKET * s->deferral.record_size;
-    const size_t ranks = TICK_BYTES + RILL_PACKET_STRETCHES * sizeof(rill_ranked_stretch);
-    char *const room =
-        rill_arena_alloc(&worker->arena, 1, s->addressing->ranked ? end + ranks : end, 1);
+    const size_t arrivals = TICK_BYTES + RILL_PACKET_STRETCHES * sizeof(rill_arriving_stretch);
+    char *const room = rill_arena_alloc(&worker->arena, 1,
+                                        s->addressing->keeps_arrivals ? end + arrivals : end, 1);
     if (!room) return NULL;
     rill_packet *const p = (void *)room;
     *p = (rill_packet){.records = {room + HEAD, RILL_PACKET, 0}};
-    if (!s->addressing->ranked) return p;
+    if (!s->addressing->keeps_arrivals) return p;
     p->ticks = (void *)(room + end);
     p->stretches = (void *)(room + end + TICK_BYTES);
     return p;
@@ -28,7 +28,7 @@ bool rill_packet_fill(const rill_sharing *s, rill_packet *p, rill_piece *piece) 
                   piece->picks, n);
     if (p->ticks) {
         memcpy(p->ticks + at, piece->picks, n * sizeof *p->ticks);
-        p->stretches[p->stretch_count++] = (rill_ranked_stretch){piece->first, at + n};
+        p->stretches[p->stretch_count++] = (rill_arriving_stretch){piece->first, at + n};
     }
     piece->picks += n;
     piece->count -= n;
@@ -63,11 +63,11 @@ void rill_inbox_prefetch(const rill_sharing *s, const rill_inbox *box, size_t n)
     for (const rill_field *f = d->fields; f < d->fields + d->field_count; f++)
         rill_fetch_to_write(packet + HEAD + RILL_PACKET * (size_t)f->before + at * f->size,
                             n * f->size);
-    if (!s->addressing->ranked) return;
+    if (!s->addressing->keeps_arrivals) return;
     const uintptr_t ticks = packet + HEAD + RILL_PACKET * d->record_size;
     rill_fetch_to_write(ticks + at * sizeof(uint16_t), n * sizeof(uint16_t));
-    rill_fetch_to_write(ticks + TICK_BYTES + stretch * sizeof(rill_ranked_stretch),
-                        sizeof(rill_ranked_stretch));
+    rill_fetch_to_write(ticks + TICK_BYTES + stretch * sizeof(rill_arriving_stretch),
+                        sizeof(rill_arriving_stretch));
 }
 
 rill_status rill_inbox_add(const rill_sharing *s, rill_inbox *box, rill_piece piece,

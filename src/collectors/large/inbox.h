@@ -22,16 +22,16 @@ enum { RILL_PACKET = RILL_BATCH_MAX, RILL_PACKET_STRETCHES = 48 };
 typedef struct rill_packet {
     struct rill_packet *next;
     rill_records records;
-    /* These three are used only if the keys are ranked. */
+    /* These three are used only if arrivals are kept. */
     size_t stretch_count;
-    rill_ranked_stretch *stretches;
+    rill_arriving_stretch *stretches;
     uint16_t *ticks;
 } rill_packet;
 
 /* Some of a block of records from one run. Record i of the block came i ticks after `first`. */
 typedef struct rill_piece {
     const rill_records *block;
-    rill_group_rank first;
+    rill_arrival first;
     const uint16_t *picks;
     size_t count;
 } rill_piece;

@@ -58,7 +58,7 @@ rill_status rill_lane_spill(rill_partitions *ps, rill_lane *lane, rill_group_tab
 }
 
 static bool own_may_grow(const rill_partitions *ps, rill_lane *lane) {
-    if (lane->block.columns || !ps->sharing->addressing->ranked)
+    if (lane->block.columns || !ps->sharing->addressing->keeps_arrivals)
         return is_within(ps->sharing, &lane->own, HEAVY_BYTES) ||
                (lane->posting && is_dear_to_spill(ps->sharing, &lane->own));
     /* Relaxed: any recent value will do. */
@@ -77,8 +77,8 @@ static rill_status keep(rill_partitions *ps, rill_lane *lane, rill_piece piece,
         rill_packet_empty(lane->kept);
         (void)rill_packet_fill(s, lane->kept, &piece);
         const rill_records *const records = &lane->kept->records;
-        const rill_ranked_stretch all = {piece.first, records->count};
-        const rill_ranked_keys keys = {records->columns, records->count, &all, ticks};
+        const rill_arriving_stretch all = {piece.first, records->count};
+        const rill_arriving_keys keys = {records->columns, records->count, &all, ticks};
         status = rill_group_table_number(&s->form, &lane->own, &keys, worker->arena.domain, ids);
         if (!status)
             status = rill_play_back(&s->deferral, &s->form.slots, lane->own.states, ids, records,
@@ -121,7 +121,7 @@ static rill_status open_block(rill_lane *lane, size_t record_size, rill_worker *
     return RILL_OK;
 }
 
-static rill_status stage(const rill_sharing *s, rill_lane *lane, const rill_ranked_keys *in,
+static rill_status stage(const rill_sharing *s, rill_lane *lane, const rill_arriving_keys *in,
                          const rill_batch *batch, rill_worker *worker) {
     rill_records *const block = &lane->block;
     const rill_status status =
@@ -132,11 +132,11 @@ static rill_status stage(const rill_sharing *s, rill_lane *lane, const rill_rank
     return rill_defer(&s->deferral, &s->form.slots, in->keys, batch, block, worker);
 }
 
-static rill_status add(rill_partitions *ps, rill_lane *lane, const rill_ranked_keys *in,
+static rill_status add(rill_partitions *ps, rill_lane *lane, const rill_arriving_keys *in,
                        const rill_batch *batch, rill_worker *worker) {
     const rill_sharing *const s = ps->sharing;
     const bool other_run =
-        s->addressing->ranked && in->stretches->first.origin != lane->first.origin;
+        s->addressing->keeps_arrivals && in->stretches->first.origin != lane->first.origin;
     rill_status status = RILL_OK;
     if (other_run || lane->block.count + in->count > lane->block.capacity)
         status = flush(ps, lane, worker);
@@ -147,7 +147,7 @@ static rill_status add(rill_partitions *ps, rill_lane *lane, const rill_ranked_k
                          : rill_group_table_add(&s->form, &lane->own, in, batch, worker);
 }
 
-rill_status rill_lane_add(rill_partitions *ps, rill_lane *lane, const rill_ranked_keys *in,
+rill_status rill_lane_add(rill_partitions *ps, rill_lane *lane, const rill_arriving_keys *in,
                           const rill_batch *batch, rill_worker *worker) {
     rill_partitions_meet(ps, worker);
     if (!lane->block.columns && ps->posting) lane->posting = true;

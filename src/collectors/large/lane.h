@@ -11,8 +11,8 @@ typedef struct rill_lane {
     _Alignas(2 * RILL_CACHE_LINE) rill_group_table own;
     bool posting;
     rill_records block;
-    rill_group_rank first; /* of its records, which are all of one run */
-    uint16_t *partitions;  /* of each */
+    rill_arrival first;   /* of its records, which are all of one run */
+    uint16_t *partitions; /* of each */
     uint16_t *picks;
     rill_packet *kept; /* for those that it adds to its own table after all */
 } rill_lane;
@@ -27,7 +27,7 @@ rill_status rill_lane_spill(rill_partitions *ps, rill_lane *lane, rill_group_tab
                             rill_worker *worker);
 
 /* If this fails, the lane is left empty. */
-rill_status rill_lane_add(rill_partitions *ps, rill_lane *lane, const rill_ranked_keys *in,
+rill_status rill_lane_add(rill_partitions *ps, rill_lane *lane, const rill_arriving_keys *in,
                           const rill_batch *batch, rill_worker *worker);
 
 /* Passes on all that it has. Any worker may do so for it. */

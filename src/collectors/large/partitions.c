@@ -47,8 +47,8 @@ static rill_status add_packets(rill_partitions *ps, size_t k, const rill_packet 
     rill_status status = RILL_OK;
     const bool cached = rill_group_table_warm(&s->shared_form, t, packets * RILL_PACKET);
     for (const rill_packet *p = list; p && !status; p = p->next) {
-        const rill_ranked_keys keys = {p->records.columns, p->records.count, p->stretches,
-                                       p->ticks};
+        const rill_arriving_keys keys = {p->records.columns, p->records.count, p->stretches,
+                                         p->ticks};
         status = s->addressing->number(s, t, &keys, home_of(ps, k, worker), ids);
         if (status) break;
         if (!cached) rill_group_table_prefetch(&s->shared_form, t, ids, keys.count);
@@ -95,7 +95,7 @@ typedef struct tour {
     rill_status (*visit)(const struct tour *t, size_t k, const uint16_t *picks, size_t n);
     /* What it brings. */
     const rill_records *block;
-    rill_group_rank first;
+    rill_arrival first;
     const rill_group_table *groups;
     size_t first_id;
     void *keys;   /* room for a batch of theirs */
@@ -157,9 +157,8 @@ static rill_status post(const tour *t, size_t k, const uint16_t *picks, size_t n
     return drain(t->ps, k, overdue, false, t->worker);
 }
 
-rill_status rill_partitions_post(rill_partitions *ps, const rill_records *block,
-                                 rill_group_rank first, const rill_divided *divided,
-                                 rill_worker *worker) {
+rill_status rill_partitions_post(rill_partitions *ps, const rill_records *block, rill_arrival first,
+                                 const rill_divided *divided, rill_worker *worker) {
     return make_tour(&(tour){ps, divided, worker, .visit = post, .block = block, .first = first});
 }
 
@@ -219,26 +218,26 @@ rill_status rill_partitions_spill(rill_partitions *ps, const rill_group_table *f
 
 typedef struct adding {
     rill_partitions *ps;
-    const rill_ranked_keys *whole;
+    const rill_arriving_keys *whole;
     rill_worker *worker;
-    void *keys; /* room for a part's */
+    void *keys; /* room for a portion's */
     uint16_t partitions[RILL_BATCH_MAX];
     uint32_t ids[RILL_BATCH_MAX];
 } adding;
 
-static rill_status add_part(void *context, uint32_t k, const rill_batch *part,
-                            const uint16_t *picks) {
+static rill_status add_portion(void *context, uint32_t k, const rill_batch *portion,
+                               const uint16_t *picks) {
     const adding *const a = context;
     const rill_group_form *const form = &a->ps->sharing->shared_form;
     rill_partition *const p = a->ps->each + k;
-    const rill_ranked_stretch all = {a->whole->stretches->first, part->count};
-    rill_pick(a->keys, a->whole->keys, form->key.type.size, picks, part->count);
+    const rill_arriving_stretch all = {a->whole->stretches->first, portion->count};
+    rill_pick(a->keys, a->whole->keys, form->key.type.size, picks, portion->count);
     return rill_add_concurrently(
         form, (rill_guarded){a->ps->tables + k, &p->table_lock, &p->broken},
-        &(rill_ranked_keys){a->keys, part->count, &all, picks}, part, a->worker);
+        &(rill_arriving_keys){a->keys, portion->count, &all, picks}, portion, a->worker);
 }
 
-rill_status rill_partitions_add(rill_partitions *ps, const rill_ranked_keys *in,
+rill_status rill_partitions_add(rill_partitions *ps, const rill_arriving_keys *in,
                                 const rill_batch *batch, rill_worker *worker) {
     const rill_sharing *const s = ps->sharing;
     rill_scratch *const room = rill_scratch_borrow(worker, 1, RILL_TYPE(adding));
@@ -252,7 +251,8 @@ rill_status rill_partitions_add(rill_partitions *ps, const rill_ranked_keys *in,
     s->addressing->divide(s, in->keys, in->count, a->partitions);
     const uint32_t mask = (uint32_t)rill_partitions_used(ps) - 1;
     for (size_t i = 0; i < in->count; i++) a->ids[i] = a->partitions[i] & mask;
-    const rill_status status = rill_split(s->form.slots.down, batch, a->ids, worker, add_part, a);
+    const rill_status status =
+        rill_split(s->form.slots.down, batch, a->ids, worker, add_portion, a);
     rill_scratch_return(worker, keys);
     rill_scratch_return(worker, room);
     return status;

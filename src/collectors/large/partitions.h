@@ -49,16 +49,15 @@ typedef struct rill_divided {
 /* After a failure of any of these, the partitions may be used but their contents mean nothing. */
 
 /* Hands a block of records out. The worker empties the inboxes that this makes due. */
-rill_status rill_partitions_post(rill_partitions *ps, const rill_records *block,
-                                 rill_group_rank first, const rill_divided *divided,
-                                 rill_worker *worker);
+rill_status rill_partitions_post(rill_partitions *ps, const rill_records *block, rill_arrival first,
+                                 const rill_divided *divided, rill_worker *worker);
 
 /* Takes the groups of a raided table that have the ids from `begin` up to `end`. */
 rill_status rill_partitions_spill(rill_partitions *ps, const rill_group_table *from, size_t begin,
                                   size_t end, rill_worker *worker);
 
 /* Adds elements at once, if they are guarded. */
-rill_status rill_partitions_add(rill_partitions *ps, const rill_ranked_keys *in,
+rill_status rill_partitions_add(rill_partitions *ps, const rill_arriving_keys *in,
                                 const rill_batch *batch, rill_worker *worker);
 
 /* Leaves the inbox of partition k empty. */

@@ -15,11 +15,11 @@ typedef struct rill_sharing rill_sharing;
 
 /* Where a key's state is kept. Each call gets at most RILL_BATCH_MAX keys. */
 typedef struct rill_addressing {
-    bool ranked; /* it matters when a key first came */
+    bool keeps_arrivals; /* it matters when a key first came */
     /* Sets each key's partition. */
     void (*divide)(const rill_sharing *s, const void *keys, size_t n, uint16_t *partitions);
     /* As rill_group_table_number and rill_group_table_take, for a partition's table. */
-    rill_status (*number)(const rill_sharing *s, rill_group_table *t, const rill_ranked_keys *in,
+    rill_status (*number)(const rill_sharing *s, rill_group_table *t, const rill_arriving_keys *in,
                           int32_t domain, uint32_t *ids);
     rill_status (*take)(const rill_sharing *s, rill_group_table *t, const rill_spoils *spoils,
                         int32_t domain);

@@ -6,8 +6,9 @@
 
 #include <math.h>
 
-/* The sample is a short piece from each of many equal parts, which are at least LEAST_PART long. */
-enum { MOST_PIECES = 4096, PIECE = 16, LEAST_PART = 256 };
+/* The sample is a short piece from each of many equal stratums, which are at least LEAST_STRATUM
+ * long. */
+enum { MOST_PIECES = 4096, PIECE = 16, LEAST_STRATUM = 256 };
 
 enum { PIECES_A_RUN = 64, WORTH_A_FORK = 1024 };
 
@@ -44,11 +45,11 @@ static rill_status add(void *context, const rill_batch *batch, bool *enough) {
     return RILL_OK;
 }
 
-static rill_status draw_piece(drawer *d, piece *p, uint64_t number, uint64_t part) {
+static rill_status draw_piece(drawer *d, piece *p, uint64_t number, uint64_t stratum) {
     /* An even step would keep hitting the same columns of a table. */
     uint64_t scrambled = number + 1;
     RILL_MIX(scrambled);
-    const uint64_t begin = number * part + scrambled % (part - PIECE);
+    const uint64_t begin = number * stratum + scrambled % (stratum - PIECE);
     rill_status status = RILL_OK;
     d->piece = p;
     p->count = 0;
@@ -103,38 +104,39 @@ static rill_status draw(sample *s, rill_run *run, const rill_segment *segment, s
     return status;
 }
 
-/* Five standard deviations of the median's rank in an independent sample. */
+/* Five standard deviations of the median's ordinal in an independent sample. */
 static int64_t margin_of(const sample *s) {
     return (int64_t)(2.5 * sqrt((double)s->count));
 }
 
-/* Puts in their places the greatest key, and those a margin from each rank. */
-static void order(sample *s, const rill_ranks *ranks) {
-    enum { FEW_RANKS = 2 * RILL_FEW_RANGES };
-    if (ranks->count > FEW_RANKS) {
+/* Puts in their places the greatest key, and those a margin from each ordinal. */
+static void order(sample *s, const rill_ordinals *ordinals) {
+    enum { FEW_ORDINALS = 2 * RILL_FEW_RANGES };
+    if (ordinals->count > FEW_ORDINALS) {
         rill_sort_words(s->keys, s->count);
         return;
     }
     const int64_t margin = margin_of(s);
-    int64_t places[2 * FEW_RANKS + 1] = {(int64_t)s->count - 1};
+    int64_t places[2 * FEW_ORDINALS + 1] = {(int64_t)s->count - 1};
     size_t count = 1;
-    for (size_t i = 0; i < ranks->count; i++) {
-        if (ranks->places[i] >= margin) places[count++] = ranks->places[i] - margin;
-        if (ranks->places[i] + margin < places[0]) places[count++] = ranks->places[i] + margin;
+    for (size_t i = 0; i < ordinals->count; i++) {
+        if (ordinals->places[i] >= margin) places[count++] = ordinals->places[i] - margin;
+        if (ordinals->places[i] + margin < places[0])
+            places[count++] = ordinals->places[i] + margin;
     }
     rill_sort_words(places, count);
     rill_select_words(s->keys, s->count, places, count);
 }
 
-/* Puts a range around each rank of the ordered sample, and joins those that meet. */
-static void surround(rill_census *census, const sample *s, const rill_ranks *ranks) {
+/* Puts a range around each ordinal of the ordered sample, and joins those that meet. */
+static void surround(rill_census *census, const sample *s, const rill_ordinals *ordinals) {
     const int64_t margin = margin_of(s);
     const rill_bounds all = rill_all_keys(s->kind);
     rill_key_range *const ranges = census->ranges;
     size_t count = 0;
-    for (size_t i = 0; i < ranks->count; i++) {
-        const int64_t from = ranks->places[i] - margin;
-        const int64_t to = ranks->places[i] + margin;
+    for (size_t i = 0; i < ordinals->count; i++) {
+        const int64_t from = ordinals->places[i] - margin;
+        const int64_t to = ordinals->places[i] + margin;
         const rill_bounds keys = {from < 0 ? all.least : s->keys[from],
                                   to < (int64_t)s->count ? s->keys[to] : all.greatest};
         if (count && (count == RILL_FEW_RANGES || keys.least <= ranges[count - 1].keys.greatest))
@@ -148,7 +150,7 @@ static void surround(rill_census *census, const sample *s, const rill_ranks *ran
 rill_status rill_bracket(rill_census *census, rill_run *run, const rill_segment *segment,
                          rill_fractions fractions) {
     const rill_kind kind = rill_segment_type(segment).kind;
-    const size_t pieces = rill_least(segment->extent / LEAST_PART, MOST_PIECES);
+    const size_t pieces = rill_least(segment->extent / LEAST_STRATUM, MOST_PIECES);
     const bool bin_each = rill_number_size(kind) <= 2;
     census->ranges[0] = (rill_key_range){.keys = rill_all_keys(kind), .keep = !bin_each};
     census->range_count = 1;
@@ -156,12 +158,13 @@ rill_status rill_bracket(rill_census *census, rill_run *run, const rill_segment 
 
     sample s = {kind, rill_malloc(pieces * PIECE, sizeof *s.keys), 0};
     rill_status status = s.keys ? draw(&s, run, segment, pieces) : RILL_ERR_NO_MEMORY;
-    rill_ranks ranks = {0};
-    if (!status && s.count) status = rill_ranks_of(fractions, s.count, &ranks);
-    if (ranks.count) order(&s, &ranks);
+    rill_ordinals ordinals = {0};
+    if (!status && s.count) status = rill_ordinals_of(fractions, s.count, &ordinals);
+    if (ordinals.count) order(&s, &ordinals);
     /* A NaN has no key, and makes the ranges of no account. */
-    if (ranks.count && !rill_key_is_nan(s.keys[s.count - 1], kind)) surround(census, &s, &ranks);
-    rill_ranks_free(&ranks);
+    if (ordinals.count && !rill_key_is_nan(s.keys[s.count - 1], kind))
+        surround(census, &s, &ordinals);
+    rill_ordinals_free(&ordinals);
     free(s.keys);
     return status;
 }

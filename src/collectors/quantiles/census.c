@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/type.h"
 #include "kernels/sort/sort.h"
-#include "ops/select.h"
+#include "ops/dropping.h"
 
 #include <string.h>
 
@@ -198,8 +198,8 @@ static void cut_bins(rill_census *census) {
 /* The caller's counts of dropped elements must tell of one reading, not of them all. */
 static void forget_dropped(const rill_segment *segment) {
     for (size_t i = 0; i < segment->stage_count; i++) {
-        if (segment->stages[i]->ops->close != rill_selecting_close) continue;
-        uint64_t *const dropped = ((const rill_selecting_stage *)segment->stages[i])->dropped;
+        if (segment->stages[i]->ops->close != rill_dropping_close) continue;
+        uint64_t *const dropped = ((const rill_dropping_stage *)segment->stages[i])->dropped;
         if (dropped) *dropped = 0;
     }
 }

@@ -1,8 +1,8 @@
 /* Exact quantiles in bounded memory, for a segment that can be read again and again.
  *
- * Each wanted rank has a range of keys that is known to hold it. A census of those ranges either
- * keeps all the keys of one, among which the rank is then selected, or tells which of its bins is
- * the next range. So every reading narrows every range, whatever the data and their order. The
+ * Each wanted ordinal has a range of keys that is known to hold it. A census of those ranges either
+ * keeps all the keys of one, among which the ordinal is then selected, or tells which of its bins
+ * is the next range. So every reading narrows every range, whatever the data and their order. The
  * first ranges are guesses, which usually make one reading enough. */
 #ifndef RILL_COLLECTORS_QUANTILES_NARROW_H
 #define RILL_COLLECTORS_QUANTILES_NARROW_H

@@ -6,7 +6,7 @@ librill_hdf5_la_SOURCES = \
     %D%/attribute.c %D%/attribute.h \
     %D%/box.c %D%/box.h \
     %D%/buffer.c %D%/buffer.h \
-    %D%/census.c %D%/census.h \
+    %D%/inventory.c %D%/inventory.h \
     %D%/chunks.c \
     %D%/describe.c %D%/describe.h \
     %D%/filters.c %D%/filters.h \

@@ -11,7 +11,7 @@ typedef struct reader {
     int fd;
     void *library; /* a handle, if there is no tree */
     rill_h5_trail trail;
-    rill_h5_decoder decoder;
+    rill_h5_expander expander;
     uint32_t rank;                         /* with the member's axes */
     uint64_t stride[RILL_MOST_DIMENSIONS]; /* in a chunk */
     uint64_t chunk_bytes;
@@ -44,7 +44,7 @@ static void close_reader(void *handle) {
     reader *const r = handle;
     if (r->library) rill_h5_library_ops.close(r->library);
     rill_h5_trail_free(&r->trail);
-    rill_h5_decoder_free(&r->decoder);
+    rill_h5_expander_free(&r->expander);
     free(r);
 }
 
@@ -76,7 +76,7 @@ static void fill_piece(const reader *r, uint8_t *to) {
 }
 
 static rill_status load(reader *r, uint64_t offset, uint64_t bytes) {
-    rill_h5_buffer *const to = r->decoder.buffer;
+    rill_h5_buffer *const to = r->expander.buffer;
     const rill_status status = rill_h5_reserve(to, bytes);
     return status ? status : rill_h5_read_bytes(r->fd, offset, bytes, to->data);
 }
@@ -86,7 +86,7 @@ static rill_status read_piece(reader *r, uint64_t first, uint8_t *to) {
     const rill_h5_locator *const at = r->at;
     rill_h5_chunk chunk;
     rill_status status = r->library
-                             ? rill_h5_fetch(r->library, r->corner, r->decoder.buffer, &chunk)
+                             ? rill_h5_fetch(r->library, r->corner, r->expander.buffer, &chunk)
                              : rill_h5_tree_search(&at->tree, r->fd, &r->trail, at->chunk,
                                                    at->extent, r->corner, &chunk);
     if (status) return status;
@@ -100,11 +100,11 @@ static rill_status read_piece(reader *r, uint64_t first, uint8_t *to) {
     if (!r->library && !at->filters.count && chunk.size == r->chunk_bytes) {
         if (dense) return rill_h5_read_bytes(r->fd, chunk.offset + first, bytes, to);
         if ((status = load(r, chunk.offset + first, bytes))) return status;
-        from = r->decoder.buffer->data;
+        from = r->expander.buffer->data;
     } else {
         if (!r->library && (status = load(r, chunk.offset, chunk.size))) return status;
         uint8_t *decoded = dense && bytes == r->chunk_bytes ? to : NULL;
-        status = rill_h5_decode(&r->decoder, &at->filters, chunk.skipped, chunk.size,
+        status = rill_h5_expand(&r->expander, &at->filters, chunk.skipped, chunk.size,
                                 r->chunk_bytes, &decoded);
         if (status) return status == RILL_ERR_IO ? name_damage(r) : status;
         from = decoded + first;

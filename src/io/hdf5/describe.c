@@ -107,20 +107,20 @@ static rill_status name_dimensions(rill_h5_file *f, hid_t data, const rill_h5_me
     rill_h5_own *const own = out->own;
     const hid_t home = H5Iget_file_id(data);
     own->elsewhere = is_elsewhere(home, f);
-    rill_h5_census other = {0};
-    rill_h5_census *const census = own->elsewhere ? &other : &f->census;
+    rill_h5_inventory other = {0};
+    rill_h5_inventory *const inventory = own->elsewhere ? &other : &f->inventory;
     const bool scaled = rill_h5_has_scales(data);
-    const bool marked = rill_h5_is_netcdf(census, home, f->probe);
-    const rill_status status = scaled ? rill_h5_census_take(census, home, f->probe) : RILL_OK;
+    const bool marked = rill_h5_is_netcdf(inventory, home, f->probe);
+    const rill_status status = scaled ? rill_h5_inventory_take(inventory, home, f->probe) : RILL_OK;
     (void)H5Fclose(home);
     if (status) return status;
-    own->netcdf =
-        marked || (scaled && census->netcdf) || ((scaled || !rank) && made_as_by_netcdf(data, m));
+    own->netcdf = marked || (scaled && inventory->netcdf) ||
+                  ((scaled || !rank) && made_as_by_netcdf(data, m));
     out->default_fill = own->netcdf && H5Tget_class(m->stored) != H5T_ENUM;
-    if (scaled) rill_h5_census_name(census, data, own->netcdf, dimensions, rank);
+    if (scaled) rill_h5_inventory_name(inventory, data, own->netcdf, dimensions, rank);
     for (size_t k = 0; k < rank; k++) {
         if (own->elsewhere) dimensions[k].coordinate = NULL;
-        if (dimensions[k].unlimited && own->netcdf && census->damaged)
+        if (dimensions[k].unlimited && own->netcdf && inventory->damaged)
             return rill_fail(RILL_ERR_FORMAT, "is damaged: its datasets cannot be listed");
     }
     return RILL_OK;

@@ -2,12 +2,12 @@
 #ifndef RILL_IO_HDF5_DESCRIBE_H
 #define RILL_IO_HDF5_DESCRIBE_H
 
-#include "io/hdf5/census.h"
+#include "io/hdf5/inventory.h"
 
 typedef struct rill_h5_file {
     rill_probe *probe;
     hid_t id;
-    rill_h5_census census;
+    rill_h5_inventory inventory;
     bool asked; /* for a dataset by its name */
 } rill_h5_file;
 

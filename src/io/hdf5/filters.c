@@ -85,7 +85,7 @@ static rill_status strip_checksum(const uint8_t *data, size_t *bytes) {
     return rill_fail(RILL_ERR_IO, "fails its checksum");
 }
 
-static rill_status inflate(rill_h5_decoder *d, const uint8_t *from, size_t *bytes, uint8_t *to,
+static rill_status inflate(rill_h5_expander *d, const uint8_t *from, size_t *bytes, uint8_t *to,
                            size_t size) {
     if (!d->inflater && !(d->inflater = libdeflate_alloc_decompressor()))
         return rill_h5_no_memory();
@@ -96,11 +96,11 @@ static rill_status inflate(rill_h5_decoder *d, const uint8_t *from, size_t *byte
     return rill_fail(RILL_ERR_IO, "cannot be inflated");
 }
 
-rill_status rill_h5_decode(rill_h5_decoder *decoder, const rill_h5_filters *filters,
+rill_status rill_h5_expand(rill_h5_expander *expander, const rill_h5_filters *filters,
                            uint32_t skipped, size_t stored, size_t size, uint8_t **chunk) {
     size_t side = 0;
     size_t bytes = stored;
-    uint8_t *data = decoder->buffer[side].data;
+    uint8_t *data = expander->buffer[side].data;
     for (uint32_t i = filters->count; i--;) {
         const uint8_t filter = filters->filter[i];
         if (skipped >> i & 1 || (filter == RILL_H5_SHUFFLE && filters->width == 1)) continue;
@@ -111,12 +111,12 @@ rill_status rill_h5_decode(rill_h5_decoder *decoder, const rill_h5_filters *filt
         }
         const size_t room = filter == RILL_H5_SHUFFLE ? bytes : size + (i ? CHECKSUM : 0);
         const bool in_place = *chunk && !i && room == size;
-        rill_h5_buffer *const next = &decoder->buffer[side ^= 1];
+        rill_h5_buffer *const next = &expander->buffer[side ^= 1];
         if (!in_place && (status = rill_h5_reserve(next, room))) return status;
         uint8_t *const to = in_place ? *chunk : next->data;
         if (filter == RILL_H5_SHUFFLE)
             unshuffle(data, bytes, filters->width, to);
-        else if ((status = inflate(decoder, data, &bytes, to, room)))
+        else if ((status = inflate(expander, data, &bytes, to, room)))
             return status;
         data = to;
     }
@@ -125,8 +125,8 @@ rill_status rill_h5_decode(rill_h5_decoder *decoder, const rill_h5_filters *filt
                          : rill_fail(RILL_ERR_IO, "has %zu bytes instead of %zu", bytes, size);
 }
 
-void rill_h5_decoder_free(rill_h5_decoder *decoder) {
-    free(decoder->buffer[0].data);
-    free(decoder->buffer[1].data);
-    libdeflate_free_decompressor(decoder->inflater);
+void rill_h5_expander_free(rill_h5_expander *expander) {
+    free(expander->buffer[0].data);
+    free(expander->buffer[1].data);
+    libdeflate_free_decompressor(expander->inflater);
 }

@@ -15,17 +15,17 @@ typedef struct rill_h5_filters {
 } rill_h5_filters;
 
 /* One worker's. Starts zeroed. */
-typedef struct rill_h5_decoder {
+typedef struct rill_h5_expander {
     rill_h5_buffer buffer[2]; /* a stored chunk goes in the first */
     struct libdeflate_decompressor *inflater;
-} rill_h5_decoder;
+} rill_h5_expander;
 
 /* Decodes `stored` bytes to `size`. *chunk is a place for those or null, and becomes where they
  * are, which may be a buffer instead. Damage is RILL_ERR_IO, with a message that reads on from the
  * chunk's name. */
-rill_status rill_h5_decode(rill_h5_decoder *decoder, const rill_h5_filters *filters,
+rill_status rill_h5_expand(rill_h5_expander *expander, const rill_h5_filters *filters,
                            uint32_t skipped, size_t stored, size_t size, uint8_t **chunk);
 
-void rill_h5_decoder_free(rill_h5_decoder *decoder);
+void rill_h5_expander_free(rill_h5_expander *expander);
 
 #endif

@@ -62,14 +62,14 @@ static void close_file(void *file) {
 static rill_status list(void *file, rill_names *out) {
     rill_h5_file *const f = file;
     rill_h5_lock();
-    const rill_status status = unlocked(rill_h5_census_take(&f->census, f->id, f->probe));
+    const rill_status status = unlocked(rill_h5_inventory_take(&f->inventory, f->id, f->probe));
     if (status) return status;
-    if (f->census.damaged)
+    if (f->inventory.damaged)
         return rill_fail(RILL_ERR_FORMAT, "is damaged: its datasets cannot be listed");
-    if (!f->census.names.count && f->census.links && !f->asked)
+    if (!f->inventory.names.count && f->inventory.links && !f->asked)
         return rill_fail(RILL_ERR_TYPE,
                          "has no dataset of its own; name one of its links to other files");
-    *out = f->census.names;
+    *out = f->inventory.names;
     return RILL_OK;
 }
 
@@ -101,7 +101,7 @@ void rill_private_hdf5_unlock(void) {
 int64_t rill_private_hdf5_netcdf(void *file) {
     rill_h5_file *const f = file;
     rill_h5_lock();
-    const bool yes = rill_h5_is_netcdf(&f->census, f->id, f->probe);
+    const bool yes = rill_h5_is_netcdf(&f->inventory, f->id, f->probe);
     rill_h5_unlock();
     return yes ? f->id : -1;
 }

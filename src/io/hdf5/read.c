@@ -147,7 +147,7 @@ static uint64_t count_of(const rill_slice_range *box, uint32_t rank) {
 }
 
 /* libhdf5 cannot read a part of an array member. The box is halved until whole ones fit. */
-static rill_status read_parts(const reader *r, rill_slice_range *box, uint8_t *out) {
+static rill_status read_portions(const reader *r, rill_slice_range *box, uint8_t *out) {
     const rill_h5_member *const m = &r->member;
     const uint32_t rank = r->at->rank;
     const size_t size = m->values.dtype.size;
@@ -167,10 +167,11 @@ static rill_status read_parts(const reader *r, rill_slice_range *box, uint8_t *o
         while (cut->count == 1) cut++;
         const rill_slice_range whole = *cut;
         const uint64_t half = cut->count /= 2;
-        rill_status status = read_parts(r, box, out);
+        rill_status status = read_portions(r, box, out);
         cut->start += half * (uint64_t)whole.step;
         cut->count = whole.count - half;
-        if (!status) status = read_parts(r, box, out + axis->count / whole.count * half * axis->to);
+        if (!status)
+            status = read_portions(r, box, out + axis->count / whole.count * half * axis->to);
         *cut = whole;
         return status;
     }
@@ -188,7 +189,7 @@ static rill_status read_box(void *handle, const rill_slice_range *box, void *out
     const uint32_t rank = r->at->rank + r->member.values.rank;
     if (r->member.values.rank) {
         rill_slice_range copy[RILL_MOST_DIMENSIONS];
-        return read_parts(r, memcpy(copy, box, rank * sizeof *box), out);
+        return read_portions(r, memcpy(copy, box, rank * sizeof *box), out);
     }
     rill_h5_fill(&r->at->fill, r->member.values.dtype.size, count_of(box, rank), out);
     return r->at->unwritten ? RILL_OK : read_members(r, box, out);

@@ -157,13 +157,13 @@ static rill_status descend(hid_t type, const char *field, rill_h5_member *m) {
 /* libhdf5 gives a type's sizes as they are in memory, which differ if any part points elsewhere. */
 static bool has_pointers(hid_t type) {
     const H5T_class_t class = H5Tget_class(type);
-    const int parts = class == H5T_COMPOUND ? H5Tget_nmembers(type) : class == H5T_ARRAY;
+    const int inner_count = class == H5T_COMPOUND ? H5Tget_nmembers(type) : class == H5T_ARRAY;
     bool any = class == H5T_VLEN || class == H5T_REFERENCE || H5Tis_variable_str(type) > 0;
-    for (int i = 0; i < parts && !any; i++) {
-        const hid_t part =
+    for (int i = 0; i < inner_count && !any; i++) {
+        const hid_t inner =
             class == H5T_ARRAY ? H5Tget_super(type) : H5Tget_member_type(type, (unsigned)i);
-        any = has_pointers(part);
-        (void)H5Tclose(part);
+        any = has_pointers(inner);
+        (void)H5Tclose(inner);
     }
     return any;
 }
@@ -208,12 +208,12 @@ static bool add_fields(hid_t type, char *name, size_t length, rill_probe *probe,
     }
     for (int i = 0; class == H5T_COMPOUND && i < H5Tget_nmembers(type) && ok; i++) {
         char *const own = H5Tget_member_name(type, (unsigned)i);
-        const hid_t part = H5Tget_member_type(type, (unsigned)i);
+        const hid_t inner = H5Tget_member_type(type, (unsigned)i);
         const size_t end = length + (size_t)snprintf(name + length, LONGEST_FIELD - length, "%s%s",
                                                      length ? "." : "", own ? own : "");
         *others |= end >= LONGEST_FIELD;
-        if (end < LONGEST_FIELD) ok = add_fields(part, name, end, probe, out, others);
-        (void)H5Tclose(part);
+        if (end < LONGEST_FIELD) ok = add_fields(inner, name, end, probe, out, others);
+        (void)H5Tclose(inner);
         (void)H5free_memory(own);
     }
     return ok;

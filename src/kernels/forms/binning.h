@@ -92,7 +92,7 @@ KERNEL bool guess_slots(const rill_ruler *ruler, const double *x, size_t n, uint
     }
     const size_t counted = i < lag ? 0 : i - lag;
     for (; i < n; i += LANES)
-        doubt |= guess(&r, (f64v)load_part(x + i, (n - i) * sizeof *x), slots + i);
+        doubt |= guess(&r, (f64v)load_tail(x + i, (n - i) * sizeof *x), slots + i);
     if (counts) UNROLLED for (i = counted; i < n; i++) counts[slots[i]]++;
     return !any_bit(doubt >> 63);
 }

@@ -23,7 +23,7 @@ INLINE void swap_lanes(const char *in, size_t size, size_t bytes, char *out) {
     size_t at = 0;
     for (; at + FORM_BYTES <= bytes; at += FORM_BYTES)
         store(out + at, lanes_swapped(load(in + at), size));
-    if (at < bytes) store(out + at, lanes_swapped(load_part(in + at, bytes - at), size));
+    if (at < bytes) store(out + at, lanes_swapped(load_tail(in + at, bytes - at), size));
 }
 
 KERNEL void swap_bytes(const void *in, size_t size, size_t n, void *out) {

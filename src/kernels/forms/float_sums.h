@@ -10,7 +10,7 @@ INLINE size_t term_size(rill_terms terms) {
 
 /* The `count` terms from index i on, or as many as fit, padded with zeros. */
 INLINE f64v load_terms(const void *in, rill_terms terms, size_t i, size_t count) {
-    if (terms == RILL_TERMS_F64) return (f64v)load_part((const double *)in + i, count * 8);
+    if (terms == RILL_TERMS_F64) return (f64v)load_tail((const double *)in + i, count * 8);
     const float *const from = (const float *)in + i;
 #if FORM_BYTES == 64
     const f64v x = _mm512_cvtps_pd(

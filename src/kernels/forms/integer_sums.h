@@ -61,7 +61,7 @@ INLINE rill_int128 sum_sized(const char *in, size_t size, bool is_signed, size_t
         }
     }
     for (; at < bytes; at += FORM_BYTES)
-        tally_numbers(&first, squared ? &second : NULL, load_part(in + at, bytes - at) ^ flip,
+        tally_numbers(&first, squared ? &second : NULL, load_tail(in + at, bytes - at) ^ flip,
                       size);
 
     const rill_int128 bias = (rill_int128)is_signed << (8 * size - 1);

@@ -61,7 +61,7 @@ INLINE bool mask_lanes(const char *in, size_t size, bool floats, size_t n, uint6
     }
     const size_t rest = n % (LINE / size);
     for (size_t at = 0; at < rest * size; at += FORM_BYTES) {
-        const u64v v = load_part(in + at, rest * size - at);
+        const u64v v = load_tail(in + at, rest * size - at);
         store_unset_lanes(lanes_outside(v, size, floats, firsts, spans), size, mask + at / size);
     }
     return !any_bit(any) && !(rest && memchr(mask, 0, rest));

@@ -64,7 +64,7 @@ KERNEL rill_left add_to_levels(rill_levels_at to, const double *x, size_t n, dou
         find_errors(load(before + i), load(x + i), errors + i, &any, &carried);
     if (i < n) {
         const size_t bytes = (n - i) * sizeof *x;
-        find_errors(load_part(before + i, bytes), load_part(x + i, bytes), errors + i, &any,
+        find_errors(load_tail(before + i, bytes), load_tail(x + i, bytes), errors + i, &any,
                     &carried);
     }
     if (any_bit(carried >> 63)) return RILL_LEFT_NAN;

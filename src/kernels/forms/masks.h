@@ -42,7 +42,7 @@ INLINE void fill_lanes(const char *in, size_t size, const uint8_t *mask, size_t 
     for (; i + lanes <= n; i += lanes)
         store(out + i * size, blend(load(in + i * size), fillers, dropped_lanes(mask + i, size)));
     if (i < n)
-        store(out + i * size, blend(load_part(in + i * size, (n - i) * size), fillers,
+        store(out + i * size, blend(load_tail(in + i * size, (n - i) * size), fillers,
                                     dropped_lanes(mask + i, size)));
 }
 

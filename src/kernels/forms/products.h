@@ -47,7 +47,7 @@ INLINE bool split_all(const double *x, const double *y, size_t n, double *high, 
     }
     for (; i < n; i += LANES) {
         const size_t bytes = (n - i) * sizeof *x;
-        unsafe |= split(load_part(x + i, bytes), load_part(y + i, bytes), high + i, low + i);
+        unsafe |= split(load_tail(x + i, bytes), load_tail(y + i, bytes), high + i, low + i);
     }
     return !any_bit(unsafe >> 63);
 }

@@ -121,7 +121,7 @@ KERNEL bool add_quickly(rill_wide *sum, const double *in, size_t n, int32_t unit
             add_parts(&sums[k % CHAINS], in_register((f64v)load(in + i + k * LANES)), unit);
         }
     }
-    for (; i < n; i += LANES) add_parts(sums, (f64v)load_part(in + i, (n - i) * sizeof *in), unit);
+    for (; i < n; i += LANES) add_parts(sums, (f64v)load_tail(in + i, (n - i) * sizeof *in), unit);
     const rill_int128 total = value_of(
         joined(joined(sums[0], sums[1], unit), joined(sums[2], sums[3], unit), unit), unit);
     if (!was_exact(total, 0)) return false;
@@ -138,8 +138,8 @@ typedef struct parted_products {
 /* Only AVX-512 can round a product and raise no flag. Elsewhere `rounded` holds it already. */
 INLINE void add_product(parted_products *sum, const double *x, const double *y,
                         const double *rounded, size_t bytes, int32_t unit) {
-    const f64v left = in_register((f64v)load_part(x, bytes));
-    const f64v right = in_register((f64v)load_part(y, bytes));
+    const f64v left = in_register((f64v)load_tail(x, bytes));
+    const f64v right = in_register((f64v)load_tail(y, bytes));
 #if FORM_BYTES == 64
     (void)rounded;
     const f64v product = _mm512_mul_round_pd(left, right, QUIETLY);
@@ -156,7 +156,7 @@ INLINE void round_products(const double *x, const double *y, size_t n, double *o
         store(out + i, (u64v)((f64v)load(x + i) * (f64v)load(y + i)));
     }
     const size_t rest = (n - i) * sizeof *x;
-    if (rest) store(out + i, (u64v)((f64v)load_part(x + i, rest) * (f64v)load_part(y + i, rest)));
+    if (rest) store(out + i, (u64v)((f64v)load_tail(x + i, rest) * (f64v)load_tail(y + i, rest)));
 }
 
 KERNEL bool add_products_quickly(rill_wide *sum, const double *x, const double *y, size_t n,

@@ -3,7 +3,7 @@
 #define RILL_KERNELS_FORMS_SIFT_H
 
 #include "kernels/forms/bounds.h"
-#include "kernels/forms/select.h"
+#include "kernels/forms/compress.h"
 
 INLINE void sift_each(rill_sifted *s, const char *in, rill_kind kind, size_t n, rill_bounds range,
                       int64_t *out) {

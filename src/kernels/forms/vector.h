@@ -82,7 +82,7 @@ INLINE bool any_bit(u64v v) {
 }
 
 /* Reads at most a vector, and fills the rest with zeros. */
-INLINE u64v load_part(const void *from, size_t bytes) {
+INLINE u64v load_tail(const void *from, size_t bytes) {
     if (bytes >= FORM_BYTES) return load(from);
 #if FORM_BYTES == 64
     return (u64v)_mm512_maskz_loadu_epi8(((uint64_t)1 << bytes) - 1, from);
@@ -146,13 +146,13 @@ INLINE uint64_t sign_bits(size_t size) {
     return repeated((uint64_t)1 << (8 * size - 1), size);
 }
 
-/* Two cursors into the bytes that the source wants, each moved by at most a line a step. */
+/* Two pointers into the bytes that the source wants, each moved by at most a line a step. */
 typedef struct fetcher {
     uintptr_t at[2];
     size_t stride[2];
 } fetcher;
 
-/* Claims up to 1 / 2^share of two ranges, to be fetched over `steps` steps. A cursor with nothing
+/* Claims up to 1 / 2^share of two ranges, to be fetched over `steps` steps. A pointer with nothing
  * to do rests on `idle`, which is in the cache. */
 INLINE fetcher claim(rill_ahead *ahead, size_t steps, unsigned share, const void *idle) {
     fetcher f = {{(uintptr_t)idle, (uintptr_t)idle}, {0, 0}};
@@ -172,23 +172,23 @@ INLINE fetcher claim(rill_ahead *ahead, size_t steps, unsigned share, const void
     return f;
 }
 
-INLINE void move_cursor(fetcher *f, size_t cursor, size_t steps) {
+INLINE void move_pointer(fetcher *f, size_t pointer, size_t steps) {
     UNROLLED for (size_t line = 0; line < steps; line++) {
-        __builtin_prefetch((const void *)(f->at[cursor] + line * LINE)); /* NOLINT(*-int-to-ptr) */
+        __builtin_prefetch((const void *)(f->at[pointer] + line * LINE)); /* NOLINT(*-int-to-ptr) */
     }
-    f->at[cursor] += steps * f->stride[cursor];
+    f->at[pointer] += steps * f->stride[pointer];
 }
 
 INLINE void fetch(fetcher *f) {
-    move_cursor(f, 0, 1);
-    move_cursor(f, 1, 1);
+    move_pointer(f, 0, 1);
+    move_pointer(f, 1, 1);
 }
 
-/* Takes several steps at once, which makes it worth a branch to pass over an idle cursor. */
+/* Takes several steps at once, which makes it worth a branch to pass over an idle pointer. */
 INLINE void fetch_lines(fetcher *f, size_t steps) {
     if (!f->stride[0]) return;
-    move_cursor(f, 0, steps);
-    if (f->stride[1]) move_cursor(f, 1, steps);
+    move_pointer(f, 0, steps);
+    if (f->stride[1]) move_pointer(f, 1, steps);
 }
 
 #endif

@@ -2,10 +2,10 @@
  * once enough elements wait, they go through the sieve. So memory follows the keys, not the input.
  */
 #include "base/memory.h"
+#include "containers/array.h"
 #include "exec/drive.h"
 #include "exec/job.h"
 #include "ops/distinct/screen.h"
-#include "pipeline/array.h"
 
 /* The quota is so many elements a worker, or so many a key, within bounds. */
 enum { WORKER_QUOTA = 1 << 14, KEY_QUOTA = 8, LEAST_QUOTA = 1 << 20, MOST_QUOTA = 1 << 22 };

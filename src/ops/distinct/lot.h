@@ -3,8 +3,8 @@
 #ifndef RILL_OPS_DISTINCT_LOT_H
 #define RILL_OPS_DISTINCT_LOT_H
 
+#include "containers/hash_index.h"
 #include "ops/distinct/distinct.h"
-#include "pipeline/hash_index.h"
 
 enum { RILL_MOST_PARTITIONS = 1 << RILL_HASH_SPARE_BITS };
 

@@ -3,8 +3,8 @@
 #ifndef RILL_OPS_DISTINCT_RECENT_H
 #define RILL_OPS_DISTINCT_RECENT_H
 
+#include "containers/hash_index.h"
 #include "numa/arena.h"
-#include "pipeline/hash_index.h"
 
 /* A key has one place, by its hash, and takes it from whichever was there. */
 typedef struct rill_recent {

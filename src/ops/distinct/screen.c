@@ -1,8 +1,8 @@
 #include "ops/distinct/screen.h"
 
 #include "base/memory.h"
+#include "containers/scratch.h"
 #include "kernels/kernels.h"
-#include "pipeline/scratch.h"
 
 #include <string.h>
 

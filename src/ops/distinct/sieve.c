@@ -3,9 +3,9 @@
 #include "ops/distinct/sieve.h"
 
 #include "base/memory.h"
+#include "containers/array.h"
 #include "exec/job.h"
 #include "ops/sort/ordering.h"
-#include "pipeline/array.h"
 
 #include <string.h>
 
@@ -100,7 +100,7 @@ static const rill_candidates *put_in_order(const rill_candidates *waiting, size_
     if (!origins || !sorted) return NULL;
     int64_t *const order = origins + count;
     for (size_t i = 0; i < count; i++) origins[i] = (int64_t)waiting[i].start;
-    rill_rank(origins, 1, count, order);
+    rill_sort_indirect(origins, 1, count, order);
     for (size_t i = 0; i < count; i++) {
         sorted[i] = waiting[order[i]];
         sorted[i].start = *elements;

@@ -1,13 +1,13 @@
 /* distinct as a sink: by a hash index, or by comparing neighbours if the stream is sorted. */
 #include "ops/distinct/distinct.h"
 
-#include "ops/select.h"
-#include "pipeline/hash_index.h"
+#include "containers/hash_index.h"
+#include "ops/dropping.h"
 
 #include <rill/distinct.h>
 
 typedef struct distinct_sink {
-    rill_selecting_sink base;
+    rill_dropping_sink base;
     void *keys; /* null unless a kernel makes them */
     uint64_t *hashes;
     rill_hash_index index;
@@ -25,7 +25,7 @@ static rill_status begin(rill_sink *sink) {
         d->keys = rill_sink_buffer(sink, key);
         if (!d->keys) return RILL_ERR_NO_MEMORY;
     }
-    return rill_selecting_begin(sink);
+    return rill_dropping_begin(sink);
 }
 
 static rill_status accept_any(rill_sink *sink, rill_batch *batch) {
@@ -38,8 +38,8 @@ static rill_status accept_any(rill_sink *sink, rill_batch *batch) {
     if (status) return status;
     d->index.domain = sink->worker->arena.domain;
     rill_hash_keys(d->index.type, keys.keys, keys.count, d->hashes);
-    status = rill_hash_index_add(&d->index, &keys, d->base.selection.mask, NULL);
-    if (!status) rill_selection_apply(&d->base.selection, batch);
+    status = rill_hash_index_add(&d->index, &keys, d->base.dropper.mask, NULL);
+    if (!status) rill_dropper_apply(&d->base.dropper, batch);
     return status;
 }
 
@@ -48,13 +48,13 @@ static rill_status accept_sorted(rill_sink *sink, rill_batch *batch) {
     distinct_sink *const d = (distinct_sink *)sink;
     const size_t n = batch->count;
     uint64_t *const hashes = d->hashes;
-    uint8_t *const mask = d->base.selection.mask;
+    uint8_t *const mask = d->base.dropper.mask;
     rill_hash_keys(sink->stage->input, batch->data, n, hashes);
     mask[0] = !d->started || hashes[0] != d->previous;
     for (size_t i = 1; i < n; i++) mask[i] = hashes[i] != hashes[i - 1];
     d->started = true;
     d->previous = hashes[n - 1];
-    rill_selection_apply(&d->base.selection, batch);
+    rill_dropper_apply(&d->base.dropper, batch);
     return RILL_OK;
 }
 

@@ -52,7 +52,7 @@ static rill_status sort_by_key(const rill_ordering *o, const char *in, size_t n,
     if (!room || !order || !work) return RILL_ERR_NO_MEMORY;
     const rill_status status = rill_ordering_words(o, in, n, room, work);
     if (status) return status;
-    rill_rank(work, o->width, n, order);
+    rill_sort_indirect(work, o->width, n, order);
     if (in == out) in = memcpy(work, in, n * size);
     for (size_t i = 0; i < n; i++)
         rill_copy_element(out + i * size, in + (size_t)order[i] * size, size);

@@ -7,7 +7,7 @@ typedef struct counting {
     const uint8_t *in;
     uint8_t *out;
     size_t n, chunk_size;
-    uint8_t flip;                  /* turns a byte into its rank, and back */
+    uint8_t flip;                  /* turns a byte into its ordinal, and back */
     _Atomic size_t counts[VALUES]; /* by byte */
     size_t starts[VALUES + 1];
 } counting;
@@ -27,10 +27,10 @@ static rill_status count_chunk(void *context, uint32_t worker, uint64_t chunk) {
 static rill_status write_chunk(void *context, uint32_t worker, uint64_t chunk) {
     (void)worker;
     const counting *const c = context;
-    for (int rank = 0; rank < VALUES; rank++) {
-        const size_t begin = rill_most(c->starts[rank], chunk * c->chunk_size);
-        const size_t end = rill_least(c->starts[rank + 1], (chunk + 1) * c->chunk_size);
-        if (begin < end) memset(c->out + begin, rank ^ c->flip, end - begin);
+    for (int ordinal = 0; ordinal < VALUES; ordinal++) {
+        const size_t begin = rill_most(c->starts[ordinal], chunk * c->chunk_size);
+        const size_t end = rill_least(c->starts[ordinal + 1], (chunk + 1) * c->chunk_size);
+        if (begin < end) memset(c->out + begin, ordinal ^ c->flip, end - begin);
     }
     return RILL_OK;
 }
@@ -46,7 +46,7 @@ rill_status rill_counting_sort(rill_run *run, const rill_ordering *o, const void
                   .chunk_size = rill_divide_up(n, chunks),
                   .flip = (uint8_t)((o->type.kind == RILL_I8 ? 0x80 : 0) ^ o->flip)};
     const rill_status status = rill_parallel_for(run, chunks, count_chunk, &c);
-    for (int rank = 0; rank < VALUES; rank++)
-        c.starts[rank + 1] = c.starts[rank] + c.counts[rank ^ c.flip];
+    for (int ordinal = 0; ordinal < VALUES; ordinal++)
+        c.starts[ordinal + 1] = c.starts[ordinal] + c.counts[ordinal ^ c.flip];
     return status ? status : rill_parallel_for(run, chunks, write_chunk, &c);
 }

@@ -1,25 +1,25 @@
-/* Merge sort by a comparator. The array is cut into tiles by its length alone. Workers first sort
- * whole tiles, and then in each round of merging each writes whole tiles of the output. */
+/* Merge sort by a comparator. The array is cut into blocks by its length alone. Workers first sort
+ * whole blocks, and then in each round of merging each writes whole blocks of the output. */
 #include "exec/job.h"
 #include "ops/sort/sort.h"
 
 #include <rill/sort.h>
 
-enum { LEAST_TILE = 1 << 12, MOST_TILES = 1024 };
+enum { LEAST_BLOCK = 1 << 12, MOST_BLOCKS = 1024 };
 
-/* The tiles whose cuts a worker finds at a time. */
+/* The blocks whose cuts a worker finds at a time. */
 enum { CUT_SHARE = 64 };
 
 typedef struct merging {
     const rill_kernel *comparator;
-    size_t size, n, tile, tiles;
+    size_t size, n, block, blocks;
     const char *from;
     char *to, *spare;
-    size_t run;   /* the length of the sorted runs in `from`, a whole number of tiles */
-    size_t *cuts; /* by tile: how much of its pair's left run goes to the tiles before it */
+    size_t run;   /* the length of the sorted runs in `from`, a whole number of blocks */
+    size_t *cuts; /* by block: how much of its pair's left run goes to the blocks before it */
 } merging;
 
-/* The two runs that a tile is merged from, and the tile's stretch of their output. */
+/* The two runs that a block is merged from, and the block's stretch of their output. */
 typedef struct pair {
     const char *left, *right;
     size_t left_count, right_count;
@@ -36,11 +36,11 @@ static uint32_t doublings(size_t n) {
 }
 
 /* The passes go back and forth, starting so that the last one writes to `to`. */
-static rill_status sort_tile(void *context, uint32_t worker, uint64_t tile) {
+static rill_status sort_block(void *context, uint32_t worker, uint64_t block) {
     (void)worker;
     const merging *const m = context;
-    const size_t at = tile * m->tile * m->size;
-    const size_t n = rill_least(m->tile, m->n - tile * m->tile);
+    const size_t at = block * m->block * m->size;
+    const size_t n = rill_least(m->block, m->n - block * m->block);
     const char *from = m->from + at;
     rill_status status = RILL_OK;
     size_t run = 1;
@@ -52,9 +52,9 @@ static rill_status sort_tile(void *context, uint32_t worker, uint64_t tile) {
     return status;
 }
 
-static pair pair_of(const merging *m, size_t tile) {
-    const size_t begin = tile * m->tile % (2 * m->run);
-    const size_t first = tile * m->tile - begin;
+static pair pair_of(const merging *m, size_t block) {
+    const size_t begin = block * m->block % (2 * m->run);
+    const size_t first = block * m->block - begin;
     const size_t count = rill_least(2 * m->run, m->n - first);
     const size_t left_count = rill_least(m->run, count);
     return (pair){.left = m->from + first * m->size,
@@ -62,26 +62,26 @@ static pair pair_of(const merging *m, size_t tile) {
                   .left_count = left_count,
                   .right_count = count - left_count,
                   .begin = begin,
-                  .end = rill_least(begin + m->tile, count)};
+                  .end = rill_least(begin + m->block, count)};
 }
 
 typedef struct bounds {
     size_t low, high;
 } bounds;
 
-/* Where a tile's cut can be, and with `follows` where it can follow the one before. */
-static bounds bounds_of(const merging *m, size_t tile, bool follows) {
-    const pair p = pair_of(m, tile);
+/* Where a block's cut can be, and with `follows` where it can follow the one before. */
+static bounds bounds_of(const merging *m, size_t block, bool follows) {
+    const pair p = pair_of(m, block);
     const bounds any = {p.begin - rill_least(p.begin, p.right_count),
                         rill_least(p.begin, p.left_count)};
     if (!follows || !p.begin) return any;
-    return (bounds){rill_most(any.low, m->cuts[tile - 1]),
-                    rill_least(any.high, m->cuts[tile - 1] + m->tile)};
+    return (bounds){rill_most(any.low, m->cuts[block - 1]),
+                    rill_least(any.high, m->cuts[block - 1] + m->block)};
 }
 
-static rill_status find_cut(const merging *m, size_t tile) {
-    const pair p = pair_of(m, tile);
-    bounds b = bounds_of(m, tile, tile % CUT_SHARE);
+static rill_status find_cut(const merging *m, size_t block) {
+    const pair p = pair_of(m, block);
+    bounds b = bounds_of(m, block, block % CUT_SHARE);
     while (b.low < b.high) {
         const size_t middle = b.low + (b.high - b.low) / 2;
         int order = 0;
@@ -94,39 +94,40 @@ static rill_status find_cut(const merging *m, size_t tile) {
         else
             b.low = middle + 1;
     }
-    m->cuts[tile] = b.low;
+    m->cuts[block] = b.low;
     return RILL_OK;
 }
 
 static rill_status find_cuts(void *context, uint32_t worker, uint64_t share) {
     (void)worker;
     const merging *const m = context;
-    const size_t end = rill_least((share + 1) * CUT_SHARE, m->tiles);
+    const size_t end = rill_least((share + 1) * CUT_SHARE, m->blocks);
     rill_status status = RILL_OK;
-    for (size_t tile = share * CUT_SHARE; tile < end && !status; tile++) status = find_cut(m, tile);
+    for (size_t block = share * CUT_SHARE; block < end && !status; block++)
+        status = find_cut(m, block);
     return status;
 }
 
 /* Makes the pieces fit together, whatever the comparator has answered. */
 static void reconcile_cuts(const merging *m) {
-    for (size_t tile = CUT_SHARE; tile < m->tiles; tile++) {
-        const bounds b = bounds_of(m, tile, true);
-        m->cuts[tile] = rill_least(rill_most(m->cuts[tile], b.low), b.high);
+    for (size_t block = CUT_SHARE; block < m->blocks; block++) {
+        const bounds b = bounds_of(m, block, true);
+        m->cuts[block] = rill_least(rill_most(m->cuts[block], b.low), b.high);
     }
 }
 
-static rill_status merge_tile(void *context, uint32_t worker, uint64_t tile) {
+static rill_status merge_block(void *context, uint32_t worker, uint64_t block) {
     (void)worker;
     const merging *const m = context;
-    const pair p = pair_of(m, tile);
-    const size_t cut = m->cuts[tile];
-    const size_t next = p.end < p.left_count + p.right_count ? m->cuts[tile + 1] : p.left_count;
+    const pair p = pair_of(m, block);
+    const size_t cut = m->cuts[block];
+    const size_t next = p.end < p.left_count + p.right_count ? m->cuts[block + 1] : p.left_count;
     return ask(m, (rill_comparison){.task = RILL_COMPARE_MERGE,
                                     .left = p.left + cut * m->size,
                                     .left_count = next - cut,
                                     .right = p.right + (p.begin - cut) * m->size,
                                     .right_count = p.end - p.begin - (next - cut),
-                                    .out = m->to + tile * m->tile * m->size});
+                                    .out = m->to + block * m->block * m->size});
 }
 
 static void swap_buffers(merging *m) {
@@ -136,15 +137,15 @@ static void swap_buffers(merging *m) {
 }
 
 static rill_status sort_and_merge(rill_run *run, merging *m) {
-    if (doublings(m->tiles) % 2) swap_buffers(m);
-    rill_status status = rill_parallel_for(run, m->tiles, sort_tile, m);
-    for (m->run = m->tile; m->run < m->n && !status; m->run *= 2) {
+    if (doublings(m->blocks) % 2) swap_buffers(m);
+    rill_status status = rill_parallel_for(run, m->blocks, sort_block, m);
+    for (m->run = m->block; m->run < m->n && !status; m->run *= 2) {
         m->from = m->to;
         swap_buffers(m);
-        status = rill_parallel_for(run, rill_divide_up(m->tiles, CUT_SHARE), find_cuts, m);
+        status = rill_parallel_for(run, rill_divide_up(m->blocks, CUT_SHARE), find_cuts, m);
         if (status) break;
         reconcile_cuts(m);
-        status = rill_parallel_for(run, m->tiles, merge_tile, m);
+        status = rill_parallel_for(run, m->blocks, merge_block, m);
     }
     return status;
 }
@@ -154,9 +155,9 @@ rill_status rill_merge_sort(rill_run *run, const rill_kernel *comparator, const 
     const rill_type type = comparator->input;
     rill_arena arena = rill_arena_on(RILL_NO_DOMAIN);
     merging m = {.comparator = comparator, .size = type.size, .n = n, .from = in, .to = out};
-    m.tile = rill_most(LEAST_TILE, rill_divide_up(n, MOST_TILES));
-    m.tiles = rill_divide_up(n, m.tile);
-    m.cuts = rill_arena_alloc(&arena, m.tiles, sizeof *m.cuts, 1);
+    m.block = rill_most(LEAST_BLOCK, rill_divide_up(n, MOST_BLOCKS));
+    m.blocks = rill_divide_up(n, m.block);
+    m.cuts = rill_arena_alloc(&arena, m.blocks, sizeof *m.cuts, 1);
     m.spare = rill_arena_alloc(&arena, n, type.size, type.align);
     const rill_status status = m.cuts && m.spare ? sort_and_merge(run, &m) : RILL_ERR_NO_MEMORY;
     rill_arena_release(&arena);

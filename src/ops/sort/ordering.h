@@ -26,6 +26,6 @@ rill_status rill_ordering_words(const rill_ordering *o, const void *in, size_t n
 
 /* From the words of n elements, sets order[i] to the index of the element that a stable sort puts
  * in place i. */
-void rill_rank(const int64_t *words, size_t width, size_t n, int64_t *order);
+void rill_sort_indirect(const int64_t *words, size_t width, size_t n, int64_t *order);
 
 #endif

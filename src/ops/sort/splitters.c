@@ -56,7 +56,7 @@ rill_status rill_splitters_choose(rill_run *run, const rill_ordering *o, const v
     const rill_status status = rill_parallel_for(run, count / s.share, sample, &s);
     if (status) return status;
 
-    rill_rank(words, o->width, count, order);
+    rill_sort_indirect(words, o->width, count, order);
     for (size_t i = 0; i + 1 < leaves; i++)
         memcpy(sorted + i * o->width, words + (size_t)order[(i + 1) * OVERSAMPLING] * o->width,
                key_bytes);

@@ -1,0 +1,2 @@
+libcore_la_SOURCES += \
+    %D%/meter.c %D%/meter.h
