@@ -1,6 +1,6 @@
 /* rill: lazy, parallel, reproducible streams for C. This header includes all the others but
- * <rill/mpi.h> and <rill/hdf5.h>. These rules hold for every declaration that does not say
- * otherwise.
+ * <rill/mpi.h>, <rill/hdf5.h>, <rill/netcdf.h> and <rill/fortran.h>. These rules hold for every
+ * declaration that does not say otherwise.
  *
  * Ownership
  * - A source returns a new sequential stream, a step returns the stream that it was given, and a

@@ -41,8 +41,8 @@ RILL_API rill_status rill_reduce_axes(rill_stream *s, rill_op op, const size_t *
 
 /* Cell k takes the positions from offsets[k] up to offsets[k + 1], as a row of a CSR matrix does,
  * so there are n + 1 offsets. RILL_ERR_ARGUMENT if one is negative or below the one before, if a
- * position is in no segment, or for such a zip or concatenation as above. A stream may end before
- * the offsets do. */
+ * position is in no segment, or for a zip or concatenation that rill_reduce_axes refuses. A stream
+ * may end before the offsets do. */
 RILL_API rill_status rill_reduce_segments_i32(rill_stream *s, rill_op op, const int32_t *offsets,
                                               double *out, size_t n);
 RILL_API rill_status rill_reduce_segments_u32(rill_stream *s, rill_op op, const uint32_t *offsets,
@@ -52,11 +52,13 @@ RILL_API rill_status rill_reduce_segments_i64(rill_stream *s, rill_op op, const 
 RILL_API rill_status rill_reduce_segments_u64(rill_stream *s, rill_op op, const uint64_t *offsets,
                                               double *out, size_t n);
 
+/* A `value` for the result out[cell]. */
 typedef struct rill_deposit {
     uint64_t cell;
     double value;
 } rill_deposit;
 
+/* The same for the ops of pairs: `cell` gets the pair of `value` and `weight`. */
 typedef struct rill_weighted_deposit {
     uint64_t cell;
     double value;
@@ -70,10 +72,10 @@ typedef struct rill_weighted_deposit {
  * cannot tell a 32-bit cell, or a value that is no double. */
 RILL_API rill_status rill_reduce_cells(rill_stream *s, rill_op op, double *out, size_t n);
 
-/* The same as collectors, whose result is a double[n]. They keep an exact state for every cell, so
- * they can be teed, saved, merged and sent over MPI. Parts must agree in the op and the cells, but
- * may differ in the lengths of reduced axes, and in their offsets. The shape is copied, and offsets
- * are borrowed as contexts are. */
+/* The three reductions as collectors, whose result is a double[n]. They keep an exact state for
+ * every cell, so they can be teed, saved, merged and sent over MPI. Parts must agree in the op and
+ * the cells, but may differ in the lengths of reduced axes, and in their offsets. The shape is
+ * copied, and offsets are borrowed as contexts are. */
 RILL_API rill_collector *rill_reducing_axes(rill_op op, const size_t *shape, size_t rank,
                                             uint32_t axes);
 RILL_API rill_collector *rill_reducing_segments_i32(rill_op op, const int32_t *offsets, size_t n);

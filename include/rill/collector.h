@@ -36,8 +36,8 @@ enum {
  * rill may move a state by copying its bytes, unless the collector is concurrent. Every function
  * gets the context that was given to rill_collector_of, and may be called from any worker. */
 typedef struct rill_collector_def {
-    size_t struct_size; /* sizeof(rill_collector_def) */
-    uint32_t characteristics;
+    size_t struct_size;       /* sizeof(rill_collector_def) */
+    uint32_t characteristics; /* RILL_UNORDERED and the flags beside it */
     const rill_accumulator *accumulator;
     const rill_combiner *combiner; /* adds the right state to the left; both are destroyed later */
     /* Optional. Sets up a state, which arrives zeroed. If it fails, `destroy` is not called. */

@@ -34,8 +34,8 @@ RILL_API rill_collector *rill_flat_mapping(const rill_multi_mapper *f, const voi
 RILL_API rill_collector *rill_collecting_and_then(rill_collector *c, const rill_mapper *f,
                                                   const void *ctx);
 
-#define RILL_MAX_BRANCHES \
-    1000000 /* a greater n is taken for a mistake, and the array is not read */
+/* rill_teeing takes a greater n for a mistake, and does not read the array. */
+#define RILL_MAX_BRANCHES 1000000
 
 /* Runs n >= 1 collectors in one pass. The result is a struct with a member for each one's result,
  * in order. If any of them fails, all do.

@@ -9,12 +9,13 @@
 
 RILL_BEGIN_DECLS
 
+/* A reader of one file format. It is static. */
 typedef struct rill_format rill_format;
 
-/* The libraries for HDF5 and netCDF each have such a call too. */
+/* NumPy's .npy. The others are rill_hdf5_format and rill_netcdf_format. */
 RILL_API const rill_format *rill_npy_format(void);
 
-/* Text, or numbers. Attributes of other types are left out. */
+/* A `name` with text, or with `count` `values` of a numeric `kind`. Other types are left out. */
 typedef struct rill_attribute {
     const char *name;
     const char *text; /* null for numbers. Several strings are joined by spaces */
@@ -23,12 +24,13 @@ typedef struct rill_attribute {
     rill_kind kind;
 } rill_attribute;
 
+/* An axis of a dataset, with `length` indexes. */
 typedef struct rill_dimension {
     const char *name;       /* null if it has none */
     const char *coordinate; /* the dataset that holds its coordinates, or null */
     uint64_t length;
     uint64_t chunk_length; /* along it; 0 unless the dataset is stored in chunks */
-    bool unlimited;
+    bool unlimited;        /* the file may grow along it */
 } rill_dimension;
 
 /* One array of a file: a netCDF variable, an HDF5 dataset, or all of a .npy or raw file. It belongs
@@ -39,9 +41,9 @@ typedef struct rill_dataset {
     rill_kind decoded;    /* the same, once the CF attributes have applied */
     const char *contents; /* otherwise what it holds, such as "strings" or "records" */
     size_t rank;
-    const rill_dimension *dimensions;
+    const rill_dimension *dimensions; /* `rank` of them, in C order */
     size_t attribute_count;
-    const rill_attribute *attributes;
+    const rill_attribute *attributes; /* `attribute_count` of them */
     size_t field_count; /* of records: the dotted names of the members that are numbers */
     const char *const *fields;
     bool has_other_fields; /* its records have members that `fields` leaves out */
@@ -59,6 +61,7 @@ enum {
     RILL_CF_UNUSABLE = 1 << 4  /* one was passed over: it is text, or has the wrong length */
 };
 
+/* Which dataset of each file to read, and how. */
 typedef struct rill_dataset_options {
     size_t struct_size; /* sizeof(rill_dataset_options) */
     /* The formats to try, in order and up to a null; netCDF's goes before HDF5's. Null stands for
@@ -121,8 +124,8 @@ RILL_API rill_status rill_catalog_list(rill_catalog *catalog, const rill_dataset
                                        size_t *count);
 
 /* Sets *out to the dataset of that name, or to null if there is none. With a null name it is the
- * file's only one, as above, or else RILL_ERR_TYPE. With a field, it is that member of the records,
- * whose own dimensions come last. */
+ * file's only one, as for the option `dataset`, or else RILL_ERR_TYPE. With a field, it is that
+ * member of the records, whose own dimensions come last. */
 RILL_API rill_status rill_catalog_find(rill_catalog *catalog, const char *name, const char *field,
                                        const rill_dataset **out);
 

@@ -10,7 +10,7 @@ RILL_BEGIN_DECLS
  * element at `next`: write it there, and then call rill_downstream_advance. */
 typedef struct rill_downstream {
     char *next;
-    char *end;
+    char *end; /* of the room */
     bool open; /* false once later stages want no more, or have failed */
 } rill_downstream;
 

@@ -20,12 +20,14 @@
 
 RILL_BEGIN_DECLS
 
+/* Input past this is RILL_ERR_LIMIT. */
 #define RILL_MAX_FILES ((size_t)1 << 24) /* in one call, of any format */
 #define RILL_NPY_MAX_HEADER (16 << 20)   /* bytes */
 #define RILL_NPY_MAX_DIMENSIONS 64       /* of the array and its field together, as in NumPy */
 #define RILL_NPY_MAX_NESTING 64          /* of structures and subarrays */
 #define RILL_NPY_MAX_NAME 4000           /* bytes in a field's dotted name */
 
+/* What rill_of_files reads of each file. */
 typedef struct rill_file_options {
     size_t struct_size; /* sizeof(rill_file_options) */
     /* The field to read from a structured array, by name or title, in UTF-8. Dots reach into nested

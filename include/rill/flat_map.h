@@ -29,7 +29,7 @@ RILL_END_DECLS
 
 /* clang-format off */
 
-/* a rill_stream of Out from In x */
+/* The body returns a rill_stream of Out for In x. */
 #define RILL_FLAT_MAPPER(name, In, Out, x) \
     RILL_FLAT_MAPPER_(name, In, Out, x, rill_no_context_, rill_k_none, 0)
 #define RILL_FLAT_MAPPER_WITH(name, In, Out, x, Ctx, c) RILL_FLAT_MAPPER_(name, In, Out, x, Ctx, c, 1)

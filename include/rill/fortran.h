@@ -19,7 +19,8 @@ RILL_API rill_status rill_fortran_reduce(rill_op op, const rill_section *x, cons
                                          const rill_section *mask, const int64_t *dim, double *out,
                                          size_t n);
 
-/* Sets out[k - 1] to the sum of the x whose `cell`, an i32 or i64, is k. It fails as above. */
+/* Sets out[k - 1] to the sum of the x whose `cell`, an i32 or i64, is k. It fails as
+ * rill_fortran_reduce does. */
 RILL_API rill_status rill_fortran_deposit(const rill_section *x, const rill_section *cell,
                                           const rill_section *mask, double *out, int64_t n);
 

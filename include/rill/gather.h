@@ -116,27 +116,27 @@ RILL_API rill_gatherer *rill_map_concurrent(int max, const rill_mapper *f, const
 
 RILL_END_DECLS
 
-/* In the body of one of the macros below: emits a value, and yields as rill_downstream_advance. A
- * body may emit without end if it returns when this is false. */
+/* In the body of a multi-mapper, an integrator or a finisher: emits a value, and yields as
+ * rill_downstream_advance. A body may emit without end if it returns when this is false. */
 #define RILL_EMIT(...)                                                            \
     (*RILL_CAST_(__typeof__(rill_k_type), rill_slot_(rill_k_to)) = (__VA_ARGS__), \
      rill_emitted_(rill_k_to, sizeof(__typeof__(*rill_k_type))))
 
 /* clang-format off */
 
-/* emits Outs for In x */
+/* The body emits Outs for In x. */
 #define RILL_MULTI_MAPPER(name, In, Out, x) \
     RILL_MULTI_MAPPER_(name, In, Out, x, rill_no_context_, rill_k_none, 0)
 #define RILL_MULTI_MAPPER_WITH(name, In, Out, x, Ctx, c) \
     RILL_MULTI_MAPPER_(name, In, Out, x, Ctx, c, 1)
 
-/* takes In x, may change State *s and emit Outs, and returns false to stop the stream */
+/* The body takes In x, may change State *s and emit Outs, and returns false to stop. */
 #define RILL_INTEGRATOR(name, State, s, In, Out, x) \
     RILL_INTEGRATOR_(name, State, s, In, Out, x, rill_no_context_, rill_k_none, 0)
 #define RILL_INTEGRATOR_WITH(name, State, s, In, Out, x, Ctx, c) \
     RILL_INTEGRATOR_(name, State, s, In, Out, x, Ctx, c, 1)
 
-/* emits Outs from State *s */
+/* The body emits Outs from State *s. */
 #define RILL_FINISHER(name, State, s, Out) \
     RILL_FINISHER_(name, State, s, Out, rill_no_context_, rill_k_none, 0)
 #define RILL_FINISHER_WITH(name, State, s, Out, Ctx, c) RILL_FINISHER_(name, State, s, Out, Ctx, c, 1)

@@ -71,7 +71,7 @@ RILL_END_DECLS
 
 /* clang-format off */
 
-/* the T that follows T x */
+/* The body returns the T that follows T x. */
 #define RILL_STEP(name, T, x) RILL_STEP_(name, T, x, rill_no_context_, rill_k_none, 0)
 #define RILL_STEP_WITH(name, T, x, Ctx, c) RILL_STEP_(name, T, x, Ctx, c, 1)
 #define RILL_STEP_(name, T, x, Ctx, c, has) \
@@ -86,7 +86,7 @@ RILL_END_DECLS
     RILL_TO_ROW_DONE_(name, rill_k_n) \
     RILL_LOOP_END_(name)
 
-/* Out from nothing; keep any state behind a pointer in the context */
+/* The body returns an Out. Keep any state behind a pointer in the context. */
 #define RILL_SUPPLIER(name, Out) RILL_SUPPLIER_(name, Out, rill_no_context_, rill_k_none, 0)
 #define RILL_SUPPLIER_WITH(name, Out, Ctx, c) RILL_SUPPLIER_(name, Out, Ctx, c, 1)
 #define RILL_SUPPLIER_(name, Out, Ctx, c, has) \

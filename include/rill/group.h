@@ -16,7 +16,8 @@
 
 RILL_BEGIN_DECLS
 
-/* Keys and their results, which it owns. Zeroed, it is empty. Threads may read it at once. */
+/* Keys of `key_type` and their results of `value_type`, which it owns. Zeroed, it is empty. Threads
+ * may read it at once. */
 typedef struct rill_groups {
     size_t count;
     const void *keys; /* an array of `count` keys */

@@ -12,6 +12,7 @@ RILL_BEGIN_DECLS
 /* For the `formats` of <rill/dataset.h>. Its name is "HDF5". */
 RILL_API const rill_format *rill_hdf5_format(void);
 
+/* What rill_of_hdf5 reads of each file. */
 typedef struct rill_hdf5_options {
     size_t struct_size;  /* sizeof(rill_hdf5_options) */
     const char *dataset; /* its path; may be null if each file has one, apart from coordinates */

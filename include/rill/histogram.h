@@ -11,9 +11,9 @@ RILL_BEGIN_DECLS
  * Workers have their own while they are few, and otherwise share them. */
 #define RILL_MAX_BINS ((size_t)1 << 27)
 
-/* Where values go, as made by one of the two calls below. As in NumPy, bin i holds edges[i] <= x <
- * edges[i + 1], and the last bin holds its upper edge too. Elements are compared as doubles. Bins
- * that make no sense fail the terminal with RILL_ERR_ARGUMENT. */
+/* Where values go, as made by rill_uniform_bins or rill_explicit_bins. As in NumPy, bin i holds
+ * edges[i] <= x < edges[i + 1], and the last bin holds its upper edge too. Elements are compared as
+ * doubles. Bins that make no sense fail the terminal with RILL_ERR_ARGUMENT. */
 typedef struct rill_bins {
     size_t count;
     double low; /* these two count only if `edges` is null */
@@ -34,10 +34,10 @@ RILL_API rill_bins rill_explicit_bins(size_t count, const double *edges);
 typedef struct rill_histogram {
     size_t bins;
     const double *edges; /* bins + 1 */
-    uint64_t *counts;
-    uint64_t below; /* elements under the first edge, */
-    uint64_t above; /* over the last, */
-    uint64_t nan;   /* and NaN */
+    uint64_t *counts;    /* one for each bin */
+    uint64_t below;      /* elements under the first edge, */
+    uint64_t above;      /* over the last, */
+    uint64_t nan;        /* and NaN */
     /* The exact sums of those elements' weights, rounded once. Without weights, null and 0. */
     double *weights;
     double weight_below;
@@ -63,7 +63,7 @@ RILL_API rill_status rill_count_keys(rill_stream *s, uint64_t *out, size_t n);
 
 /* The same as collectors. */
 RILL_API rill_collector *rill_binning(rill_bins bins);          /* gives a rill_histogram */
-RILL_API rill_collector *rill_weighted_binning(rill_bins bins); /* likewise */
+RILL_API rill_collector *rill_weighted_binning(rill_bins bins); /* gives one with weights */
 RILL_API rill_collector *rill_counting_keys(size_t n);          /* gives a uint64_t[n] */
 
 RILL_END_DECLS

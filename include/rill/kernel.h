@@ -72,7 +72,7 @@ typedef struct rill_mapper {
  *   the first member of a union. But from version 10 clang clears a struct of numbers and their
  *   arrays and structs.
  * - In C++, padding may be left if the key is or holds a class with constructors or private
- * members, or an anonymous union. */
+ *   members, or an anonymous union. */
 typedef struct rill_key {
     RILL_KERNEL_FIELDS;
     rill_mapper_fn *batch[RILL_ISA_COUNT];
@@ -127,49 +127,49 @@ RILL_END_DECLS
 
 /* clang-format off */
 
-/* bool from T x */
+/* The body returns a bool for T x. */
 #define RILL_PREDICATE(name, T, x) RILL_PREDICATE_(name, T, x, rill_no_context_, rill_k_none, 0)
 #define RILL_PREDICATE_WITH(name, T, x, Ctx, c) RILL_PREDICATE_(name, T, x, Ctx, c, 1)
 #define RILL_PREDICATE_(name, T, x, Ctx, c, has) \
     RILL_KERNEL_(rill_predicate, RILL_PREDICATE_LOOP_, name, T, uint8_t, Ctx, c, has, bool, \
                  (rill_k_arg_##name, x))
 
-/* Out from In x */
+/* The body returns an Out for In x. */
 #define RILL_MAPPER(name, In, Out, x) RILL_MAPPER_(name, In, Out, x, rill_no_context_, rill_k_none, 0)
 #define RILL_MAPPER_WITH(name, In, Out, x, Ctx, c) RILL_MAPPER_(name, In, Out, x, Ctx, c, 1)
 #define RILL_MAPPER_(name, In, Out, x, Ctx, c, has) \
     RILL_KERNEL_PLUS_(RILL_MAPPER_MORE_, RILL_MAPPER_EXTRAS_, rill_mapper, RILL_MAPPER_LOOP_, name, \
                       In, Out, Ctx, c, has, rill_k_out_##name, (rill_k_arg_##name, x))
 
-/* Key from T x */
+/* The body returns the Key of T x. */
 #define RILL_KEY(name, T, Key, x) RILL_KEY_(name, T, Key, x, rill_no_context_, rill_k_none, 0)
 #define RILL_KEY_WITH(name, T, Key, x, Ctx, c) RILL_KEY_(name, T, Key, x, Ctx, c, 1)
 #define RILL_KEY_(name, T, Key, x, Ctx, c, has) \
     RILL_KERNEL_(rill_key, RILL_KEY_LOOP_, name, T, Key, Ctx, c, has, rill_k_out_##name, \
                  (rill_k_arg_##name, x))
 
-/* Out from size_t i: reads several arrays at one index */
+/* The body returns the Out of size_t i, and so can read several arrays at one index. */
 #define RILL_INDEXED(name, Out, i) RILL_INDEXED_(name, Out, i, rill_no_context_, rill_k_none, 0)
 #define RILL_INDEXED_WITH(name, Out, i, Ctx, c) RILL_INDEXED_(name, Out, i, Ctx, c, 1)
 #define RILL_INDEXED_(name, Out, i, Ctx, c, has) \
     RILL_KERNEL_PLUS_(RILL_INDEXED_MORE_, RILL_SOURCE_EXTRAS_, rill_indexed, RILL_INDEXED_LOOP_, name, \
                       size_t, Out, Ctx, c, has, rill_k_out_##name, (size_t, i))
 
-/* nothing from T x */
+/* The body takes T x and returns nothing. */
 #define RILL_CONSUMER(name, T, x) RILL_CONSUMER_(name, T, x, rill_no_context_, rill_k_none, 0)
 #define RILL_CONSUMER_WITH(name, T, x, Ctx, c) RILL_CONSUMER_(name, T, x, Ctx, c, 1)
 #define RILL_CONSUMER_(name, T, x, Ctx, c, has) \
     RILL_KERNEL_(rill_consumer, RILL_CONSUMER_LOOP_, name, T, T, Ctx, c, has, void, \
                  (rill_k_arg_##name, x))
 
-/* T from T a and T b, where a comes first; associative */
+/* The body returns a T for T a and T b, where a comes first. It must be associative. */
 #define RILL_REDUCER(name, T, a, b) RILL_REDUCER_(name, T, a, b, rill_no_context_, rill_k_none, 0)
 #define RILL_REDUCER_WITH(name, T, a, b, Ctx, c) RILL_REDUCER_(name, T, a, b, Ctx, c, 1)
 #define RILL_REDUCER_(name, T, a, b, Ctx, c, has) \
     RILL_KERNEL_(rill_reducer, RILL_REDUCER_LOOP_, name, T, T, Ctx, c, has, rill_k_in_##name, \
                  (rill_k_arg_##name, a), (rill_k_arg_##name, b))
 
-/* adds T x to State *s */
+/* The body adds T x to State *s. */
 #define RILL_ACCUMULATOR(name, State, s, T, x) \
     RILL_ACCUMULATOR_(name, State, s, T, x, rill_no_context_, rill_k_none, 0)
 #define RILL_ACCUMULATOR_WITH(name, State, s, T, x, Ctx, c) \
@@ -178,7 +178,7 @@ RILL_END_DECLS
     RILL_KERNEL_(rill_accumulator, RILL_ACCUMULATOR_LOOP_, name, T, State, Ctx, c, has, void, \
                  (rill_k_out_##name *, s), (rill_k_arg_##name, x))
 
-/* adds State *right to State *left, whose elements come first */
+/* The body adds State *right to State *left, whose elements come first. */
 #define RILL_COMBINER(name, State, left, right) \
     RILL_COMBINER_(name, State, left, right, rill_no_context_, rill_k_none, 0)
 #define RILL_COMBINER_WITH(name, State, left, right, Ctx, c) \

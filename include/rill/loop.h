@@ -100,7 +100,8 @@ RILL_END_DECLS
 
 /* clang-format off */
 
-/* adds the indexes from size_t begin up to size_t end to State *s: an accumulator of rill_leaf */
+/* The body adds the indexes from size_t begin up to size_t end to State *s. The kernel is an
+ * accumulator of rill_leaf. */
 #define RILL_LOOP(name, State, s, begin, end) \
     RILL_LOOP_(name, State, s, begin, end, rill_no_context_, rill_k_none, 0)
 #define RILL_LOOP_WITH(name, State, s, begin, end, Ctx, c) \

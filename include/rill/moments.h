@@ -14,7 +14,7 @@
 
 RILL_BEGIN_DECLS
 
-/* What rill_zip makes of two streams of doubles. Any record of two doubles will do. */
+/* What rill_zip makes of two streams of doubles, x and y. Any record of two doubles will do. */
 typedef struct rill_pair {
     double x;
     double y;
@@ -37,7 +37,7 @@ RILL_API rill_status rill_weighted_mean(rill_stream *s, double *out);
  * correlation if x or y is constant; and all but the means of a member that is ever infinite. */
 typedef struct rill_pair_summary {
     uint64_t count;
-    double mean_x;
+    double mean_x; /* these two are as from rill_mean */
     double mean_y;
     double variance_x; /* these three are divided by count, */
     double variance_y;
@@ -49,7 +49,7 @@ typedef struct rill_pair_summary {
     uint64_t reserved[6];
 } rill_pair_summary;
 
-/* All of the above for a stream of pairs, in one pass. An empty stream is no failure. */
+/* The rill_pair_summary of a stream of pairs, in one pass. An empty stream is no failure. */
 RILL_API rill_status rill_summarize_pairs(rill_stream *s, rill_pair_summary *out);
 
 /* More sums or ops than this are RILL_ERR_LIMIT. */

@@ -6,7 +6,8 @@
 
 RILL_BEGIN_DECLS
 
-/* Elements in one piece of memory, which the caller may change, and frees with rill_array_free. */
+/* `count` elements of `type` in one piece of memory, which the caller may change, and frees with
+ * rill_array_free. */
 typedef struct rill_array {
     void *data; /* null if there are none */
     size_t count;

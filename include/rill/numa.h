@@ -14,8 +14,10 @@
 
 RILL_BEGIN_DECLS
 
+/* Stands for a domain where there is none, or it is unknown. */
 #define RILL_NO_DOMAIN (-1)
 
+/* How an array's pages are shared among the domains. */
 typedef enum rill_placement {
     /* One part a domain, in their order and in proportion to their CPUs, cut at multiples of 2 MiB.
      * This is the one for arrays that parallel streams read. */
@@ -55,12 +57,14 @@ RILL_API size_t rill_trim(void);
  * variable RILL_POOL_MIB, or else the lesser of 512 MiB and 1/16 of the machine's memory. */
 RILL_API void rill_set_pool_limit(size_t bytes);
 
+/* How rill came to know the machine. */
 typedef enum rill_topology_origin {
-    RILL_TOPOLOGY_DETECTED = 0,
+    RILL_TOPOLOGY_DETECTED = 0,  /* hwloc read it */
     RILL_TOPOLOGY_DESCRIBED = 1, /* by HWLOC_SYNTHETIC or HWLOC_XMLFILE, and not this machine */
     RILL_TOPOLOGY_UNREADABLE = 2 /* there is one domain, with no node */
 } rill_topology_origin;
 
+/* The machine as this job sees it, and the `origin` of that view. */
 typedef struct rill_topology {
     rill_topology_origin origin;
     uint32_t domains;       /* at least 1 */
@@ -73,10 +77,11 @@ typedef struct rill_topology {
     bool placement_applied; /* the topology was detected, and the kernel has refused no binding */
     bool pool_variable_bad; /* RILL_POOL_MIB is not a whole number, and was passed over */
     uint64_t pool_bytes;    /* held now */
-    uint64_t pool_limit;
+    uint64_t pool_limit;    /* see rill_set_pool_limit */
     uint64_t reserved[8];
 } rill_topology;
 
+/* One domain, as rill_get_domain reports it. */
 typedef struct rill_domain_info {
     uint32_t cpus;        /* at least 1 */
     int32_t node;         /* the system's number for the node of its memory, or -1 */

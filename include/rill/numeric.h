@@ -14,6 +14,7 @@ typedef struct rill_i128 {
     int64_t high;
 } rill_i128;
 
+/* Room for any rill_i128 in decimal, with its sign and a NUL. */
 #define RILL_I128_TEXT_SIZE 41
 
 /* Writes the value in decimal and returns `text`, which may be null to no effect. */
@@ -41,14 +42,15 @@ RILL_API rill_status rill_max(rill_stream *s, void *out, size_t size);
 typedef struct rill_summary {
     uint64_t count;
     double sum;
-    double mean;
+    double mean;            /* as from rill_mean */
     double variance;        /* divided by count */
     double sample_variance; /* divided by count - 1 */
-    double stddev;          /* the roots of those two, once rounded */
+    double stddev;          /* these are the roots of those two, once rounded */
     double sample_stddev;
-    double min;
+    double min; /* these two are as from rill_min and rill_max */
     double max;
-    uint64_t argmin; /* the lowest position of the extreme, or of a NaN; UINT64_MAX if empty */
+    /* The lowest position of the extreme, or of a NaN; UINT64_MAX if empty. */
+    uint64_t argmin;
     uint64_t argmax;
     rill_kind kind; /* of the elements */
     /* For integer elements, the sum and the extremes without rounding. Otherwise 0. */
@@ -58,7 +60,7 @@ typedef struct rill_summary {
     uint64_t reserved[6];
 } rill_summary;
 
-/* All of the above in one pass. An empty stream is no failure. */
+/* The rill_summary of a numeric stream, in one pass. An empty stream is no failure. */
 RILL_API rill_status rill_summarize(rill_stream *s, rill_summary *out);
 
 /* The same as collectors. Each result is that of the terminal named beside it. */

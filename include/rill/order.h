@@ -34,13 +34,15 @@ RILL_API rill_status rill_argmax_by_key(rill_stream *s, const rill_key *key, con
 RILL_API rill_collector *rill_locating_min(const rill_key *key, const void *ctx);
 RILL_API rill_collector *rill_locating_max(const rill_key *key, const void *ctx);
 
+/* The result of rill_locating_min and rill_locating_max over elements of type T. */
 #define RILL_LOCATED(T)    \
     struct {               \
         uint64_t position; \
         T value;           \
     }
 
-/* Elements and their positions, best first. It owns both arrays, which are null if it is empty. */
+/* `count` elements and their positions, best first. It owns both arrays, which are null if it is
+ * empty. */
 typedef struct rill_ranking {
     size_t count;
     void *values; /* in the stream's own type */
@@ -69,6 +71,7 @@ RILL_API rill_status rill_bottom_k_by_key(rill_stream *s, size_t k, const rill_k
 RILL_API rill_collector *rill_ranking_top(size_t k, const rill_key *key, const void *ctx);
 RILL_API rill_collector *rill_ranking_bottom(size_t k, const rill_key *key, const void *ctx);
 
+/* More fractions in one call than this are RILL_ERR_LIMIT. */
 #define RILL_MAX_QUANTILES ((size_t)1 << 16)
 
 /* Sets out[i] to the quantile at[i] of a stream of numbers, for `count` fractions from 0 to 1 in

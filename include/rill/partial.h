@@ -33,6 +33,7 @@ RILL_API rill_status rill_partial_finish(rill_partial *partial, void *out, size_
 /* Harmless on null. */
 RILL_API void rill_partial_free(rill_partial *partial);
 
+/* The length of the array from rill_partial_counters. */
 #define RILL_PARTIAL_COUNTERS 4
 
 /* Counters of the caller's own, such as of missing values, which start at 0, are saved, and add up

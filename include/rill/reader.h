@@ -11,7 +11,7 @@ RILL_BEGIN_DECLS
  * at once, each with its own `state`. */
 typedef struct rill_reader_def {
     size_t struct_size; /* sizeof(rill_reader_def) */
-    rill_type type;
+    rill_type type;     /* of its `count` elements */
     uint64_t count;
     /* If not 0, `read` gives positions, all below this. Otherwise they are the indexes. */
     uint64_t position_span;

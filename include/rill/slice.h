@@ -9,6 +9,7 @@
 
 RILL_BEGIN_DECLS
 
+/* The most items in a slice, and the most axes that it applies to. */
 #define RILL_SLICE_MAX_ITEMS 64
 
 /* What is asked of one axis. Negative numbers count from its end. A start or stop that was left
@@ -19,6 +20,7 @@ typedef struct rill_slice_item {
     int64_t step; /* 0 for a single index, which is `start` and must lie within the axis */
 } rill_slice_item;
 
+/* What rill_slice_parse makes of the text. */
 typedef struct rill_slice {
     uint32_t count;   /* of items, which do not include "..." */
     uint32_t leading; /* the items before "...", or all of them. The rest go to the last axes */

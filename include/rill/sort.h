@@ -26,6 +26,7 @@ typedef enum rill_comparison_task {
     RILL_COMPARE_MERGE_RUNS = 4 /* merges the sorted runs of `left` in pairs, into `out` */
 } rill_comparison_task;
 
+/* A `task` on `left_count` elements at `left`, and `right_count` at `right`. */
 typedef struct rill_comparison {
     rill_comparison_task task;
     const void *left;
@@ -66,7 +67,7 @@ RILL_END_DECLS
 
 /* clang-format off */
 
-/* int from T a and T b: negative if a comes before b, positive if after, and 0 if they are equal */
+/* The body returns an int: negative if T a comes before T b, positive if after, and 0 if equal. */
 #define RILL_COMPARATOR(name, T, a, b) \
     RILL_COMPARATOR_(name, T, a, b, rill_no_context_, rill_k_none, 0)
 #define RILL_COMPARATOR_WITH(name, T, a, b, Ctx, c) RILL_COMPARATOR_(name, T, a, b, Ctx, c, 1)

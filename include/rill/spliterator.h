@@ -16,14 +16,15 @@ enum {
     RILL_SPLIT_DISTINCT = 1 << 4  /* no two elements are equal */
 };
 
+/* The estimate of a piece that cannot tell its size. */
 #define RILL_UNKNOWN_SIZE UINT64_MAX
 
 /* A spliterator of the caller's own. Each function gets one piece: the first, or one that try_split
  * made. A piece is used by one thread at a time, and different pieces by several at once. */
 typedef struct rill_spliterator_def {
-    size_t struct_size; /* sizeof(rill_spliterator_def) */
-    rill_type type;
-    uint32_t characteristics;
+    size_t struct_size;       /* sizeof(rill_spliterator_def) */
+    rill_type type;           /* of the elements */
+    uint32_t characteristics; /* RILL_SPLIT_ flags */
     /* Gives the piece's next elements. */
     rill_pull_fn *try_advance;
     /* Optional. Moves the first part of the piece's elements to a new piece, *prefix, or leaves

@@ -11,13 +11,14 @@ RILL_BEGIN_DECLS
 /* Elements are counted as their source is read, before any filter. After a barrier they are read,
  * and counted, again. */
 typedef struct rill_tally {
-    uint64_t leaves;
+    uint64_t leaves; /* the pieces of the source that were run */
     uint64_t elements;
     uint64_t placed; /* the elements whose domain was known */
     uint64_t home;   /* those of them that were read from that domain */
     uint64_t reserved[4];
 } rill_tally;
 
+/* A whole run: the `total` of its workers, on a machine of so many `domains`. */
 typedef struct rill_run_statistics {
     rill_tally total;
     double home_share; /* home / placed, or NaN if nothing was placed. 1 with one domain */

@@ -2,8 +2,10 @@
 #ifndef RILL_STATUS_H
 #define RILL_STATUS_H
 
+/* Marks what the libraries export. */
 #define RILL_API __attribute__((visibility("default")))
 
+/* These give the declarations between them C linkage in C++. */
 #ifdef __cplusplus
 #define RILL_BEGIN_DECLS extern "C" {
 #define RILL_END_DECLS }
@@ -14,6 +16,7 @@
 
 RILL_BEGIN_DECLS
 
+/* RILL_OK, or the kind of a failure. rill_last_error() gives its cause. */
 typedef enum rill_status {
     RILL_OK = 0,
     RILL_ERR_ARGUMENT = 1,      /* a null pointer, or a value that makes no sense */

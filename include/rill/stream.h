@@ -34,12 +34,12 @@ RILL_API rill_type rill_stream_type(const rill_stream *s);
 /* Stores the number of elements and returns true, if that is known without running the stream. */
 RILL_API bool rill_stream_size(const rill_stream *s, uint64_t *out);
 
-/* The last of these three calls and rill_team governs the whole pipeline, and sequential is the
- * default. A parallel stream calls its kernels from several threads at once. It uses the team that
- * OpenMP grants: OMP_NUM_THREADS threads under rill_parallel, and at most n >= 1 under
- * rill_threads. The team is smaller if a limit on memory leaves no room for its stacks. As for any
- * OpenMP loop, the runtime ends the process if it is refused a thread for another reason, such as
- * `ulimit -u`, or the few bytes of a task. */
+/* The last call of rill_sequential, rill_parallel, rill_threads or rill_team governs the whole
+ * pipeline, and sequential is the default. A parallel stream calls its kernels from several threads
+ * at once. It uses the team that OpenMP grants: OMP_NUM_THREADS threads under rill_parallel, and at
+ * most n >= 1 under rill_threads. The team is smaller if a limit on memory leaves no room for its
+ * stacks. As for any OpenMP loop, the runtime ends the process if it is refused a thread for
+ * another reason, such as `ulimit -u`, or the few bytes of a task. */
 RILL_API rill_stream *rill_sequential(rill_stream *s);
 RILL_API rill_stream *rill_parallel(rill_stream *s);
 RILL_API rill_stream *rill_threads(rill_stream *s, int n);

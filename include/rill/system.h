@@ -6,16 +6,20 @@
 
 RILL_BEGIN_DECLS
 
-typedef enum rill_isa { RILL_ISA_PORTABLE = 0, RILL_ISA_AVX2 = 1, RILL_ISA_AVX512 = 2 } rill_isa;
-
+/* The instruction sets that kernels are compiled for, and their number. */
+typedef enum rill_isa {
+    RILL_ISA_PORTABLE = 0, /* runs on any processor */
+    RILL_ISA_AVX2 = 1,     /* x86-64 with vectors of 256 bits */
+    RILL_ISA_AVX512 = 2    /* x86-64 with vectors of 512 bits */
+} rill_isa;
 #define RILL_ISA_COUNT 3
 
 /* The version of these headers. */
 #define RILL_VERSION_MAJOR 0
-#define RILL_VERSION_MINOR 1
+#define RILL_VERSION_MINOR 2
 #define RILL_VERSION_PATCH 0
 
-/* That of the library, such as "0.1.0". The text is static. */
+/* The version of the library, such as "0.2.0". The text is static. */
 RILL_API const char *rill_version(void);
 
 /* The instruction set that kernels run in: the best that the processor has, capped by the

@@ -12,33 +12,34 @@
 #include <type_traits>
 #endif
 
-/* Integers are typed by width and sign. Anything that is not one of the ten numbers is a record,
- * pointers and bool too. */
+/* Integers are typed by width and sign. Anything that is not one of the ten numbers is a
+ * RILL_RECORD, pointers and bool too. */
 typedef enum rill_kind {
     RILL_RECORD = 0,
-    RILL_I8 = 1,
-    RILL_I16 = 2,
-    RILL_I32 = 3,
-    RILL_I64 = 4,
-    RILL_U8 = 5,
-    RILL_U16 = 6,
-    RILL_U32 = 7,
-    RILL_U64 = 8,
-    RILL_F32 = 9,
-    RILL_F64 = 10
+    RILL_I8 = 1,  /* int8_t */
+    RILL_I16 = 2, /* int16_t */
+    RILL_I32 = 3, /* int32_t */
+    RILL_I64 = 4, /* int64_t */
+    RILL_U8 = 5,  /* uint8_t */
+    RILL_U16 = 6, /* uint16_t */
+    RILL_U32 = 7, /* uint32_t */
+    RILL_U64 = 8, /* uint64_t */
+    RILL_F32 = 9, /* float */
+    RILL_F64 = 10 /* double */
 } rill_kind;
 
-/* An element type. Two record types match when their sizes and alignments do. */
+/* An element's `kind`, `align` and `size`. Two record types match when the last two do. */
 typedef struct rill_type {
     rill_kind kind;
     uint32_t align;
     size_t size;
 } rill_type;
 
+/* The limits of an element's type, in bytes. */
 #define RILL_MAX_RECORD_SIZE ((size_t)1 << 30)
 #define RILL_MAX_RECORD_ALIGN 4096
 
-/* A run of elements, valid during the call that receives it. */
+/* A run of `count` elements at `data`, valid during the call that receives it. */
 typedef struct rill_batch {
     const void *data;
     size_t count;

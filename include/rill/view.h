@@ -33,6 +33,7 @@ RILL_API rill_stream rill_of_indexes_i64(const void *data, size_t length, rill_t
 RILL_API rill_stream rill_of_indexes_u64(const void *data, size_t length, rill_type type,
                                          const uint64_t *list, size_t n);
 
+/* The most axes of a box or a section. */
 #define RILL_MAX_BOX_RANK 8
 
 /* The cells of a C-order array of `shape` whose coordinates lie from `begin` up to, but without,
@@ -56,13 +57,13 @@ RILL_API rill_stream rill_of_box(const void *data, const rill_box *box, rill_typ
 typedef struct rill_section {
     size_t struct_size; /* sizeof(rill_section) */
     const void *data;
-    rill_type type;
-    size_t rank; /* up to RILL_MAX_BOX_RANK; 0 is one element */
-    size_t shape[RILL_MAX_BOX_RANK];
+    rill_type type;                  /* of the elements */
+    size_t rank;                     /* up to RILL_MAX_BOX_RANK; 0 is one element */
+    size_t shape[RILL_MAX_BOX_RANK]; /* the length of each axis */
     ptrdiff_t strides[RILL_MAX_BOX_RANK];
     const void *mask;
     size_t mask_size; /* of those integers: 1, 2, 4 or 8, or 0 if there is no mask */
-    ptrdiff_t mask_strides[RILL_MAX_BOX_RANK];
+    ptrdiff_t mask_strides[RILL_MAX_BOX_RANK]; /* in bytes, as `strides` are */
 } rill_section;
 
 /* The elements of a section in C order, so list a Fortran array's axes last first. Each has the
@@ -107,6 +108,7 @@ RILL_API rill_stream rill_zip(rill_stream *first, rill_stream *second);
  * side, so filter the pairs. */
 RILL_API rill_stream rill_zip_strict(rill_stream *first, rill_stream *second);
 
+/* Declares `name`, the element of a zip, with the members First first and Second second. */
 #define RILL_PAIR(name, First, first, Second, second) \
     typedef struct name {                             \
         __typeof__(First) first;                      \
@@ -122,8 +124,8 @@ RILL_END_DECLS
 
 /* clang-format off */
 
-/* Out from the flat index size_t i and the coordinates size_t at[rank], where `rank` is a constant.
- * The body is vectorised along rows. See <rill/kernel.h>. */
+/* The body returns the Out of the flat index size_t i and the coordinates size_t at[rank], where
+ * `rank` is a constant. It is vectorised along rows. See <rill/kernel.h>. */
 #define RILL_CELL(name, Out, rank, i, at) RILL_CELL_(name, Out, rank, i, at, rill_no_context_, rill_k_none, 0)
 #define RILL_CELL_WITH(name, Out, rank, i, at, Ctx, c) RILL_CELL_(name, Out, rank, i, at, Ctx, c, 1)
 #define RILL_CELL_(name, Out, rank, i, coordinates, Ctx, c, has) \

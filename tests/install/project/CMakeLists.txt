@@ -8,7 +8,7 @@ endif()
 
 # A search that fails forgets rill_DIR.
 set(installed "${rill_DIR}")
-foreach(request "999" "0.0.1" "COMPONENTS;absent")
+foreach(request "999" "0.999" "0.0.1" "COMPONENTS;absent")
   find_package(rill ${request} QUIET NO_DEFAULT_PATH PATHS "${installed}")
   if(rill_FOUND)
     message(FATAL_ERROR "find_package(rill ${request}) succeeded")
@@ -19,6 +19,7 @@ set(components ${PARTS})
 list(REMOVE_ITEM components core)
 find_package(rill ${VERSION} REQUIRED ${components} NO_DEFAULT_PATH PATHS "${installed}")
 find_package(rill ${VERSION} EXACT REQUIRED)
+find_package(rill 0.1 REQUIRED)
 
 foreach(part IN LISTS PARTS)
   string(REPLACE core rill library ${part})
