@@ -64,6 +64,7 @@ include src/study/Makefile.inc
 include src/study/scale/Makefile.inc
 include src/study/plot/Makefile.inc
 include packaging/Makefile.inc
+include packaging/reference/Makefile.inc
 include tests/support/Makefile.inc
 include tests/engine/Makefile.inc
 include tests/gather/Makefile.inc

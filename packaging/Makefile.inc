@@ -55,12 +55,12 @@ install_filled = $(MKDIR_P) '$(DESTDIR)$(2)' && \
     sed $(foreach name,$(filled_names),-e 's|[@]$(name)[@]|$(strip $($(name)))|g') \
         $(srcdir)/%D%/$(1).in >'$(DESTDIR)$(2)/$(3)' && chmod 644 '$(DESTDIR)$(2)/$(3)'
 
-install-data-local:
+install-data-local: install-reference
 	@$(foreach f,$(pkgconfig_names:=.pc),$(call install_filled,pkgconfig/$f,$(pkgconfigdir),$f) &&) :
 	@$(foreach f,$(cmake_files),$(call install_filled,cmake/$f,$(cmakedir),$f) &&) :
 	@$(call install_filled,modulefile,$(modulefiledir),$(VERSION))
 
-uninstall-local:
+uninstall-local: uninstall-reference
 	rm -f $(foreach f,$(pkgconfig_names),'$(DESTDIR)$(pkgconfigdir)/$f.pc')
 	rm -f $(foreach f,$(cmake_files),'$(DESTDIR)$(cmakedir)/$f')
 	rm -f '$(DESTDIR)$(modulefiledir)/$(VERSION)'

@@ -11,15 +11,15 @@ root=$(cd "$here/../.." && pwd)
 unset MAKEFLAGS MFLAGS MAKELEVEL CXX
 jobs=-j${JOBS:-$(nproc)}
 
-# Fills $work/bin with every program on the PATH but Autotools, C++ compilers and CMake, and
-# $work/broken with headers that make libraries seem absent.
+# Fills $work/bin with every program on the PATH but Autotools, C++ compilers, CMake and Doxygen,
+# and $work/broken with headers that make libraries seem absent.
 make_bare_machine() {
     mkdir -p "$work/bin" "$work/broken/CUnit"
     echo "$PATH" | tr : '\n' | while read -r folder; do
         # A name that an earlier folder had is refused, as it should be.
         ln -s "$folder"/* "$work/bin" 2>/dev/null || true
     done
-    (cd "$work/bin" && rm -f auto* aclocal* libtool* m4 cmake ./*++*)
+    (cd "$work/bin" && rm -f auto* aclocal* libtool* m4 cmake doxygen ./*++*)
     for header in CUnit/CUnit.h mpfr.h mpi.h hdf5.h netcdf.h; do
         echo '#error absent' >"$work/broken/$header"
     done
@@ -51,7 +51,10 @@ from_tarball() (
         readelf -d "$prefix/$file" | grep -q BIND_NOW || fail "$file lacks LDFLAGS"
     done
     [ ! -e "$prefix/lib" ] || fail '--libdir was passed over'
-    if find "$prefix" -name '*mpi*' -o -name '*hdf5*' -o -name '*netcdf*' |
+    [ -s "$prefix/share/man/man3/rill_sum_f64.3" ] || fail 'no man pages of the API'
+    [ -s "$prefix/share/doc/rill/reference/index.html" ] || fail 'no HTML reference'
+    if find "$prefix" -name man3 -prune -o -name reference -prune -o \
+        -name '*mpi*' -o -name '*hdf5*' -o -name '*netcdf*' |
         grep -F -e rill-mpi -e hdf5. -e netcdf.; then
         fail 'those were not asked for'
     fi
