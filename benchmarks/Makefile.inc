@@ -88,7 +88,7 @@ CLEANFILES += %D%/bench $(bench_baselines) %D%/classes/*.class
 
 EXTRA_PROGRAMS += %D%/model
 CLEANFILES += %D%/model
-benchmarks_model_SOURCES = %D%/model.c %D%/harness/support.c
+benchmarks_model_SOURCES = %D%/model.c %D%/median.h %D%/harness/support.c
 benchmarks_model_LDADD = libcore.la
 
 .PHONY: bench bench-check bench-compile bench-files bench-model bench-programs

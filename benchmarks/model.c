@@ -5,6 +5,7 @@
  * path from the profile. Processor time and memory are those of other runs, without the profile.
  * `make bench-model` sets the environment that it needs. */
 #include "benchmarks/bench.h"
+#include "benchmarks/median.h"
 
 #include "base/arith.h"
 #include "base/clock.h"
@@ -225,10 +226,6 @@ static void profile(const struct family *f, int team, double *out) {
     out[SPEED_UP] = number_after(report, "at most ");
 }
 
-static int ascending(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static void measure(const struct family *f, int team, double *out) {
     double rounds[FIGURES][ROUNDS];
     (void)rill_trim();
@@ -242,10 +239,7 @@ static void measure(const struct family *f, int team, double *out) {
         profile(f, team, out);
         for (size_t k = 0; k < FIGURES; k++) rounds[k][r] = out[k];
     }
-    for (size_t k = 0; k < FIGURES; k++) {
-        qsort(rounds[k], ROUNDS, sizeof(double), ascending);
-        out[k] = rounds[k][ROUNDS / 2];
-    }
+    for (size_t k = 0; k < FIGURES; k++) out[k] = bench_median(rounds[k], ROUNDS);
 }
 
 int main(int argc, char **argv) {

@@ -7,9 +7,9 @@ bench_mpi_build = $(MKDIR_P) $(@D) && $(LIBTOOL) --silent --tag=CC --mode=link $
 EXTRA_DIST += %D%/arrays.c %D%/calls.c %D%/run.sh
 CLEANFILES += $(bench_mpi)
 
-%D%/arrays: %D%/arrays.c librill-mpi.la
+%D%/arrays: %D%/arrays.c benchmarks/median.h librill-mpi.la
 	$(AM_V_CCLD)$(bench_mpi_build) -O2
-%D%/calls: %D%/calls.c librill-mpi.la
+%D%/calls: %D%/calls.c benchmarks/median.h librill-mpi.la
 	$(AM_V_CCLD)$(bench_mpi_build) -O2
 %D%/cg: examples/cg.c librill-mpi.la
 	$(AM_V_CCLD)$(bench_mpi_build) -O2

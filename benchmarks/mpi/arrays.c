@@ -1,5 +1,7 @@
 /* An array of exact sums across ranks, over MPI_Allreduce of as many doubles: the time, by medians
  * of turns, and how far the first call raises any rank's peak memory. */
+#include "benchmarks/median.h"
+
 #include <rill.h>
 #include <rill/mpi.h>
 
@@ -36,16 +38,6 @@ static double peak_bytes(void) {
     return getrusage(RUSAGE_SELF, &usage) ? 0 : (double)usage.ru_maxrss * 1024;
 }
 
-static int ascending(const void *a, const void *b) {
-    const double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
-
-static double median(double values[ROUNDS]) {
-    qsort(values, ROUNDS, sizeof *values, ascending);
-    return values[ROUNDS / 2];
-}
-
 int main(int argc, char **argv) {
     double seconds[ROUNDS], ratios[ROUNDS];
     int provided, rank, ranks;
@@ -72,7 +64,8 @@ int main(int argc, char **argv) {
     if (!wrong && rank == 0)
         printf("| `rill_mpi_collect` of 2^21 sums, %d ranks, at a peak of %.1f bytes a cell "
                "| %.1f ms | %.2f | | |\n",
-               ranks, grown / CELLS, median(seconds) * 1e3, median(ratios));
+               ranks, grown / CELLS, bench_median(seconds, ROUNDS) * 1e3,
+               bench_median(ratios, ROUNDS));
     MPI_Finalize();
     return wrong != 0;
 }

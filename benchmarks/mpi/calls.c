@@ -1,5 +1,7 @@
 /* The cost of a call across ranks, over MPI_Allreduce of one double. The variants take turns, and
  * each turn's time is divided by the baseline's in the same round. */
+#include "benchmarks/median.h"
+
 #include <rill.h>
 #include <rill/mpi.h>
 
@@ -58,16 +60,6 @@ static const struct {
                 {"`rill_mpi_iallreduce` and its wait", allreduce_started, 0}};
 enum { VARIANTS = sizeof variants / sizeof *variants };
 
-static int ascending(const void *a, const void *b) {
-    const double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
-
-static double median(double values[ROUNDS]) {
-    qsort(values, ROUNDS, sizeof *values, ascending);
-    return values[ROUNDS / 2];
-}
-
 static double seconds_a_call(size_t variant, int ranks) {
     const double x = 0x1.23456789p-3;
     int wrong = 0;
@@ -94,9 +86,9 @@ int main(int argc, char **argv) {
             ratios[v][round] = seconds[v][round] / seconds[0][round];
         }
     for (size_t v = 0; v < VARIANTS && rank == 0; v++) {
-        const double ratio = median(ratios[v]), target = variants[v].at_most;
+        const double ratio = bench_median(ratios[v], ROUNDS), target = variants[v].at_most;
         printf("| %s, %d ranks | %.2f us | %.2f |", variants[v].name, ranks,
-               median(seconds[v]) * 1e6, ratio);
+               bench_median(seconds[v], ROUNDS) * 1e6, ratio);
         if (target > 0)
             printf(" %g | %s |\n", target, ratio <= target ? "met" : "MISSED");
         else
