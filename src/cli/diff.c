@@ -259,5 +259,6 @@ const cli_command cli_diff = {
     .operands = "A B",
     .options = CLI_OPTIONS_DIFF | CLI_OPTIONS_DATASET | CLI_OPTIONS_RAW | CLI_OPTIONS_THREADS |
                CLI_OPTIONS_JSON,
+    .since = CLI_0_2,
     .run = run,
 };

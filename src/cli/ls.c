@@ -125,5 +125,6 @@ const cli_command cli_ls = {
         "dimensions and the units. It reads no values.\n",
     .operands = "FILE...",
     .options = CLI_OPTIONS_RAW | CLI_OPTIONS_JSON,
+    .since = CLI_0_2,
     .run = run,
 };

@@ -39,7 +39,7 @@ static int refuse(const cli_command *command) {
 }
 
 static int run(const cli_command *command, int argc, char **argv) {
-    if (command->run_words) return runs(command) ? command->run_words(argc, argv) : refuse(command);
+    if (command->own && !runs(command)) return refuse(command);
     cli_options options;
     const int status = cli_parse(command, argc, argv, &options);
     if (status != CLI_SUCCESS) return status;

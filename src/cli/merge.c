@@ -6,11 +6,12 @@
 
 /* The command that saved the parts runs again, and takes them for its input. */
 static int run_again(const cli_options *options, char *label) {
+    static const cli_command *const savers[] = {&cli_stats, &cli_hist, &cli_top, &cli_reduce, NULL};
     (void)cli_notes_cut(label);
     cli_options original = *options;
     original.merging = true;
     original.label = label;
-    if (!cli_label_read(label, &original))
+    if (!cli_label_read(label, savers, &original))
         return cli_library_failure(rill_fail(RILL_ERR_FORMAT,
                                              "%s: was saved by another program, not by rill --save",
                                              options->operands[0]));

@@ -60,5 +60,6 @@ const cli_command cli_reduce = {
     .operands = "FILE...",
     .options =
         CLI_OPTIONS_AGGREGATION | CLI_OPTIONS_PARTS | CLI_OPTIONS_REDUCE | CLI_OPTIONS_OUTPUT,
+    .since = CLI_0_2,
     .run = run,
 };

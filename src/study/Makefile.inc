@@ -1,5 +1,5 @@
 cli_sources += \
     %D%/child.c %D%/child.h \
-    %D%/flags.c %D%/flags.h \
+    %D%/list.h \
     %D%/rows.c %D%/rows.h \
     %D%/summary.c %D%/summary.h

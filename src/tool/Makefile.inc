@@ -19,6 +19,7 @@ cli_sources += \
     %D%/opening.c %D%/opening.h \
     %D%/options.c %D%/options.h \
     %D%/output.c %D%/output.h \
+    %D%/parser.c %D%/parser.h \
     %D%/positions.c %D%/positions.h \
     %D%/progress.c %D%/progress.h \
     %D%/quote.c %D%/quote.h \

@@ -11,6 +11,17 @@ enum {
     CLI_SAVED = -1 /* a success with nothing to print */
 };
 
+/* The release that brought a command or an option. An abbreviation means the oldest option that it
+ * fits, so a new option breaks no script. */
+typedef enum cli_release { CLI_0_1, CLI_0_2 } cli_release;
+
+typedef struct cli_option {
+    const char *name;
+    const char *value; /* null if it takes none */
+    const char *help;  /* null if it is not for users */
+    cli_release since;
+} cli_option;
+
 typedef struct cli_options cli_options;
 
 typedef struct cli_command {
@@ -18,9 +29,12 @@ typedef struct cli_command {
     const char *summary;     /* one line of rill --help */
     const char *description; /* the text of its own --help */
     const char *operands;    /* such as "FILE...", if it needs one or more; null if it takes none */
-    unsigned options;        /* the CLI_OPTIONS_ groups that it takes */
-    int (*run)(const cli_options *options);  /* returns the exit status */
-    int (*run_words)(int argc, char **argv); /* instead, if it parses its own options */
+    const cli_option *own;   /* options that it shares with no other, up to one without a name */
+    const cli_option *repeatable;           /* one of those, or null */
+    int (*run)(const cli_options *options); /* returns the exit status */
+    unsigned options;                       /* the CLI_OPTIONS_ groups that it takes */
+    cli_release since;
+    bool wraps; /* its operands, if any, are a command, at which its own options end */
 } cli_command;
 
 extern const cli_command cli_ls;

@@ -18,7 +18,7 @@ typedef struct surveyor {
     const rill_dataset_options *options;
 } surveyor;
 
-/* A file goes to the rank whose part of all the bytes holds its middle. It is even enough if every
+/* A file goes to the rank whose share of all the bytes holds its middle. It is even enough if every
  * rank gets a file, and none more than 4/3 of the mean. */
 static bool deal(const uint64_t *sizes, size_t n, cli_deal *out) {
     const size_t ranks = cli_rank_count();
@@ -143,8 +143,8 @@ bool cli_deal_files(const char *const *paths, size_t n, const rill_dataset_optio
                                 : rill_fail(RILL_ERR_IO, "the files cannot be dealt");
     char *all;
     size_t size;
-    const bool shared = !cli_ranks_gather(own, &s.found, sizeof s.found, &all, &size) &&
-                        join((const void *)all, out);
+    const bool dealt = !cli_ranks_gather(own, &s.found, sizeof s.found, &all, &size) &&
+                       join((const void *)all, out);
     free(all);
-    return shared;
+    return dealt;
 }

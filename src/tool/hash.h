@@ -1,4 +1,4 @@
-/* FNV-1a. Saved parts hold its values, so it cannot change. */
+/* FNV-1a. Saved parts and studies hold its values, so it cannot change. */
 #ifndef RILL_TOOL_HASH_H
 #define RILL_TOOL_HASH_H
 

@@ -66,9 +66,7 @@ void cli_label_write(FILE *out, const cli_options *o) {
     for (size_t i = 0; i < o->operand_count; i++) cli_label_write_file(out, o->operands[i]);
 }
 
-bool cli_label_read(const char *label, cli_options *o) {
-    static const cli_command *const commands[] = {&cli_stats, &cli_hist, &cli_top, &cli_reduce,
-                                                  NULL};
+bool cli_label_read(const char *label, const cli_command *const *commands, cli_options *o) {
     if (strncmp(label, "rill ", 5) != 0) return false;
     label += 5;
     o->log = strncmp(label, "hist-log ", 9) == 0;
@@ -83,5 +81,6 @@ bool cli_label_read(const char *label, cli_options *o) {
     o->smallest = strtoull(at, &at, 10);
     o->range.low = strtod(at, &at);
     o->range.high = strtod(at, &at);
-    return *at == '\n' && (*c != &cli_hist || (isfinite(o->range.low) && isfinite(o->range.high)));
+    return *at == '\n' && (!((*c)->options & CLI_OPTIONS_HIST) ||
+                           (isfinite(o->range.low) && isfinite(o->range.high)));
 }

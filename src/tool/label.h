@@ -13,7 +13,7 @@ void cli_label_write(FILE *out, const cli_options *options);
 void cli_label_write_file(FILE *out, const char *path);
 bool cli_label_has_file(const char *label, const char *path);
 
-/* Sets the command and its own options. False if the label is not the tool's. */
-bool cli_label_read(const char *label, cli_options *options);
+/* Sets the command and its own options. False unless it is among `commands`, which end in null. */
+bool cli_label_read(const char *label, const cli_command *const *commands, cli_options *options);
 
 #endif

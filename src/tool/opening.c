@@ -141,20 +141,20 @@ void cli_open_files(cli_input *input, cli_files *files) {
     rill_stream *const s = &input->values;
     rill_dataset_options o = cli_dataset_options(options);
     o.renumber = input->reading.renumber;
-    cli_deal share;
-    input->own_files = cli_deal_files(options->operands, options->operand_count, &o, &share);
-    if (!input->own_files) share = (cli_deal){.count = options->operand_count};
+    cli_deal deal;
+    input->own_files = cli_deal_files(options->operands, options->operand_count, &o, &deal);
+    if (!input->own_files) deal = (cli_deal){.count = options->operand_count};
     rill_text text;
-    opening opened = {input, share.first, rill_text_open(&text)};
+    opening opened = {input, deal.first, rill_text_open(&text)};
     uint32_t applied = 0;
-    o.least_kind = share.kind;
-    o.first_position = share.first_position;
+    o.least_kind = deal.kind;
+    o.first_position = deal.first_position;
     o.applied = &applied;
     o.dropped = &input->masked;
     o.visit = visit;
     o.context = &opened;
     if (opened.lines) {
-        *s = rill_of_datasets(options->operands + share.first, share.count, &o);
+        *s = rill_of_datasets(options->operands + deal.first, deal.count, &o);
     } else {
         *s = rill_empty(RILL_TYPE(double));
         rill_stream_fail(s, rill_fail(RILL_ERR_NO_MEMORY, "out of memory"));
@@ -163,7 +163,7 @@ void cli_open_files(cli_input *input, cli_files *files) {
     advise(s, options, opened.next);
     rill_status status = list_files(input, lines, files);
     free(lines);
-    if (!status) status = review(input, files, applied | share.applied);
+    if (!status) status = review(input, files, applied | deal.applied);
     rill_stream_fail(s, status);
     if (options->shards) rill_shard(s, options->shard, options->shards);
     if (!input->own_files) cli_ranks_shard(s, options->operands, options->operand_count);

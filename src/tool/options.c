@@ -2,6 +2,7 @@
 
 #include "tool/formats.h"
 #include "tool/output.h"
+#include "tool/parser.h"
 #include "tool/ranks.h"
 
 #include <getopt.h>
@@ -12,9 +13,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* Above every character, so that getopt's codes for long and short options differ. */
 enum {
-    FIELD = 256,
+    FIELD,
     DTYPE,
     SLICE,
     WHERE,
@@ -44,64 +44,96 @@ enum {
     THREADS,
     JSON,
     SHOW_HELP,
-    SHOW_VERSION
+    SHOW_VERSION,
+    FIRST_OWN
 };
 
 static const struct known_option {
-    const char *name;
-    const char *value; /* null if it takes none */
-    const char *help;
+    cli_option option;
     int code;
     unsigned group; /* 0 if every command takes it */
 } known[] = {
-    {"bins", "N", "use N bins (default: 10)", BINS, CLI_OPTIONS_HIST},
-    {"range", "LO:HI", "span this range (default: that of the finite values)", RANGE,
+    {{"bins", "N", "use N bins (default: 10)", CLI_0_1}, BINS, CLI_OPTIONS_HIST},
+    {{"range", "LO:HI", "span this range (default: that of the finite values)", CLI_0_1},
+     RANGE,
      CLI_OPTIONS_HIST},
-    {"log", NULL, "give the bins equal ratios instead of equal widths", LOG, CLI_OPTIONS_HIST},
-    {"over", "DIM,...", "reduce these dimensions: names, or numbers from 0", OVER,
+    {{"log", NULL, "give the bins equal ratios instead of equal widths", CLI_0_2},
+     LOG,
+     CLI_OPTIONS_HIST},
+    {{"over", "DIM,...", "reduce these dimensions: names, or numbers from 0", CLI_0_2},
+     OVER,
      CLI_OPTIONS_REDUCE},
-    {"op", "OP", "mean (default), sum, min, max, count, variance or stddev", OP,
+    {{"op", "OP", "mean (default), sum, min, max, count, variance or stddev", CLI_0_2},
+     OP,
      CLI_OPTIONS_REDUCE},
-    {"weights", "NAME", "weight by this variable, or by FILE:NAME", WEIGHTS, CLI_OPTIONS_REDUCE},
-    {"extent", NULL, "weight by the cells' lengths, and latitudes by area", EXTENT,
+    {{"weights", "NAME", "weight by this variable, or by FILE:NAME", CLI_0_2},
+     WEIGHTS,
      CLI_OPTIONS_REDUCE},
-    {"ignore-units", NULL, "join files whose units differ", IGNORE_UNITS, CLI_OPTIONS_REDUCE},
-    {"ignore-grid", NULL, "use weights whose coordinates are not the data's", IGNORE_GRID,
+    {{"extent", NULL, "weight by the cells' lengths, and latitudes by area", CLI_0_2},
+     EXTENT,
      CLI_OPTIONS_REDUCE},
-    {"allow-repeats", NULL, "join files that repeat a file, or cells other than times",
-     ALLOW_REPEATS, CLI_OPTIONS_REDUCE},
-    {"ignore-times", NULL, "go on though a file's modification time has changed", IGNORE_TIMES,
+    {{"ignore-units", NULL, "join files whose units differ", CLI_0_2},
+     IGNORE_UNITS,
+     CLI_OPTIONS_REDUCE},
+    {{"ignore-grid", NULL, "use weights whose coordinates are not the data's", CLI_0_2},
+     IGNORE_GRID,
+     CLI_OPTIONS_REDUCE},
+    {{"allow-repeats", NULL, "join files that repeat a file, or cells other than times", CLI_0_2},
+     ALLOW_REPEATS,
+     CLI_OPTIONS_REDUCE},
+    {{"ignore-times", NULL, "go on though a file's modification time has changed", CLI_0_2},
+     IGNORE_TIMES,
      CLI_OPTIONS_TIMES},
-    {"output", "FILE", "or -o: write a reduction to a .nc, .npy or .csv file", OUTPUT,
+    {{"output", "FILE", "or -o: write a reduction to a .nc, .npy or .csv file", CLI_0_2},
+     OUTPUT,
      CLI_OPTIONS_OUTPUT},
-    {"tolerance", "REL[,ABS]", "let a and b differ by ABS + REL * max(|a|, |b|)", TOLERANCE,
+    {{"tolerance", "REL[,ABS]", "let a and b differ by ABS + REL * max(|a|, |b|)", CLI_0_2},
+     TOLERANCE,
      CLI_OPTIONS_DIFF},
-    {"skip-unsupported", NULL, "compare only the shapes of strings and the like", SKIP_UNSUPPORTED,
+    {{"skip-unsupported", NULL, "compare only the shapes of strings and the like", CLI_0_2},
+     SKIP_UNSUPPORTED,
      CLI_OPTIONS_DIFF},
-    {"at", "Q,Q,...", "fractions from 0 to 1 (default: 0.25,0.5,0.75)", AT, CLI_OPTIONS_QUANTILE},
-    {"count", "K", "print K values (default: 10)", COUNT, CLI_OPTIONS_TOP},
-    {"smallest", NULL, "print the smallest instead, from the smallest up", SMALLEST,
+    {{"at", "Q,Q,...", "fractions from 0 to 1 (default: 0.25,0.5,0.75)", CLI_0_1},
+     AT,
+     CLI_OPTIONS_QUANTILE},
+    {{"count", "K", "print K values (default: 10)", CLI_0_1}, COUNT, CLI_OPTIONS_TOP},
+    {{"smallest", NULL, "print the smallest instead, from the smallest up", CLI_0_1},
+     SMALLEST,
      CLI_OPTIONS_TOP},
-    {"slice", "SPEC", "read this part of each file, as in NumPy: '0, ..., 2:-2'", SLICE,
+    {{"slice", "SPEC", "read this part of each file, as in NumPy: '0, ..., 2:-2'", CLI_0_1},
+     SLICE,
      CLI_OPTIONS_FILES},
-    {"where", "LO:HI", "use only values from LO to HI; either may be left out", WHERE,
+    {{"where", "LO:HI", "use only values from LO to HI; either may be left out", CLI_0_1},
+     WHERE,
      CLI_OPTIONS_FILES},
-    {"field", "NAME", "read this field of a structured array (a.b if nested)", FIELD,
+    {{"field", "NAME", "read this field of a structured array (a.b if nested)", CLI_0_1},
+     FIELD,
      CLI_OPTIONS_DATASET},
-    {"dtype", "TYPE", "read raw files of this type: f64, int32, '>i2', ...", DTYPE,
+    {{"dtype", "TYPE", "read raw files of this type: f64, int32, '>i2', ...", CLI_0_1},
+     DTYPE,
      CLI_OPTIONS_RAW},
-    {"offset", "BYTES", "skip a header of this size in each raw file", OFFSET, CLI_OPTIONS_RAW},
-    {"dataset", "PATH", "read this netCDF variable or HDF5 dataset", DATASET, CLI_OPTIONS_DATASET},
-    {"skip-absent", NULL, "pass over the files that lack it", SKIP_ABSENT, CLI_OPTIONS_FILES},
-    {"no-decode", NULL, "leave the CF attributes (fill, scale) unapplied", NO_DECODE,
+    {{"offset", "BYTES", "skip a header of this size in each raw file", CLI_0_2},
+     OFFSET,
+     CLI_OPTIONS_RAW},
+    {{"dataset", "PATH", "read this netCDF variable or HDF5 dataset", CLI_0_1},
+     DATASET,
      CLI_OPTIONS_DATASET},
-    {"shard", "K/N", "read only part K of N, counted from 0", SHARD, CLI_OPTIONS_PARTS},
-    {"save", "PART", "save the result for 'rill merge', and print nothing", SAVE,
+    {{"skip-absent", NULL, "pass over the files that lack it", CLI_0_2},
+     SKIP_ABSENT,
+     CLI_OPTIONS_FILES},
+    {{"no-decode", NULL, "leave the CF attributes (fill, scale) unapplied", CLI_0_1},
+     NO_DECODE,
+     CLI_OPTIONS_DATASET},
+    {{"shard", "K/N", "read only part K of N, counted from 0", CLI_0_1}, SHARD, CLI_OPTIONS_PARTS},
+    {{"save", "PART", "save the result for 'rill merge', and print nothing", CLI_0_1},
+     SAVE,
      CLI_OPTIONS_PARTS},
-    {"threads", "N", "use at most N threads (default: all)", THREADS, CLI_OPTIONS_THREADS},
-    {"json", NULL, "print one JSON object", JSON, CLI_OPTIONS_JSON},
-    {"help", NULL, "print this help", SHOW_HELP, 0},
-    {"version", NULL, "print the version", SHOW_VERSION, 0},
+    {{"threads", "N", "use at most N threads (default: all)", CLI_0_1},
+     THREADS,
+     CLI_OPTIONS_THREADS},
+    {{"json", NULL, "print one JSON object", CLI_0_1}, JSON, CLI_OPTIONS_JSON},
+    {{"help", NULL, "print this help", CLI_0_1}, SHOW_HELP, 0},
+    {{"version", NULL, "print the version", CLI_0_1}, SHOW_VERSION, 0},
 };
 
 enum { KNOWN_COUNT = sizeof known / sizeof known[0] };
@@ -113,17 +145,44 @@ static bool takes(const cli_command *command, const struct known_option *option)
     return !option->group || (command->options & option->group);
 }
 
+_Static_assert(KNOWN_COUNT + CLI_MOST_OWN <= CLI_MOST_OPTIONS, "a command may take them all");
+
+/* A command's options, in the order of its help. */
+typedef struct listing {
+    const cli_option *options[CLI_MOST_OPTIONS];
+    size_t count;
+    int codes[CLI_MOST_OPTIONS];
+} listing;
+
+static void list_options(const cli_command *command, listing *out) {
+    out->count = 0;
+    for (int i = 0; command->own && command->own[i].name; i++) {
+        out->options[out->count] = &command->own[i];
+        out->codes[out->count++] = FIRST_OWN + i;
+    }
+    for (const struct known_option *o = known; o < known + KNOWN_COUNT; o++) {
+        if (!takes(command, o)) continue;
+        out->options[out->count] = &o->option;
+        out->codes[out->count++] = o->code;
+    }
+}
+
 void cli_print_help(const cli_command *command) {
     (void)printf("Usage: rill %s [OPTION]...%s%s\n\n%s\nOptions:\n", command->name,
                  command->operands ? " " : "", command->operands ? command->operands : "",
                  command->description);
-    for (const struct known_option *o = known; o < known + KNOWN_COUNT; o++) {
-        if (!takes(command, o)) continue;
+    const int width = command->own ? 17 : 14;
+    listing list;
+    list_options(command, &list);
+    for (size_t i = 0; i < list.count; i++) {
+        const cli_option *const o = list.options[i];
+        if (!o->help) continue;
         char label[32];
-        (void)snprintf(label, sizeof label, "--%s%s%s", o->name, o->value ? " " : "",
-                       o->value ? o->value : "");
-        (void)printf(strlen(label) > 14 ? "  %s\n                 %s\n" : "  %-14s %s\n", label,
-                     o->help);
+        if (snprintf(label, sizeof label, "--%s%s%s", o->name, o->value ? " " : "",
+                     o->value ? o->value : "") > width)
+            (void)printf("  %s\n  %*s %s\n", label, width, "", o->help);
+        else
+            (void)printf("  %-*s %s\n", width, label, o->help);
     }
     if (command->options & CLI_OPTIONS_RAW) (void)printf("\nFormats: %s.\n", cli_format_names);
 }
@@ -186,17 +245,6 @@ static int parse_slice(const cli_command *command, const char **out) {
     return cli_wrong_call(command, "--slice: %s", rill_last_error());
 }
 
-/* A second value would silently replace the first. A later --threads may, as it changes no result.
- */
-static int check_once(const cli_command *command, int code, bool seen[KNOWN_COUNT]) {
-    for (size_t i = 0; i < KNOWN_COUNT; i++) {
-        if (known[i].code != code || !known[i].value || code == THREADS) continue;
-        if (seen[i]) return cli_wrong_call(command, "--%s can be given only once", known[i].name);
-        seen[i] = true;
-    }
-    return CLI_SUCCESS;
-}
-
 /* To NumPy these two names mean 8 bytes, and any file of those also reads as 8-bit values. */
 static void warn_if_ambiguous(const char *dtype) {
     if (!dtype || (strcmp(dtype, "i8") != 0 && strcmp(dtype, "u8") != 0)) return;
@@ -217,7 +265,15 @@ static bool holds_other_data(const char *path) {
     return memcmp(start, magic, n) != 0;
 }
 
-static int apply(const cli_command *command, int code, const char *word, cli_options *out) {
+static int add_repeat(const cli_command *command, cli_options *out) {
+    if (out->repeat_count == CLI_MOST_REPEATS)
+        return cli_wrong_call(command, "--%s can be given at most %d times",
+                              command->repeatable->name, CLI_MOST_REPEATS);
+    out->repeats[out->repeat_count++] = optarg;
+    return CLI_SUCCESS;
+}
+
+static int apply(const cli_command *command, int code, cli_options *out) {
     switch (code) {
     case FIELD: out->file.field = optarg; return CLI_SUCCESS;
     case DTYPE: out->file.dtype = optarg; return CLI_SUCCESS;
@@ -248,47 +304,52 @@ static int apply(const cli_command *command, int code, const char *word, cli_opt
     case SAVE: out->save = optarg; return CLI_SUCCESS;
     case THREADS: return parse_threads(command, &out->threads);
     case JSON: out->json = true; return CLI_SUCCESS;
-    case 'h':
     case SHOW_HELP: out->help = true; return CLI_SUCCESS;
     case SHOW_VERSION: out->version = true; return CLI_SUCCESS;
-    case ':': return cli_wrong_call(command, "%s needs a value", word);
     default:
-        if (optopt >= FIELD) return cli_wrong_call(command, "'%s' takes no value", word);
-        if (optopt) return cli_wrong_call(command, "unknown option '-%c'", optopt);
-        return cli_wrong_call(command, "unknown option '%s'", word);
+        if (&command->own[code - FIRST_OWN] == command->repeatable) return add_repeat(command, out);
+        out->own[code - FIRST_OWN] = command->own[code - FIRST_OWN].value ? optarg : "";
+        return CLI_SUCCESS;
     }
 }
 
-int cli_parse(const cli_command *command, int argc, char **argv, cli_options *out) {
-    struct option table[KNOWN_COUNT + 2] = {{0}};
-    size_t n = 0;
-    for (const struct known_option *o = known; o < known + KNOWN_COUNT; o++)
-        if (takes(command, o))
-            table[n++] =
-                (struct option){o->name, o->value ? required_argument : no_argument, NULL, o->code};
-    /* Where --skip-absent is its only rival, --s means --slice, as scripts rely on. */
-    const unsigned rivals = CLI_OPTIONS_TOP | (cli_has_ranks ? 0 : CLI_OPTIONS_PARTS);
-    if ((command->options & CLI_OPTIONS_FILES) && !(command->options & rivals))
-        table[n] = (struct option){"s", required_argument, NULL, SLICE};
-    const char *const letters = command->options & CLI_OPTIONS_OUTPUT ? ":ho:" : ":h";
+static int read_options(const cli_command *command, int argc, char **argv, cli_options *out) {
+    listing list;
+    list_options(command, &list);
+    cli_parser parser;
+    cli_parser_begin(&parser, command, list.options, list.count);
+    bool seen[CLI_MOST_OPTIONS] = {0};
+    for (int i; (i = cli_parser_next(&parser, argc, argv)) != CLI_NO_MORE_OPTIONS;) {
+        if (i == CLI_WRONG_OPTION) return CLI_WRONG_CALL;
+        const cli_option *const o = list.options[i];
+        /* A second value would silently replace the first. That of --threads changes no result. */
+        if (seen[i] && o->value && o != command->repeatable && list.codes[i] != THREADS)
+            return cli_wrong_call(command, "--%s can be given only once", o->name);
+        seen[i] = true;
+        const int status = apply(command, list.codes[i], out);
+        if (status != CLI_SUCCESS) return status;
+        /* As released, scale and plot answer whatever follows. */
+        if (command->own && (out->help || out->version)) break;
+    }
+    return CLI_SUCCESS;
+}
 
+int cli_parse(const cli_command *command, int argc, char **argv, cli_options *out) {
     *out = (cli_options){.range = {.low = -INFINITY, .high = INFINITY},
                          .command = command,
+                         .called = command,
                          .file.struct_size = sizeof out->file,
                          .bins = 10,
                          .count = 10,
                          .at = "0.25,0.5,0.75"};
-    bool seen[KNOWN_COUNT] = {0};
-    for (int code; (code = getopt_long(argc, argv, letters, table, NULL)) != -1;) {
-        if (code == 'o') code = OUTPUT;
-        int status = check_once(command, code, seen);
-        if (status == CLI_SUCCESS) status = apply(command, code, argv[optind - 1], out);
-        if (status != CLI_SUCCESS) return status;
-    }
+    const int status = read_options(command, argc, argv, out);
+    if (status != CLI_SUCCESS) return status;
     out->operands = (const char *const *)argv + optind;
     out->operand_count = (size_t)(argc - optind);
     if (out->help || out->version) return CLI_SUCCESS;
-    if (command->operands && out->operand_count == 0)
+    if (command->wraps && out->operand_count == 0 && strcmp(argv[argc - 1], "--") == 0)
+        return cli_wrong_call(command, "no command follows '--'");
+    if (command->operands && !command->wraps && out->operand_count == 0)
         return cli_wrong_call(command, "%s needs at least one file", command->name);
     if (!command->operands && out->operand_count > 0)
         return cli_wrong_call(command, "unexpected argument '%s'", out->operands[0]);

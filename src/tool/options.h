@@ -25,10 +25,16 @@ enum {
                               CLI_OPTIONS_THREADS | CLI_OPTIONS_JSON
 };
 
+enum { CLI_MOST_OWN = 16, CLI_MOST_REPEATS = 64 };
+
 struct cli_options {
     cli_interval where; /* if `filtered` */
     cli_interval range;
     const cli_command *command;
+    const cli_command *called;     /* the same, unless `merging` */
+    const char *own[CLI_MOST_OWN]; /* as given for command->own: null if not, "" without a value */
+    const char *repeats[CLI_MOST_REPEATS]; /* the values of command->repeatable */
+    size_t repeat_count;
     const char *const *operands;
     size_t operand_count;
     rill_file_options file;

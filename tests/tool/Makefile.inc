@@ -1,5 +1,5 @@
 check_PROGRAMS += %D%/pieces %D%/opens
-TESTS += %D%/pieces %D%/reading.sh %D%/diff.sh
+TESTS += %D%/pieces %D%/abbreviations.sh %D%/reading.sh %D%/diff.sh
 %C%_pieces_SOURCES = %D%/digits.c %D%/draft.c \
     src/tool/digits.c src/tool/draft.c src/tool/edges.c src/tool/big_float.c
 %C%_pieces_LDADD = tests/libharness.la
@@ -20,4 +20,5 @@ check_PROGRAMS += %D%/on_nodes
 %C%_on_nodes_LDADD = $(rill_mpi_OBJECTS) $(rill_mpi_LDADD)
 %C%_on_nodes_DEPENDENCIES = rill-mpi$(EXEEXT)
 endif
+EXTRA_DIST += %D%/abbreviations.sh
 EXTRA_DIST += %D%/common.sh %D%/diff.sh %D%/netcdf.sh %D%/ranks.sh %D%/reading.sh %D%/times.sh

@@ -1,5 +1,5 @@
 #!/bin/sh
-# ls, --offset, hist --log, places and abbreviations. Runs in the build folder.
+# ls, --offset, hist --log and positions. Runs in the build folder.
 set -eu
 # shellcheck source=tests/tool/common.sh
 . "${srcdir:-.}/tests/tool/common.sh"

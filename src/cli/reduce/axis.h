@@ -31,7 +31,7 @@ bool reduce_bounds_overlap(const reduce_numbers *low, const reduce_numbers *high
 /* Adds whole turns to longitudes and their bounds, so that 350, 0, 10 goes on rising. */
 void reduce_unwrap(reduce_variable *coordinate);
 
-/* The same, and joins the two parts of a region such as 0, 10, 340, 350, which then has no order.
+/* The same, and joins the two sides of a region such as 0, 10, 340, 350, which then has no order.
  */
 void reduce_gather(reduce_variable *coordinate);
 

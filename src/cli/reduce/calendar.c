@@ -114,17 +114,17 @@ static bool take_date(const char **at, moment *m) {
 
 /* 6, 6:30, 06:30:00.5, 0630 or 063000. */
 static bool take_time(const char **at, long double *out) {
-    int64_t part[3] = {0};
+    int64_t clock[3] = {0};
     int64_t fraction = 0;
-    if (!take_digits(at, 2, &part[0])) return false;
+    if (!take_digits(at, 2, &clock[0])) return false;
     for (size_t k = 1; k < 3; k++) {
         const bool colon = take(at, ':');
-        if (!take_digits(at, 2, &part[k]) && colon) return false;
+        if (!take_digits(at, 2, &clock[k]) && colon) return false;
     }
     const int decimals = take(at, '.') ? take_digits(at, 18, &fraction) : 0;
-    *out = (long double)(part[0] * 3600 + part[1] * 60 + part[2]) * SECOND +
+    *out = (long double)(clock[0] * 3600 + clock[1] * 60 + clock[2]) * SECOND +
            (long double)fraction * SECOND / powl(10, decimals);
-    return part[1] < 60 && part[2] < 60 && *out <= DAY;
+    return clock[1] < 60 && clock[2] < 60 && *out <= DAY;
 }
 
 static bool parse_origin(const char *at, moment *m) {

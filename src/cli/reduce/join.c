@@ -62,30 +62,30 @@ static rill_status check_order(const reduce_job *job, const reduce_field *pieces
     return RILL_OK;
 }
 
-/* `parts` has each piece's stub of the variable. Returns false if one has none. */
-static bool join_values(reduce_job *job, reduce_variable *v, reduce_variable **parts, size_t n) {
+/* `stubs` has each piece's stub of the variable. Returns false if one has none. */
+static bool join_values(reduce_job *job, reduce_variable *v, reduce_variable **stubs, size_t n) {
     uint64_t count = 0;
     rill_kind kind = v->values.kind;
     for (size_t i = 0; i < n; i++) {
-        if (!parts[i]) return false;
-        count += parts[i]->values.count;
-        if (parts[i]->values.kind != kind) kind = RILL_F64;
+        if (!stubs[i]) return false;
+        count += stubs[i]->values.count;
+        if (stubs[i]->values.kind != kind) kind = RILL_F64;
     }
     if (!reduce_spans(v, 1)) return true;
     v->dimensions[0].length = job->field.data.dimensions[0].length;
     v->values = reduce_numbers_new(&job->arena, kind, count);
     char *to = v->values.data;
     for (size_t i = 0; i < n; i++) {
-        if (kind == RILL_F64) (void)reduce_as_doubles(&parts[i]->values);
-        to = mempcpy(to, parts[i]->values.data, parts[i]->values.count * sizeof(double));
+        if (kind == RILL_F64) (void)reduce_as_doubles(&stubs[i]->values);
+        to = mempcpy(to, stubs[i]->values.data, stubs[i]->values.count * sizeof(double));
     }
     return true;
 }
 
-static bool join_variable(reduce_job *job, reduce_variable *v, reduce_variable **parts, size_t n) {
-    if (!v || !join_values(job, v, parts, n)) return false;
-    for (size_t i = 0; i < n; i++) parts[i] = parts[i]->bounds;
-    if (v->bounds && !join_values(job, v->bounds, parts, n)) v->bounds = NULL;
+static bool join_variable(reduce_job *job, reduce_variable *v, reduce_variable **stubs, size_t n) {
+    if (!v || !join_values(job, v, stubs, n)) return false;
+    for (size_t i = 0; i < n; i++) stubs[i] = stubs[i]->bounds;
+    if (v->bounds && !join_values(job, v->bounds, stubs, n)) v->bounds = NULL;
     return true;
 }
 
@@ -104,17 +104,17 @@ rill_status reduce_join(reduce_job *job, reduce_field *pieces, size_t n) {
         remove_attributes(&field->data.attributes, pieces[i].data.attributes);
         remove_attributes(&field->globals, pieces[i].globals);
     }
-    reduce_variable **const parts = reduce_new(&job->arena, n, sizeof(reduce_variable *));
+    reduce_variable **const stubs = reduce_new(&job->arena, n, sizeof(reduce_variable *));
     for (size_t k = 0; k < field->data.rank; k++) {
-        for (size_t i = 0; i < n; i++) parts[i] = pieces[i].coordinates[k];
-        (void)join_variable(job, field->coordinates[k], parts, n);
+        for (size_t i = 0; i < n; i++) stubs[i] = pieces[i].coordinates[k];
+        (void)join_variable(job, field->coordinates[k], stubs, n);
     }
-    for (size_t i = 0; i < n; i++) parts[i] = pieces[i].weights;
-    (void)join_variable(job, field->weights, parts, n);
+    for (size_t i = 0; i < n; i++) stubs[i] = pieces[i].weights;
+    (void)join_variable(job, field->weights, stubs, n);
     for (reduce_variable **v = &field->others; *v;) {
         for (size_t i = 0; i < n; i++)
-            parts[i] = reduce_variable_find(pieces[i].others, (*v)->name);
-        if (join_variable(job, *v, parts, n))
+            stubs[i] = reduce_variable_find(pieces[i].others, (*v)->name);
+        if (join_variable(job, *v, stubs, n))
             v = &(*v)->next;
         else
             *v = (*v)->next;

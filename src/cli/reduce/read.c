@@ -20,7 +20,7 @@ typedef struct reading {
     bool needs_cells;                       /* but all of its coordinate, unless that is a time */
 } reading;
 
-static const char *last_part(const char *path) {
+static const char *base_name(const char *path) {
     const char *const slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
 }
@@ -44,12 +44,12 @@ static rill_status copy_attributes(reduce_arena *arena, const rill_attribute *fr
 
 /* Its dimensions are whole, and on no axis yet. */
 static rill_status describe(const reading *r, const rill_dataset *d, reduce_variable *v) {
-    v->name = reduce_copy(r->arena, last_part(d->name));
+    v->name = reduce_copy(r->arena, base_name(d->name));
     v->rank = d->rank;
     for (size_t k = 0; k < d->rank; k++) {
         const rill_dimension *const from = &d->dimensions[k];
         const char *const name = from->name ? from->name : from->coordinate;
-        v->dimensions[k] = (reduce_dimension){name ? reduce_copy(r->arena, last_part(name)) : NULL,
+        v->dimensions[k] = (reduce_dimension){name ? reduce_copy(r->arena, base_name(name)) : NULL,
                                               from->length, REDUCE_NO_AXIS, from->unlimited};
     }
     return copy_attributes(r->arena, d->attributes, d->attribute_count, &v->attributes);
@@ -131,7 +131,7 @@ static rill_status read_values(const reading *r, const rill_dataset *d, reduce_v
 /* CF looks for a name in the group of the variable that gives it, and then in those above. */
 static rill_status find_near(const reading *r, const char *owner, const char *name,
                              const rill_dataset **out) {
-    size_t length = *name == '/' ? 0 : (size_t)(last_part(owner) - owner);
+    size_t length = *name == '/' ? 0 : (size_t)(base_name(owner) - owner);
     while (strncmp(name, "../", 3) == 0) name += 3;
     for (;;) {
         const char *const path = reduce_print(r->arena, "%.*s%s", (int)length, owner, name);

@@ -56,7 +56,7 @@ static int by_point(const void *left, const void *right) {
 }
 
 /* The point or the two edges of a cell. */
-static reduce_numbers part_of(const reduce_variable *v, const cell *c, size_t count) {
+static reduce_numbers numbers_of(const reduce_variable *v, const cell *c, size_t count) {
     return (reduce_numbers){v->values.kind, count, (uint64_t *)v->values.data + count * c->index};
 }
 
@@ -68,10 +68,10 @@ static bool has_edges(const reduce_variable *v) {
 static bool coincide(const cell *low, const cell *high, bool longitudes) {
     const reduce_variable *const a = low->piece->coordinates[0];
     const reduce_variable *const b = high->piece->coordinates[0];
-    const reduce_numbers points[] = {part_of(a, low, 1), part_of(b, high, 1)};
+    const reduce_numbers points[] = {numbers_of(a, low, 1), numbers_of(b, high, 1)};
     if (reduce_places_agree(&points[0], &points[1])) return true;
     if (longitudes || !has_edges(a) || !has_edges(b)) return false;
-    const reduce_numbers edges[] = {part_of(a->bounds, low, 2), part_of(b->bounds, high, 2)};
+    const reduce_numbers edges[] = {numbers_of(a->bounds, low, 2), numbers_of(b->bounds, high, 2)};
     return reduce_bounds_overlap(&edges[0], &edges[1]);
 }
 

@@ -31,7 +31,7 @@ static bool is_there(reduce_transcript *c, const void *pointer) {
     return there;
 }
 
-/* The length of something that takes at least a character for each of its parts. */
+/* The length of something that takes at least a character for each of its items. */
 static void code_length(reduce_transcript *c, uint64_t *length) {
     reduce_transcribe_number(c, length, PTRDIFF_MAX);
     if (c->out || strnlen(c->at, *length) == *length) return;

@@ -41,7 +41,7 @@ static bool is_input(const reduce_job *job, const char *path) {
 
 int reduce_check_output(const reduce_job *job) {
     const cli_options *const o = job->options;
-    const cli_command *const command = o->merging ? &cli_merge : o->command;
+    const cli_command *const command = o->called;
     if (!o->output) return CLI_SUCCESS;
     if (o->save) return cli_wrong_call(command, "--save writes a part; give -o to 'rill merge'");
     if (o->shards > 1)

@@ -1,33 +1,32 @@
 /* rill plot: studies in, one figure out. */
 #include "study/child.h"
-#include "study/flags.h"
+#include "study/list.h"
 #include "study/plot/read.h"
 #include "study/plot/script.h"
+#include "tool/options.h"
 #include "tool/output.h"
 #include "tool/quote.h"
 
 #include <errno.h>
-#include <getopt.h>
 #include <limits.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
 
-enum { OUTPUT, WORKLOAD, MODE, BINDING, PLACEMENT, P, PANELS, TITLE, XLABEL, LABEL, FLAGS };
+enum { OUTPUT, WORKLOAD, MODE, BINDING, PLACEMENT, PANELS, TITLE, XLABEL, LABEL, OPTIONS };
+_Static_assert((int)OPTIONS <= CLI_MOST_OWN, "the parser keeps their values");
 
-static const scale_flag flags[FLAGS] = {
-    {"output", "FILE", "or -o: a .svg, .pdf or .png file (default: FILE as .svg)"},
-    {"workload", "LIST", "draw only these workloads"},
-    {"mode", "LIST", "draw only these modes"},
-    {"binding", "LIST", "draw only these bindings"},
-    {"placement", "LIST", "draw only these placements"},
-    {"p", "LIST", NULL}, /* short for --placement, as scripts rely on */
-    {"panels", "LIST", "pick and order: speed-up, efficiency, bandwidth, time"},
-    {"title", "TEXT", "the title, or '' for none (default: the study's settings)"},
-    {"xlabel", "TEXT", "the label of the x axis"},
-    {"label", "TEXT", "a name in the legend; give one for each colour, in order"},
+static const cli_option own[OPTIONS + 1] = {
+    {"output", "FILE", "or -o: a .svg, .pdf or .png file (default: FILE as .svg)", CLI_0_1},
+    {"workload", "LIST", "draw only these workloads", CLI_0_1},
+    {"mode", "LIST", "draw only these modes", CLI_0_1},
+    {"binding", "LIST", "draw only these bindings", CLI_0_1},
+    {"placement", "LIST", "draw only these placements", CLI_0_1},
+    {"panels", "LIST", "pick and order: speed-up, efficiency, bandwidth, time", CLI_0_2},
+    {"title", "TEXT", "the title, or '' for none (default: the study's settings)", CLI_0_2},
+    {"xlabel", "TEXT", "the label of the x axis", CLI_0_2},
+    {"label", "TEXT", "a name in the legend; give one for each colour, in order", CLI_0_2},
 };
 
 typedef struct picture {
@@ -118,9 +117,9 @@ static bool draw(scale_rows *rows, picture *p) {
     return ok;
 }
 
-/* Keeps the rows that have one of the flag's values. The memory's bandwidth stays beside any
+/* Keeps the rows that have one of the option's values. The memory's bandwidth stays beside any
  * workload. A command may hold commas, so the whole list counts as an item too. */
-static bool keep(scale_rows *rows, int flag, int name, const char *list) {
+static bool keep(scale_rows *rows, int option, int name, const char *list) {
     if (!list) return true;
     size_t kept = 0;
     bool found = false;
@@ -133,11 +132,12 @@ static bool keep(scale_rows *rows, int flag, int name, const char *list) {
     }
     rows->count = kept;
     if (!found)
-        (void)fprintf(stderr, "rill: no row is left after --%s %s\n", flags[flag].name, list);
+        (void)fprintf(stderr, "rill: no row is left after --%s %s\n", own[option].name, list);
     return found;
 }
 
-static bool plot_files(char *const *paths, size_t count, const char *const *values, picture *p) {
+static bool plot_files(const char *const *paths, size_t count, const char *const *values,
+                       picture *p) {
     char **const texts = calloc(count, sizeof *texts);
     if (!texts) return scale_no_memory();
     scale_rows rows = {0};
@@ -177,32 +177,29 @@ static int choose_panels(const char *list, plot_style *style) {
     return CLI_SUCCESS;
 }
 
-static int choose_style(const char *const *values, const char *const *labels, plot_style *style) {
-    *style = (plot_style){.title = values[TITLE], .xlabel = values[XLABEL], .labels = labels};
-    while (labels[style->label_count]) style->label_count++;
-    for (size_t i = TITLE; i < LABEL + style->label_count; i++) {
-        const char *const text = i < LABEL ? values[i] : labels[i - LABEL];
-        if (text && strlen(text) >= PLOT_LABEL_BYTES)
-            return cli_wrong_call(&cli_plot, "--%s takes at most %d bytes, not %zu",
-                                  flags[i < LABEL ? i : LABEL].name, PLOT_LABEL_BYTES - 1,
-                                  strlen(text));
-    }
-    return choose_panels(values[PANELS], style);
+static bool fits(int option, const char *text) {
+    return !text || strlen(text) < PLOT_LABEL_BYTES ||
+           !cli_wrong_call(&cli_plot, "--%s takes at most %d bytes, not %zu", own[option].name,
+                           PLOT_LABEL_BYTES - 1, strlen(text));
 }
 
-static int plot(int argc, char **argv, const char **labels) {
+static int choose_style(const cli_options *o, plot_style *style) {
+    *style = (plot_style){.title = o->own[TITLE],
+                          .xlabel = o->own[XLABEL],
+                          .labels = o->repeats,
+                          .label_count = o->repeat_count};
+    bool ok = fits(TITLE, style->title) && fits(XLABEL, style->xlabel);
+    for (size_t i = 0; ok && i < style->label_count; i++) ok = fits(LABEL, style->labels[i]);
+    return ok ? choose_panels(o->own[PANELS], style) : CLI_WRONG_CALL;
+}
+
+static int run(const cli_options *options) {
     static const char *const endings[PLOT_FORMATS] = {".svg", ".pdf", ".png"};
-    const char *values[FLAGS] = {0};
-    int status = scale_parse_flags(&cli_plot, flags, FLAGS, false, argc, argv, values, labels);
-    if (status != SCALE_GO_ON) return status;
-    if (optind == argc) return cli_wrong_call(&cli_plot, "plot needs at least one file");
-    if (values[P] && values[PLACEMENT])
-        return cli_wrong_call(&cli_plot, "--placement can be given only once");
-    if (values[P]) values[PLACEMENT] = values[P];
+    const char *const *const values = options->own;
     picture p = {0};
-    status = choose_style(values, labels, &p.style);
+    const int status = choose_style(options, &p.style);
     if (status != CLI_SUCCESS) return status;
-    const char *const name = values[OUTPUT] ? values[OUTPUT] : argv[optind];
+    const char *const name = values[OUTPUT] ? values[OUTPUT] : options->operands[0];
     const size_t stem = strlen(name) - (!values[OUTPUT] && ends_with(name, ".csv") ? 4 : 0);
     if (snprintf(p.path, PATH_MAX, "%.*s%s", (int)stem, name, values[OUTPUT] ? "" : ".svg") >=
         PATH_MAX)
@@ -212,18 +209,9 @@ static int plot(int argc, char **argv, const char **labels) {
     if (p.style.format == PLOT_FORMATS)
         return cli_wrong_call(&cli_plot, "--output must end in .svg, .pdf or .png, unlike '%s'",
                               p.path);
-    (void)signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then a failed write */
-    if (!plot_files(argv + optind, (size_t)(argc - optind), values, &p)) return CLI_FAILURE;
+    if (!plot_files(options->operands, options->operand_count, values, &p)) return CLI_FAILURE;
     (void)printf("Wrote %s\n", p.path);
     return CLI_SUCCESS;
-}
-
-static int run(int argc, char **argv) {
-    const char **const labels = calloc((size_t)argc, sizeof *labels);
-    if (!labels) return scale_no_memory(), CLI_FAILURE;
-    const int status = plot(argc, argv, labels);
-    free(labels);
-    return status;
 }
 
 const cli_command cli_plot = {
@@ -234,5 +222,7 @@ const cli_command cli_plot = {
         "from the CSV files of 'rill scale', with the median and the spread of each point.\n"
         "It needs gnuplot.\n",
     .operands = "FILE...",
-    .run_words = run,
+    .own = own,
+    .repeatable = &own[LABEL],
+    .run = run,
 };

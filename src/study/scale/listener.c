@@ -1,6 +1,7 @@
 /* The tool never calls setlocale, so a pattern matches bytes, and numbers have a decimal point. */
 #include "study/scale/listener.h"
 
+#include "tool/hash.h"
 #include "tool/output.h"
 #include "tool/quote.h"
 
@@ -10,8 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define FNV_START 0xcbf29ce484222325U
-#define FNV_PRIME 0x100000001b3U
 #define LEAST_SECONDS 1e-12 /* the range that rill plot reads */
 #define MOST_SECONDS 1e12
 
@@ -32,8 +31,10 @@ bool scale_compile_pattern(const char *text, regex_t *out) {
 }
 
 void scale_listen(scale_listener *listener, const regex_t *pattern) {
-    *listener = (scale_listener){
-        .pattern = pattern, .hash = FNV_START, .hash_before_line = FNV_START, .seconds = NAN};
+    *listener = (scale_listener){.pattern = pattern,
+                                 .hash = CLI_HASH_START,
+                                 .hash_before_line = CLI_HASH_START,
+                                 .seconds = NAN};
 }
 
 static bool is_one_of(char c, const char *set) {
@@ -126,7 +127,7 @@ static bool extend(scale_line *line, char c) {
 bool scale_hear_output(void *listener, const void *bytes, size_t n) {
     scale_listener *const l = listener;
     for (const char *c = bytes; n--; c++) {
-        l->hash = (l->hash ^ (uint8_t)*c) * FNV_PRIME;
+        l->hash = cli_hash(l->hash, c, 1);
         if (!l->pattern) continue;
         l->tail[l->bytes++ % SCALE_TAIL_BYTES] = *c;
         if (!extend(&l->output, *c) && !end_output_line(l, *c)) return false;

@@ -11,7 +11,7 @@
 enum { LANES = 32, DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS };
 
 typedef enum term { PLAIN, FILTERED, PRODUCT, GREATER } term;
-typedef double part_fn(term kind, const double *x, const double *y, size_t n);
+typedef double stretch_fn(term kind, const double *x, const double *y, size_t n);
 
 #define INLINE static inline __attribute__((always_inline))
 
@@ -34,7 +34,7 @@ INLINE double add_terms(term kind, const double *x, const double *y, size_t n) {
     return sum;
 }
 
-INLINE double add_part(term kind, const double *x, const double *y, size_t n) {
+INLINE double add_stretch(term kind, const double *x, const double *y, size_t n) {
     switch (kind) {
     case PLAIN: return add_terms(PLAIN, x, y, n);
     case FILTERED: return add_terms(FILTERED, x, y, n);
@@ -44,23 +44,23 @@ INLINE double add_part(term kind, const double *x, const double *y, size_t n) {
 }
 
 static double add_portable(term kind, const double *x, const double *y, size_t n) {
-    return add_part(kind, x, y, n);
+    return add_stretch(kind, x, y, n);
 }
 
 #ifdef __x86_64__
 __attribute__((target("avx2"))) static double add_avx2(term kind, const double *x, const double *y,
                                                        size_t n) {
-    return add_part(kind, x, y, n);
+    return add_stretch(kind, x, y, n);
 }
 
 __attribute__((target("avx512f"))) static double add_avx512(term kind, const double *x,
                                                             const double *y, size_t n) {
-    return add_part(kind, x, y, n);
+    return add_stretch(kind, x, y, n);
 }
 
-static part_fn *const forms[RILL_ISA_COUNT] = {add_portable, add_avx2, add_avx512};
+static stretch_fn *const forms[RILL_ISA_COUNT] = {add_portable, add_avx2, add_avx512};
 #else
-static part_fn *const forms[RILL_ISA_COUNT] = {add_portable, add_portable, add_portable};
+static stretch_fn *const forms[RILL_ISA_COUNT] = {add_portable, add_portable, add_portable};
 #endif
 
 /* Where this thread's share starts, or with `next` of 1, where it ends: on a cache line. */
@@ -70,12 +70,12 @@ static size_t share(size_t n, int next) {
 }
 
 static rill_status add(term kind, const scale_data *data, scale_result *out) {
-    part_fn *const part = forms[rill_active_isa()];
+    stretch_fn *const add = forms[rill_active_isa()];
     double sum = 0;
 #pragma omp parallel reduction(+ : sum)
     {
         const size_t begin = share(data->n, 0);
-        sum += part(kind, data->x + begin, data->y + begin, share(data->n, 1) - begin);
+        sum += add(kind, data->x + begin, data->y + begin, share(data->n, 1) - begin);
     }
     out->few[0] = sum;
     return RILL_OK;

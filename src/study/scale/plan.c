@@ -1,13 +1,12 @@
 #include "study/scale/plan.h"
 
-#include "study/flags.h"
+#include "study/list.h"
 #include "study/scale/launch.h"
 #include "study/scale/machine.h"
 #include "study/scale/workloads.h"
 #include "tool/output.h"
 
 #include <ctype.h>
-#include <getopt.h>
 #include <inttypes.h>
 #include <math.h>
 #include <omp.h>
@@ -31,36 +30,33 @@ enum {
     RANKS,
     TIME_FROM,
     AS_WORKER,
-    T,
-    R,
-    FLAGS
+    OPTIONS
+};
+_Static_assert((int)OPTIONS <= CLI_MOST_OWN, "the parser keeps their values");
+
+const cli_option scale_options[OPTIONS + 1] = {
+    {"output", "FILE", "or -o: a new CSV file (default: study.csv, study-2.csv, ...)", CLI_0_1},
+    {"workload", "LIST", "sum,filter-map-sum,dot,histogram,group,sort (default: all)", CLI_0_1},
+    {"threads", "LIST", "such as 1,2,4-8,16-64:16 (default: 1,2,4,... and all CPUs)", CLI_0_1},
+    {"mode", "LIST", "strong,weak (default: both; strong for a command)", CLI_0_1},
+    {"binding", "LIST", "close,spread,none (default: close,spread)", CLI_0_1},
+    {"placement", "LIST", "serial,blocked,interleaved (default: all, if they differ)", CLI_0_1},
+    {"size", "N", "elements; if weak, for each thread (default: past the cache)", CLI_0_1},
+    {"repeat", "N", "measure each point N times (default: 3)", CLI_0_1},
+    {"ranks", "LIST", "for {ranks}; the defaults become 1 thread and binding none", CLI_0_2},
+    {"time-from", "REGEX", "read the seconds from its first group, as in 'took (.*) s'", CLI_0_2},
+    {"as-worker", NULL, NULL, CLI_0_1},
 };
 
-static const scale_flag flags[FLAGS] = {
-    {"output", "FILE", "or -o: a new CSV file (default: study.csv, study-2.csv, ...)"},
-    {"workload", "LIST", "sum,filter-map-sum,dot,histogram,group,sort (default: all)"},
-    {"threads", "LIST", "such as 1,2,4-8,16-64:16 (default: 1,2,4,... and all CPUs)"},
-    {"mode", "LIST", "strong,weak (default: both; strong for a command)"},
-    {"binding", "LIST", "close,spread,none (default: close,spread)"},
-    {"placement", "LIST", "serial,blocked,interleaved (default: all, if they differ)"},
-    {"size", "N", "elements; if weak, for each thread (default: past the cache)"},
-    {"repeat", "N", "measure each point N times (default: 3)"},
-    {"ranks", "LIST", "for {ranks}; the defaults become 1 thread and binding none"},
-    {"time-from", "REGEX", "read the seconds from its first group, as in 'took (.*) s'"},
-    {"as-worker", NULL, NULL},
-    /* These abbreviate --threads and --repeat, although other names start so too. */
-    {"t", "LIST", NULL},
-    {"r", "N", NULL},
-};
-
-static bool choose(int flag, const char *list, const char *const *known, scale_choices *out) {
+static bool choose(int option, const char *list, const char *const *known, scale_choices *out) {
     for (const char *item = list;; item++) {
         const size_t length = strcspn(item, ",");
         const char *const *word = known;
         while (*word && (strlen(*word) != length || memcmp(*word, item, length) != 0)) word++;
         if (!*word)
             return !cli_wrong_call(&cli_scale, "--%s has no choice '%.*s'. It takes %s",
-                                   flags[flag].name, (int)length, item, flags[flag].help);
+                                   scale_options[option].name, (int)length, item,
+                                   scale_options[option].help);
         item += length;
         if (!*item) break;
     }
@@ -115,7 +111,7 @@ static bool add_count(scale_counts *counts, uint32_t n) {
     return true;
 }
 
-static bool parse_counts(int flag, const char *list, uint32_t most, scale_counts *out) {
+static bool parse_counts(int option, const char *list, uint32_t most, scale_counts *out) {
     for (const char *text = list;; text++) {
         const uint32_t first = take_count(&text, most);
         const bool range = *text == '-';
@@ -125,11 +121,11 @@ static bool parse_counts(int flag, const char *list, uint32_t most, scale_counts
             return !cli_wrong_call(&cli_scale,
                                    "--%s takes numbers from 1 to %" PRIu32 " and ranges, as in "
                                    "1,2,4-8,16-64:16, not '%s'",
-                                   flags[flag].name, most, list);
+                                   scale_options[option].name, most, list);
         for (uint32_t n = first; n <= last; n += step)
             if (!add_count(out, n))
                 return !cli_wrong_call(&cli_scale, "--%s takes at most %d different numbers",
-                                       flags[flag].name, RILL_MAX_THREADS);
+                                       scale_options[option].name, RILL_MAX_THREADS);
         if (!*text) return true;
     }
 }
@@ -165,13 +161,13 @@ static bool check_weak_size(const scale_plan *plan) {
            !cli_wrong_call(&cli_scale, "--size times %" PRIu32 " threads is past 2^63", most);
 }
 
-static bool parse_whole(int flag, const char *text, double most, uint64_t *out) {
+static bool parse_whole(int option, const char *text, double most, uint64_t *out) {
     if (!text) return true;
     char *end;
     const double n = strtod(text, &end);
     if (*end || !(n >= 1 && n <= most) || n != floor(n))
         return !cli_wrong_call(&cli_scale, "--%s takes a whole number from 1 to %g, not '%s'",
-                               flags[flag].name, most, text);
+                               scale_options[option].name, most, text);
     *out = (uint64_t)n;
     return true;
 }
@@ -215,13 +211,9 @@ static bool fit_sizes(scale_plan *plan, uint32_t domains) {
     return true;
 }
 
-int scale_make_plan(int argc, char **argv, scale_plan *out) {
-    const char *values[FLAGS] = {0};
-    const int status = scale_parse_flags(&cli_scale, flags, FLAGS, true, argc, argv, values, NULL);
-    if (status != SCALE_GO_ON) return status;
-    if (optind == argc && strcmp(argv[argc - 1], "--") == 0)
-        return cli_wrong_call(&cli_scale, "no command follows '--'");
-    *out = (scale_plan){.command = optind < argc ? argv + optind : NULL,
+int scale_make_plan(const cli_options *options, scale_plan *out) {
+    const char *const *const values = options->own;
+    *out = (scale_plan){.command = options->operand_count ? (char *const *)options->operands : NULL,
                         .workloads = values[WORKLOAD],
                         .output = values[OUTPUT],
                         .time_from = values[TIME_FROM],
@@ -232,19 +224,19 @@ int scale_make_plan(int argc, char **argv, scale_plan *out) {
     uint64_t size = out->command ? 1 : 0, repetitions = 3;
     if (!choose_all(values, topology.domains, out) || !choose_ranks(values[RANKS], out) ||
         !parse_whole(SIZE, values[SIZE], MOST_SIZE, &size) ||
-        !parse_whole(REPEAT, or_else(values[REPEAT], values[R]), MOST_REPETITIONS, &repetitions))
+        !parse_whole(REPEAT, values[REPEAT], MOST_REPETITIONS, &repetitions))
         return CLI_WRONG_CALL;
     out->strong_size = out->weak_size = size;
     out->repetitions = (uint32_t)repetitions;
-    if (out->as_worker) return SCALE_GO_ON;
+    if (out->as_worker) return CLI_SUCCESS;
     out->cpus = scale_claim_cpus();
     if (!out->cpus) return perror("rill: cannot use the job's CPUs"), CLI_FAILURE;
     if (out->over_ranks) out->cpus = scale_allocated_cpus(out->cpus);
-    if (!choose_threads(or_else(values[THREADS], values[T]), out)) return CLI_WRONG_CALL;
-    if (out->command) return check_weak_size(out) ? SCALE_GO_ON : CLI_WRONG_CALL;
+    if (!choose_threads(values[THREADS], out)) return CLI_WRONG_CALL;
+    if (out->command) return check_weak_size(out) ? CLI_SUCCESS : CLI_WRONG_CALL;
     if (!fit_sizes(out, topology.domains)) return CLI_FAILURE;
     if (!values[PLACEMENT] && topology.domains == 1)
         (void)fputs("rill: placements are alike on one NUMA domain, so only blocked is run\n",
                     stderr);
-    return SCALE_GO_ON;
+    return CLI_SUCCESS;
 }

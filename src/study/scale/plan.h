@@ -2,6 +2,8 @@
 #ifndef RILL_STUDY_SCALE_PLAN_H
 #define RILL_STUDY_SCALE_PLAN_H
 
+#include "tool/options.h"
+
 #include <rill.h>
 
 enum { SCALE_MOST_CHOICES = 8 };
@@ -34,7 +36,9 @@ typedef struct scale_plan {
     bool as_worker;
 } scale_plan;
 
-/* Returns SCALE_GO_ON, or the exit status. Also gives this process all of the job's CPUs. */
-int scale_make_plan(int argc, char **argv, scale_plan *out);
+extern const cli_option scale_options[];
+
+/* Returns CLI_SUCCESS, or the exit status. Also gives this process all of the job's CPUs. */
+int scale_make_plan(const cli_options *options, scale_plan *out);
 
 #endif

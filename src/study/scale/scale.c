@@ -1,6 +1,5 @@
 /* rill scale: runs every point of a plan, once a round, so that drift reaches all of them alike. */
 #include "study/child.h"
-#include "study/flags.h"
 #include "study/scale/advice.h"
 #include "study/scale/journal.h"
 #include "study/scale/launch.h"
@@ -14,7 +13,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -166,9 +164,7 @@ static int run_study(const scale_plan *plan, const char *command, const regex_t 
     study s = {.plan = plan,
                .pattern = pattern,
                .has_results = !command,
-               .point = {.names = {id, system.nodename, command, "command"},
-
-                         .home_share = NAN}};
+               .point = {.names = {id, system.nodename, command, "command"}, .home_share = NAN}};
     if (!scale_journal_open(&s.journal, plan->output, plan->cpus)) return CLI_FAILURE;
     if (command) scale_advise(plan);
     bool ok = run_points(&s);
@@ -190,13 +186,12 @@ static int run_study(const scale_plan *plan, const char *command, const regex_t 
     return ok ? CLI_SUCCESS : CLI_FAILURE;
 }
 
-static int run(int argc, char **argv) {
+static int run(const cli_options *options) {
     scale_plan plan;
-    int status = scale_make_plan(argc, argv, &plan);
-    if (status != SCALE_GO_ON) return status;
+    int status = scale_make_plan(options, &plan);
+    if (status != CLI_SUCCESS) return status;
     if (plan.as_worker)
         return scale_work(plan.workloads, plan.placements.words[0], plan.strong_size);
-    (void)signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then a failed write */
     regex_t pattern;
     if (plan.time_from && !scale_compile_pattern(plan.time_from, &pattern)) return CLI_WRONG_CALL;
     char *const command = plan.command ? scale_join(plan.command) : NULL;
@@ -220,5 +215,7 @@ const cli_command cli_scale = {
         "hashed, and not shown. For a study over MPI ranks:\n\n"
         "  rill scale --ranks 1,2,4 -- mpirun --bind-to none -np {ranks} ./program\n",
     .operands = "[-- COMMAND [ARGUMENT]...]",
-    .run_words = run,
+    .own = scale_options,
+    .wraps = true,
+    .run = run,
 };

@@ -1,8 +1,9 @@
 #include "study/scale/worker.h"
 
 #include "study/child.h"
-#include "study/flags.h"
+#include "study/list.h"
 #include "study/scale/workloads.h"
+#include "tool/command.h"
 
 #include <math.h>
 #include <stdio.h>
