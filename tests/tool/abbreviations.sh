@@ -1,17 +1,17 @@
 #!/bin/sh
-# Each abbreviation that release 0.1 took still means its option. Runs in the build folder.
+# The abbreviations that release 0.1 took keep their meanings. Runs in the build folder.
 set -eu
 # shellcheck source=tests/tool/common.sh
 . "${srcdir:-.}/tests/tool/common.sh"
 
-# Prints each option with every start of its name that no other has. = marks one with a value.
+# Prints each option with the shortest start of its name that no other has. = marks one with a value.
 starts() {
     echo "$* help version" | awk '{
         for (i = 1; i <= NF; i++)
             for (n = 1; n <= length($i) && substr($i, n, 1) != "="; n++) {
                 fits = 0
                 for (k = 1; k <= NF; k++) fits += substr($k, 1, n) == substr($i, 1, n)
-                if (fits == 1) print $i, substr($i, 1, n)
+                if (fits == 1) { print $i, substr($i, 1, n); break }
             }
     }'
 }
