@@ -22,6 +22,37 @@ static bool needs_renumbering(const rill_stage *stage) {
     return has(stage, RILL_STAGE_RENUMBERS) && stage->demand.positions;
 }
 
+static bool depends_on_order(const rill_stage *stage) {
+    return has(stage, RILL_STAGE_STATEFUL | RILL_STAGE_SEES_ORDER);
+}
+
+static bool depends_on_cuts(const rill_stage *stage) {
+    return has(stage, RILL_STAGE_STATEFUL | RILL_STAGE_READS_POSITIONS);
+}
+
+/* Whether its one sink may stop taking input, by its own choice or that of something later. A
+ * gatherer's own right to stop does not count: every map_multi before it would lose its threads. */
+static bool acts_as_limit(const rill_stage *stage) {
+    const bool stops_itself =
+        has(stage, RILL_STAGE_SHORT_CIRCUITS) && !has(stage, RILL_STAGE_MAY_NOT_END);
+    return has(stage, RILL_STAGE_STATEFUL) && (stops_itself || stage->demand.short_circuit);
+}
+
+/* A limit can refuse what a stage pushes only if both are in one chain. */
+static bool pushes_to_limit(const rill_stage *stage) {
+    return has(stage, RILL_STAGE_MAY_NOT_END) && stage->demand.limited;
+}
+
+static bool pushes_to_short_circuit(const rill_stage *stage) {
+    return has(stage, RILL_STAGE_MAY_NOT_END) && stage->demand.short_circuit;
+}
+
+/* Whether leaves after it count in its output, and not in the source. */
+static bool restarts_indexes(const rill_stage *stage) {
+    return needs_renumbering(stage) || (stage->fate != RILL_FATE_DROPPED &&
+                                        has(stage, RILL_STAGE_STATEFUL | RILL_STAGE_NEEDS_ALL));
+}
+
 /* What a stage asks of its input. */
 static rill_demand demand_of(const rill_stage *stage) {
     rill_demand d = stage->demand;
@@ -29,22 +60,17 @@ static rill_demand demand_of(const rill_stage *stage) {
     if (has(stage, RILL_STAGE_RENUMBERS)) d.places = false;
     if (stage->fate == RILL_FATE_DROPPED) return d;
     if (has(stage, RILL_STAGE_READS_POSITIONS)) d.positions = true;
-    if (has(stage, RILL_STAGE_SEES_ORDER)) d.any_order = false;
-    if (has(stage, RILL_STAGE_STATEFUL | RILL_STAGE_READS_POSITIONS)) d.any_cut = false;
-    if (has(stage, RILL_STAGE_STATEFUL)) d.any_order = false;
+    if (depends_on_order(stage)) d.any_order = false;
+    if (depends_on_cuts(stage)) d.any_cut = false;
     if (has(stage, RILL_STAGE_SHORT_CIRCUITS)) d.short_circuit = d.may_be_endless = true;
-    /* A gatherer's own right to stop would put every map_multi before it on one thread. */
-    if (has(stage, RILL_STAGE_MAY_NOT_END)
-            ? has(stage, RILL_STAGE_STATEFUL) && stage->demand.short_circuit
-            : has(stage, RILL_STAGE_STATEFUL) && d.short_circuit)
-        d.limited = true;
+    if (acts_as_limit(stage)) d.limited = true;
     if (has(stage, RILL_STAGE_NEEDS_ALL))
         d = (rill_demand){.any_cut = true, .settings = d.settings};
     return d;
 }
 
 /* Passes the terminal's demand back to the source, and returns it. *last is the number of stages up
- * to and with the last that has a stateful sink or barrier. */
+ * to and with the last that restarts the indexes. */
 static rill_demand pass_demands(rill_run *run, rill_pipeline *p, rill_goal goal, size_t *last) {
     rill_demand d = goal.demand;
     d.settings = &run->settings;
@@ -57,9 +83,7 @@ static rill_demand pass_demands(rill_run *run, rill_pipeline *p, rill_goal goal,
         rill_stage *const stage = p->stages[i];
         stage->demand = d;
         stage->fate = is_dropped(stage, d) ? RILL_FATE_DROPPED : RILL_FATE_FUSED;
-        const bool stateful = stage->fate != RILL_FATE_DROPPED &&
-                              has(stage, RILL_STAGE_STATEFUL | RILL_STAGE_NEEDS_ALL);
-        if (!*last && (stateful || needs_renumbering(stage))) *last = i + 1;
+        if (!*last && restarts_indexes(stage)) *last = i + 1;
         run->signature += rill_kernel_signature(&stage->kernel);
         d = demand_of(stage);
     }
@@ -145,12 +169,20 @@ static bool try_slice(rill_plan *plan, const rill_stage *stage) {
     return true;
 }
 
+static bool input_is_read_to_its_end(const rill_stage *stage) {
+    return !stage->demand.short_circuit && !(stage->input_flags & RILL_FLAG_ENDLESS);
+}
+
+/* A barrier's output is numbered afresh. */
+static bool must_pass_on_positions(const rill_stage *stage) {
+    return stage->demand.positions && !has(stage, RILL_STAGE_RENUMBERS);
+}
+
 static bool takes_barrier(const rill_plan *plan, const rill_stage *stage) {
     if (has(stage, RILL_STAGE_NEEDS_ALL)) return true;
     if (has(stage, RILL_STAGE_BARRIER_REGROUPS) && plan->run->settings.as_sequential) return false;
     return has(stage, RILL_STAGE_BARRIER) && plan->run->settings.parallel &&
-           !stage->demand.short_circuit && !(stage->input_flags & RILL_FLAG_ENDLESS) &&
-           (has(stage, RILL_STAGE_RENUMBERS) || !stage->demand.positions);
+           input_is_read_to_its_end(stage) && !must_pass_on_positions(stage);
 }
 
 static rill_status run_barrier(rill_plan *plan, const rill_stage *stage, bool dry) {
@@ -173,16 +205,18 @@ static rill_status run_barrier(rill_plan *plan, const rill_stage *stage, bool dr
     return status;
 }
 
+static bool relay_could_share(const rill_plan *plan) {
+    return plan->run->team > 1 && !plan->segment.in_order && plan->relays < MOST_RELAYS;
+}
+
 static bool worth_a_relay(const rill_plan *plan) {
     const rill_segment *const segment = &plan->segment;
-    return plan->run->team > 1 && !segment->in_order && plan->relays < MOST_RELAYS &&
-           (segment->stage_count || segment->source->signature);
+    return relay_could_share(plan) && (segment->stage_count || segment->source->signature);
 }
 
 /* Gives a stateful stage its one sink, behind whatever can still run in parallel. */
 static rill_status add_in_order(rill_plan *plan, rill_stage *stage) {
-    if (has(stage, RILL_STAGE_KEEPS_PREFIX) && plan->run->team > 1 && !plan->segment.in_order &&
-        plan->relays < MOST_RELAYS) {
+    if (has(stage, RILL_STAGE_KEEPS_PREFIX) && relay_could_share(plan)) {
         append(plan, stage);
         return rill_plan_relay(plan, stage->demand);
     }
@@ -190,14 +224,12 @@ static rill_status add_in_order(rill_plan *plan, rill_stage *stage) {
         worth_a_relay(plan) ? rill_plan_relay(plan, demand_of(stage)) : RILL_OK;
     append(plan, stage);
     plan->segment.in_order = true;
-    plan->pinned |= has(stage, RILL_STAGE_MAY_NOT_END) && stage->demand.short_circuit;
+    plan->pinned |= pushes_to_short_circuit(stage);
     return status;
 }
 
-/* A limit can refuse what a stage pushes only if both are in one chain. */
 static bool runs_in_order(const rill_stage *stage) {
-    return has(stage, RILL_STAGE_STATEFUL) ||
-           (has(stage, RILL_STAGE_MAY_NOT_END) && stage->demand.limited);
+    return has(stage, RILL_STAGE_STATEFUL) || pushes_to_limit(stage);
 }
 
 static rill_status add_stage(rill_plan *plan, rill_stage *stage, bool dry) {
@@ -250,8 +282,12 @@ rill_status rill_refuse_misplaced(void) {
                      "use rill_tabulate_box, or skip, shard and filter the pairs");
 }
 
+static bool needs_an_end(rill_demand d) {
+    return !d.short_circuit && !d.may_be_endless;
+}
+
 static rill_status begin(rill_plan *plan, rill_pipeline *p, rill_goal goal, rill_demand demand) {
-    if ((p->flags & RILL_FLAG_ENDLESS) && !goal.demand.short_circuit && !goal.demand.may_be_endless)
+    if ((p->flags & RILL_FLAG_ENDLESS) && needs_an_end(goal.demand))
         return rill_fail(RILL_ERR_ENDLESS,
                          "%s would never end, as the stream is endless; add a limit", goal.name);
     if (demand.places && p->source->misplaces)

@@ -33,7 +33,7 @@ typedef struct rill_demand {
     bool any_order;      /* every index will be read and order cannot matter: read as is cheapest */
     bool any_cut;        /* no result depends on which index an element has */
     bool short_circuit;  /* it may stop early, so little should be made ahead */
-    bool limited;        /* it is a stateful stage, or lies behind one, that may stop */
+    bool limited;        /* a stateful stage in it may stop taking input */
     bool may_be_endless; /* it does not need an end */
     bool columns;        /* batches may be in these two forms; see rill_form */
     bool masks;
