@@ -45,7 +45,7 @@ static bool passes_on_a_team_until_it_has_one(void) {
            child_succeeds(start_child(passes_on_one_thread));
 }
 
-/* A sanitizer or an emulator may have a thread of its own. */
+/* A sanitizer or an emulator may have a thread of its own, or start one in a child. */
 static bool is_alone(void) {
     int entries = 0;
     DIR *const tasks = opendir("/proc/self/task");
@@ -55,7 +55,7 @@ static bool is_alone(void) {
 }
 
 ISOLATED_TEST(from_one_thread) {
-    if (!is_alone()) {
+    if (!is_alone() || !child_succeeds(start_child(is_alone))) {
         printf("skipped, as there are other threads ... ");
         return;
     }
