@@ -117,7 +117,7 @@ RILL_API rill_status rill_catalog_open(const char *path, const rill_dataset_opti
 RILL_API void rill_catalog_close(rill_catalog *catalog);
 
 /* "npy", "raw", "HDF5" or "netCDF". The text is static. Null for null. */
-RILL_API const char *rill_catalog_format(const rill_catalog *catalog);
+RILL_API const char *rill_catalog_format_name(const rill_catalog *catalog);
 
 /* All its datasets, in all groups. */
 RILL_API rill_status rill_catalog_list(rill_catalog *catalog, const rill_dataset *const **out,

@@ -109,7 +109,8 @@ static int run(const cli_options *options) {
             outcome = cli_library_failure(status);
         } else {
             if (options->json) (void)fputs(listed++ ? ", " : "{\"files\": [", stdout);
-            (options->json ? print_json : print_table)(path, rill_catalog_format(catalog), all, n);
+            (options->json ? print_json : print_table)(path, rill_catalog_format_name(catalog), all,
+                                                       n);
         }
         rill_catalog_close(catalog);
     }

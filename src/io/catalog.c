@@ -107,7 +107,7 @@ void rill_catalog_close(rill_catalog *catalog) {
     free(catalog);
 }
 
-const char *rill_catalog_format(const rill_catalog *catalog) {
+const char *rill_catalog_format_name(const rill_catalog *catalog) {
     return catalog ? catalog->format->name : NULL;
 }
 

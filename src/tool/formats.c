@@ -32,6 +32,6 @@ const rill_format *const *cli_formats(void) {
 }
 
 bool cli_is_nameless(const rill_catalog *catalog) {
-    const char *const format = rill_catalog_format(catalog);
+    const char *const format = rill_catalog_format_name(catalog);
     return strcmp(format, "npy") == 0 || strcmp(format, "raw") == 0;
 }

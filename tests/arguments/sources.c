@@ -151,7 +151,7 @@ TEST(datasets) {
     ROW(rill_catalog_find(NEEDED(catalog), NULL, NULL, NEEDED(&d)));
     ROW(rill_of_dataset(NEEDED(d), options(DATASETS(.slice = ":4"))));
     CHECK(!rill_dataset_attribute(d, NULL) && !rill_dataset_attribute(NULL, "units"));
-    CHECK(!rill_catalog_format(NULL));
+    CHECK(!rill_catalog_format_name(NULL));
     rill_lock_formats();
     rill_unlock_formats();
     rill_catalog_close(catalog);

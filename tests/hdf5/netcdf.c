@@ -212,7 +212,7 @@ TEST(dimensions_and_attributes) {
     const rill_attribute *a;
     size_t n;
     if (!CHECK_OK(rill_catalog_open(path(), DATASET_OPTIONS(), &catalog))) return;
-    CHECK(same(rill_catalog_format(catalog), "HDF5"));
+    CHECK(same(rill_catalog_format_name(catalog), "HDF5"));
     if (CHECK_OK(rill_catalog_attributes(catalog, &a, &n)) && CHECK_INT(n, 1))
         CHECK(same(a->name, "title") && same(a->text, "run"));
     if (CHECK_OK(rill_catalog_list(catalog, &all, &n)) && CHECK_INT(n, 3)) {

@@ -16,7 +16,7 @@ TEST(a_catalog_describes_records_and_their_fields) {
     const rill_dataset *d;
     size_t count;
     CHECK_OK(rill_catalog_open(path, NULL, &catalog));
-    CHECK(strcmp(rill_catalog_format(catalog), "npy") == 0);
+    CHECK(strcmp(rill_catalog_format_name(catalog), "npy") == 0);
     CHECK_OK(rill_catalog_list(catalog, &all, &count));
     CHECK(count == 1 && all[0]->stored == RILL_RECORD && !strcmp(all[0]->contents, "records"));
     CHECK(all[0]->field_count == 1 && !strcmp(all[0]->fields[0], "p.v"));

@@ -40,7 +40,7 @@ TEST(variables_have_dimensions_and_attributes) {
         const rill_dataset *const *all = NULL;
         const rill_attribute *global = NULL;
         size_t n = 0;
-        CHECK(same(rill_catalog_format(catalog), "netCDF"));
+        CHECK(same(rill_catalog_format_name(catalog), "netCDF"));
         if (CHECK_OK(rill_catalog_list(catalog, &all, &n)) && CHECK_INT(n, 2) &&
             CHECK(same(all[0]->name, "v") && all[0]->rank == 2 && same(all[1]->name, "time"))) {
             CHECK(all[0]->stored == RILL_I16 && all[0]->decoded == RILL_F64);

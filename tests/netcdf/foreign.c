@@ -24,7 +24,7 @@ TEST(plain_hdf5_is_another_format_and_has_no_default_fills) {
     const rill_format *const formats[] = {rill_netcdf_format(), rill_hdf5_format(), NULL};
     rill_catalog *catalog = NULL;
     if (CHECK_OK(rill_catalog_open(path, OPTIONS(.formats = formats), &catalog)))
-        CHECK(!strcmp(rill_catalog_format(catalog), "HDF5"));
+        CHECK(!strcmp(rill_catalog_format_name(catalog), "HDF5"));
     rill_catalog_close(catalog);
     CHECK_VALUES(of_variable(path, NULL), 5, NC_FILL_DOUBLE);
 }

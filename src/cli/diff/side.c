@@ -30,7 +30,7 @@ rill_status diff_side_open(diff_side *side, const rill_catalog *catalog,
     if (status) return status;
     side->kind = kind >= RILL_F32 ? RILL_F64 : kind == RILL_U64 ? RILL_U64 : RILL_I64;
     const bool masks = (applied & (RILL_CF_FILL | RILL_CF_RANGE)) ||
-                       (!raw && strcmp(rill_catalog_format(catalog), "netCDF") == 0);
+                       (!raw && strcmp(rill_catalog_format_name(catalog), "netCDF") == 0);
     const bool ambiguous =
         !masks || marks_with_nan(dataset, "_FillValue") || marks_with_nan(dataset, "missing_value");
     side->nan_state = ambiguous ? DIFF_GAP : DIFF_NAN;
