@@ -23,14 +23,15 @@ bench_topics = \
 
 bench_tbb = %D%/peers/parallel_stl.cpp %D%/peers/tbb.cpp %D%/peers/tbb_distinct.cpp \
     %D%/peers/tbb_group.cpp %D%/peers/tbb_sort.cpp
+bench_tables = %D%/peers/hash_tables.cpp
 bench_highway = %D%/peers/vqsort.cpp
 bench_java = %D%/peers/java/Data.java %D%/peers/java/Server.java %D%/peers/java/Workload.java \
     %D%/peers/java/Workloads.java
-EXTRA_DIST += $(bench_tbb) $(bench_highway) $(bench_java) %D%/harness/.clang-tidy \
-    %D%/compile.sh %D%/files.py
+EXTRA_DIST += $(bench_tables) $(bench_tbb) $(bench_highway) $(bench_java) %D%/harness/.clang-tidy \
+    %D%/compile.sh %D%/files.py %D%/publish.py
 
 # One conditional a peer. See m4/rill_optional.m4.
-bench_peers =
+bench_peers = $(bench_tables)
 bench_classes =
 bench_defines =
 if HAVE_TBB
@@ -91,7 +92,7 @@ CLEANFILES += %D%/model
 benchmarks_model_SOURCES = %D%/model.c %D%/median.h %D%/harness/support.c
 benchmarks_model_LDADD = libcore.la
 
-.PHONY: bench bench-check bench-compile bench-files bench-model bench-programs
+.PHONY: bench bench-check bench-compile bench-files bench-model bench-page bench-programs bench-record
 bench-programs: bench-needs
 	@$(MAKE) $(AM_MAKEFLAGS) --no-print-directory $(bin_PROGRAMS) %D%/bench
 bench: bench-programs
@@ -105,5 +106,17 @@ bench-files: rill
 	@$(NETCDF_PYTHON) $(srcdir)/%D%/files.py ./rill '$(value BENCH)'
 bench-compile:
 	@$(srcdir)/%D%/compile.sh
+
+# bench-record writes a run into docs/results.md: by default, of the leading cases alone.
+bench_publish = $(srcdir)/%D%/publish.py
+bench_recorded = $(or $(value BENCH),$(shell $(bench_publish) cases))
+CLEANFILES += %D%/cases.txt %D%/ranks.txt
+bench-record: bench-programs
+	@$(MAKE) $(AM_MAKEFLAGS) --no-print-directory bench-mpi >%D%/ranks.txt
+	@RILL_TOOL=./rill %D%/bench '$(bench_recorded)' >%D%/cases.txt
+	@$(bench_publish) record '$(bench_recorded)' %D%/cases.txt %D%/ranks.txt
+	@$(bench_publish) page
+bench-page:
+	@$(bench_publish) page
 
 include benchmarks/mpi/Makefile.inc

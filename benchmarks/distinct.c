@@ -6,8 +6,6 @@
 
 #if BENCH_RILL
 
-enum { VALUES = 1 << 20, FEW_KEYS = 10 };
-
 static double stream_distinct(void *data) {
     repeats *r = data;
     rill_stream s = rill_of_i64(r->x, r->n);
@@ -27,7 +25,7 @@ RILL_MAPPER(halve, int64_t, int64_t, x) {
 }
 
 RILL_KEY(last_digit, int64_t, int64_t, x) {
-    return (int64_t)((uint64_t)x % FEW_KEYS);
+    return (int64_t)((uint64_t)x % DIGITS);
 }
 
 static double few_keys(repeats *r, rill_stream *s) {
@@ -53,11 +51,11 @@ static void *create(size_t n) {
     repeats *r = bench_alloc(sizeof *r);
     *r = (repeats){
         .n = n, .x = bench_alloc(n * sizeof *r->x), .copy = bench_alloc(n * sizeof *r->x)};
-    double *pool = bench_uniform((size_t)2 * VALUES, 1);
+    double *pool = bench_uniform((size_t)2 * DISTINCT_VALUES, 1);
     double *draws = bench_uniform(n, 2);
 #pragma omp parallel for schedule(static)
     for (size_t i = 0; i < n; i++) {
-        const double *halves = pool + 2 * (size_t)(draws[i] * VALUES);
+        const double *halves = pool + 2 * (size_t)(draws[i] * DISTINCT_VALUES);
         r->x[i] = (int64_t)((uint64_t)(halves[0] * 0x1p32) << 32 | (uint64_t)(halves[1] * 0x1p32));
     }
     free(pool);
@@ -68,6 +66,7 @@ static void *create(size_t n) {
 static void prepare(void *data) {
     repeats *r = data;
     rill_array_free(&r->array);
+    r->hashed = 0;
     memcpy(r->copy, r->x, r->n * sizeof *r->x);
 }
 
@@ -76,36 +75,44 @@ static void destroy(void *data) {
     rill_array_free(&r->array);
     free(r->x);
     free(r->copy);
+    free(r->room);
     free(r);
     rill_trim();
 }
 
-/* The sum of rill's elements, or of the different ones of the sorted copy, cut to fit a double. */
+/* The sum of the different elements, from whichever result there is, cut to fit a double. */
 static double digest(void *data) {
     const repeats *r = data;
-    const int64_t *kept = r->array.data;
+    const int64_t *kept = r->hashed ? r->copy : r->array.data;
+    const size_t count = r->hashed ? r->hashed : r->array.count;
     uint64_t sum = 0;
-    for (size_t i = 0; i < r->array.count; i++) sum += (uint64_t)kept[i];
+    for (size_t i = 0; i < count; i++) sum += (uint64_t)kept[i];
     for (size_t i = 0; !kept && i < r->n; i++)
         if (!i || r->copy[i] != r->copy[i - 1]) sum += (uint64_t)r->copy[i];
     return (double)(sum >> 11);
 }
 
+#define TABLES                                                                                   \
+    {"a table a thread", .run = distinct_by_thread}, {"shared table", .run = distinct_shared}, { \
+        "partitioned table", .run = distinct_partitioned                                         \
+    }
 #define PEERS \
     BENCH_TBB("parallel_sort", tbb_sort_repeats, .faster_by = 10) BENCH_JAVA("distinct", 8, 0.5)
 
 BENCH_CASE(distinct, .name = "distinct/i64", .elements = 1 << 24, .create = create,
            .destroy = destroy, .prepare = prepare, .digest = digest,
-           .variants = {{"rill", .run = stream_distinct}, PEERS})
+           .variants = {{"rill", .run = stream_distinct}, TABLES, PEERS})
 
 BENCH_CASE(unordered, .name = "distinct/unordered", .elements = 1 << 24, .create = create,
            .destroy = destroy, .prepare = prepare, .digest = digest, .memory_mib = 128,
            .variants = {{"rill", .run = stream_unordered},
-                        {"ordered", stream_distinct, .at_most = 1.2}})
+                        {"ordered", stream_distinct, .at_most = 1.2},
+                        TABLES})
 
 BENCH_CASE(few, .name = "distinct/few-keys", .elements = 1 << 24, .create = create,
            .destroy = destroy, .prepare = prepare, .digest = digest, .memory_mib = 48,
            .variants = {{"rill", .run = stream_few},
-                        {"sequential", sequential_few, .faster_by = 1}})
+                        {"sequential", sequential_few, .faster_by = 1},
+                        {"a table a thread", .run = distinct_digits_by_thread}})
 
 #endif

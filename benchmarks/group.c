@@ -48,7 +48,7 @@ static double stream_groups(void *data) {
 
 static keyed_rows *create(size_t n, double keys, uint64_t spacing) {
     keyed_rows *k = bench_alloc(sizeof *k);
-    *k = (keyed_rows){.n = n, .rows = bench_alloc(n * sizeof *k->rows)};
+    *k = (keyed_rows){.n = n, .most_keys = (size_t)keys, .rows = bench_alloc(n * sizeof *k->rows)};
     double *draws = bench_uniform(2 * n, 1);
 #pragma omp parallel for schedule(static)
     for (size_t i = 0; i < n; i++)
@@ -62,16 +62,24 @@ static void *create_few(size_t n) {
     return create(n, FEW_KEYS, 1);
 }
 
-static void *create_many(size_t n) {
-    keyed_rows *k = create(n, MANY_KEYS, SPARSE);
-    k->copy = memcpy(bench_alloc(n * sizeof *k->copy), k->rows, n * sizeof *k->copy);
+static keyed_rows *with_copy(keyed_rows *k) {
+    k->copy = memcpy(bench_alloc(k->n * sizeof *k->copy), k->rows, k->n * sizeof *k->copy);
     return k;
+}
+
+static void *create_few_sparse(size_t n) {
+    return with_copy(create(n, FEW_KEYS, SPARSE));
+}
+
+static void *create_many(size_t n) {
+    return with_copy(create(n, MANY_KEYS, SPARSE));
 }
 
 static void prepare(void *data) {
     keyed_rows *k = data;
     rill_groups_free(&k->groups);
     memset(k->sums, 0, sizeof k->sums);
+    k->hashed = 0;
     if (k->copy) memcpy(k->copy, k->rows, k->n * sizeof *k->rows);
 }
 
@@ -80,6 +88,7 @@ static void destroy(void *data) {
     rill_groups_free(&k->groups);
     free(k->rows);
     free(k->copy);
+    free(k->room);
     free(k);
     rill_trim();
 }
@@ -92,7 +101,8 @@ static double digest(void *data) {
     double total = 0;
     double sum = 0;
     for (size_t i = 0; i < count; i++) total += sums[i] * sums[i];
-    for (size_t i = 0; k->copy && !k->groups.count && i < k->n; i++) {
+    for (size_t i = 0; i < k->hashed; i++) total += k->copy[i].value * k->copy[i].value;
+    for (size_t i = 0; k->copy && !k->groups.count && !k->hashed && i < k->n; i++) {
         sum += k->copy[i].value;
         if (i + 1 < k->n && k->copy[i + 1].key == k->copy[i].key) continue;
         total += sum * sum;
@@ -107,12 +117,20 @@ BENCH_CASE(few, .name = "group/few", .elements = ROWS, .create = create_few, .de
                         {"tuned", reduce_by_key, .at_most = 3},
                         BENCH_JAVA("group-few", 16, 0)})
 
+BENCH_CASE(few_sparse, .name = "group/few-sparse", .elements = ROWS, .create = create_few_sparse,
+           .destroy = destroy, .prepare = prepare, .digest = digest, .tolerance = 1e-10,
+           .variants = {{"rill", .run = stream_groups},
+                        {"a table a thread", .run = group_by_thread}})
+
 #define PEERS \
     BENCH_TBB("parallel_sort", tbb_sort_rows, .faster_by = 1) BENCH_JAVA("group-many", 16, 1)
 
 BENCH_CASE(many, .name = "group/many", .elements = ROWS, .create = create_many, .destroy = destroy,
            .prepare = prepare, .digest = digest, .tolerance = 1e-10, .memory_mib = 512,
-           .variants = {{"rill", .run = stream_groups}, PEERS})
+           .variants = {{"rill", .run = stream_groups},
+                        {"a table a thread", .run = group_by_thread},
+                        {"partitioned table", .run = group_partitioned},
+                        PEERS})
 
 /* Hard rows, and easy ones to compare them with. */
 typedef struct contrast {
