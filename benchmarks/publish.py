@@ -94,8 +94,16 @@ def cells(row: str) -> list[str]:
     return [cell.strip().replace("`", "") for cell in row.split("|")[1:-1]]
 
 
-def machine(text: str) -> str:
-    return text.strip().splitlines()[0]
+def by_machine(text: str) -> dict[str, list[str]]:
+    """The rows of cases, under the line that names the machine and the version that gave them."""
+    runs: dict[str, list[str]] = {}
+    rows: list[str] = []
+    for line in text.splitlines():
+        if "; cores: " in line:
+            rows = runs.setdefault(line, [])
+        elif line.startswith("| `"):
+            rows.append(line)
+    return runs
 
 
 def in_order(row: str) -> list[object]:
@@ -103,15 +111,17 @@ def in_order(row: str) -> list[object]:
 
 
 def record(pattern: str, cases_path: str, ranks_path: str) -> None:
-    """Replaces the cases that match the pattern, and keeps the others."""
-    old, new = recorded("bench"), Path(cases_path).read_text("utf-8")
-    kept = [row for row in table(old)[2:] if not re.search(pattern, cells(row)[0])]
-    if kept and machine(old).split("; rill")[0] != machine(new).split("; rill")[0]:
-        sys.exit(f"publish.py: the other cases are from {machine(old)}. Record all, with BENCH=.")
-    rows = sorted(kept + table(new)[2:], key=in_order)
-    verdicts = [cells(row)[-1] for row in rows if cells(row)[-1]]
-    tally = f"Targets met: {verdicts.count('met')} of {len(verdicts)}."
-    rewrite(RESULTS, "bench", [machine(new), "", *table(new)[:2], *rows, "", tally])
+    """Replaces the cases that match the pattern. The others stay under their own machine."""
+    output = Path(cases_path).read_text("utf-8")
+    runs = by_machine(output)
+    for machine, rows in by_machine(recorded("bench")).items():
+        runs.setdefault(machine, []).extend(r for r in rows if not re.search(pattern, cells(r)[0]))
+    lines = []
+    for machine, rows in runs.items():
+        if rows:
+            lines += [machine, "", *table(output)[:2], *sorted(rows, key=in_order), ""]
+    verdicts = [cells(row)[-1] for rows in runs.values() for row in rows if cells(row)[-1]]
+    rewrite(RESULTS, "bench", [*lines, f"Targets met: {verdicts.count('met')} of {len(verdicts)}."])
     rewrite(RESULTS, RANKS, table(Path(ranks_path).read_text("utf-8")))
 
 
@@ -125,7 +135,7 @@ def figure(choice: Choice) -> Figure:
     if choice.case == RANKS:
         return across_ranks()
     found = []
-    for case, pair, rill, baseline, ratio, *_ in map(cells, table(recorded("bench"))[2:]):
+    for case, pair, rill, baseline, ratio, *_ in map(cells, table(recorded("bench"))):
         if case == choice.case and re.fullmatch(f"rill : .*{choice.variants}", pair):
             times = float(ratio.split()[0])
             found.append(Figure(1 / times if "faster" in ratio else times, rill, baseline))
@@ -149,7 +159,10 @@ def page() -> None:
     for c, f in figures.items():
         verdict = f"**{1 / f.ratio:.2f} × faster**" if f.ratio < 1 else f"{f.ratio:.2f} × as long"
         lines.append(f"| {c.work} | {c.against} | {f.rill} | {f.baseline} | {verdict} | `{c.case}` |")
-    rewrite(PAGE, "bench-page", [*lines, "", machine(recorded("bench"))])
+    for machine, rows in by_machine(recorded("bench")).items():
+        if {cells(row)[0] for row in rows} & {c.case for c in CHOICES}:
+            lines += ["", machine]
+    rewrite(PAGE, "bench-page", lines)
 
 
 def main(arguments: list[str]) -> None:
