@@ -68,7 +68,7 @@ static const rill_collector_ops small_ops = {.name = "averaging",
 
 static rill_status bind(rill_collector *c) {
     if (c->many) c->ops = &small_ops;
-    c->takes_masks = !c->many;
+    c->takes_masks = c->takes_rows = !c->many;
     return rill_bind_numeric(c, c->many ? RILL_TYPE(small_average) : RILL_TYPE(average),
                              RILL_TYPE(double));
 }
@@ -76,10 +76,8 @@ static rill_status bind(rill_collector *c) {
 static rill_status accumulate(const rill_collector *c, void *state, const rill_batch *batch,
                               rill_worker *worker) {
     average *const a = state;
-    rill_unmasked room;
-    const void *const terms = rill_dropped_as_zeros(batch, c->input.size, &worker->form, &room);
     a->count += rill_kept(worker, batch);
-    rill_exact_add(&a->sum, terms, c->input.kind, batch->count, &worker->ahead);
+    rill_add_kept(&a->sum, batch, c->input, worker);
     return RILL_OK;
 }
 

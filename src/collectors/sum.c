@@ -48,16 +48,14 @@ static const rill_collector_ops small_ops = {.name = "summing",
 
 static rill_status bind_rounded(rill_collector *c) {
     if (c->many) c->ops = &small_ops;
-    c->takes_masks = !c->many;
+    c->takes_masks = c->takes_rows = !c->many;
     return rill_bind_numeric(c, c->many ? RILL_TYPE(rill_compact) : RILL_TYPE(rill_exact),
                              RILL_TYPE(double));
 }
 
 static rill_status accumulate_rounded(const rill_collector *c, void *state, const rill_batch *batch,
                                       rill_worker *worker) {
-    rill_unmasked room;
-    const void *const terms = rill_dropped_as_zeros(batch, c->input.size, &worker->form, &room);
-    rill_exact_add(state, terms, c->input.kind, batch->count, &worker->ahead);
+    rill_add_kept(state, batch, c->input, worker);
     return RILL_OK;
 }
 

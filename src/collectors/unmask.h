@@ -3,7 +3,7 @@
 #ifndef RILL_COLLECTORS_UNMASK_H
 #define RILL_COLLECTORS_UNMASK_H
 
-#include "kernels/kernels.h"
+#include "kernels/exact.h"
 #include "pipeline/worker.h"
 
 #include <string.h>
@@ -20,7 +20,18 @@ static inline const void *rill_dropped_as_zeros(const rill_batch *batch, size_t 
     return room;
 }
 
-/* The same with copies of one that is kept. */
+/* Adds a batch to a sum, for a collector that also takes rows. */
+static inline void rill_add_kept(rill_exact *sum, const rill_batch *batch, rill_type type,
+                                 rill_worker *worker) {
+    rill_unmasked room;
+    if (worker->form.rows.first)
+        rill_exact_add_rows(sum, batch->data, batch->count, &worker->form.rows, &worker->ahead);
+    else
+        rill_exact_add(sum, rill_dropped_as_zeros(batch, type.size, &worker->form, &room),
+                       type.kind, batch->count, &worker->ahead);
+}
+
+/* The batch's numbers, with copies of one that is kept in place of the dropped. */
 static inline const void *rill_dropped_as_copies(const rill_batch *batch, size_t size,
                                                  const rill_form *form, rill_unmasked *room) {
     if (!form->mask) return batch->data;

@@ -64,7 +64,8 @@ rill_goal rill_goal_of(const rill_collector *c) {
                                   .short_circuit = c->stopping != RILL_STOP_NEVER,
                                   .may_be_endless = c->may_be_endless,
                                   .columns = c->takes_columns,
-                                  .masks = c->takes_masks},
+                                  .masks = c->takes_masks,
+                                  .rows = c->takes_rows},
                        .by_leaf = c->merging == RILL_MERGE_BY_LEAF,
                        .in_order = c->in_order,
                        .signature = c->signature};

@@ -74,7 +74,7 @@ static rill_demand demand_of(const rill_stage *stage) {
 static rill_demand pass_demands(rill_run *run, rill_pipeline *p, rill_goal goal, size_t *last) {
     rill_demand d = goal.demand;
     d.settings = &run->settings;
-    d.limited = d.columns = d.masks = false;
+    d.limited = d.columns = d.masks = d.rows = false;
     d.any_cut = !goal.by_leaf && !d.positions;
     d.may_be_endless |= d.short_circuit;
     run->signature = goal.signature + p->source->signature;
@@ -90,7 +90,7 @@ static rill_demand pass_demands(rill_run *run, rill_pipeline *p, rill_goal goal,
     return d;
 }
 
-/* These two demands reach no further than the last segment, whose batches no one keeps. */
+/* These three demands reach no further than the last segment, whose batches no one keeps. */
 static void pass_forms(rill_segment *last, rill_demand d) {
     for (size_t i = last->stage_count; i-- && (d.columns || d.masks);) {
         rill_stage *const stage = last->stages[i];
@@ -101,6 +101,7 @@ static void pass_forms(rill_segment *last, rill_demand d) {
     }
     last->source->demand.columns = d.columns;
     last->source->demand.masks = d.masks;
+    last->source->demand.rows = d.rows && !last->stage_count;
 }
 
 static void start_segment(rill_plan *plan, rill_source *source, rill_demand demand) {

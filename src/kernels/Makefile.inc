@@ -17,6 +17,7 @@ libcore_la_SOURCES += \
     %D%/key_range.c %D%/key_range.h \
     %D%/forms/bytes.h \
     %D%/portable.c \
+    %D%/rows.h \
     %D%/scatter.c \
     %D%/scatter.h \
     %D%/strided_copy.c \

@@ -4,6 +4,7 @@
 
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     /* Plans only grow, so they expire, lest one outlier slow all that follows. */
@@ -61,30 +62,30 @@ static int64_t guess_exponent(const rill_kernel_table *k, const double *x, size_
     return k->exponents(x + (n - count) / 2, RILL_TERMS_F64, count).greatest;
 }
 
-/* Adds each x[i], or each x[i] * y[i] if y is not null, if the quick way can. */
+/* Adds each x[i], or each x[i] * y[i] if y is not null, if the quick way can. x alone may be in
+ * rows. */
 static inline bool add_quickly(const rill_kernel_table *k, rill_wide *total, rill_sum_plan *plan,
-                               const double *x, const double *y, size_t n, rill_ahead *ahead) {
+                               const double *x, const double *y, size_t n, const rill_rows *rows,
+                               rill_ahead *ahead) {
     if (!k->add_quickly || !flags_work(k)) return false;
     if (plan->doubt) plan->doubt--;
     if (plan->doubt > DOUBT_A_FAILURE || (plan->life && !plan->window.slices)) return false;
     if (!plan->greatest && !plan->life)
-        plan->greatest =
-            (int16_t)(guess_exponent(k, x, n) + (y ? guess_exponent(k, y, n) - 1022 : 0));
+        plan->greatest = (int16_t)(guess_exponent(k, x, rows ? rows->first : n) +
+                                   (y ? guess_exponent(k, y, n) - 1022 : 0));
     const int32_t unit = plan->greatest - 1022 - QUICK_BITS;
     if (abs(unit) > FURTHEST_QUICK_UNIT) return false;
-    if (y ? k->add_products_quickly(total, x, y, n, unit, ahead)
-          : k->add_quickly(total, x, n, unit, ahead))
+    if (y      ? k->add_products_quickly(total, x, y, n, unit, ahead)
+        : rows ? k->add_rows_quickly(total, x, n, rows, unit, ahead)
+               : k->add_quickly(total, x, n, unit, ahead))
         return true;
     plan->doubt += DOUBT_A_FAILURE;
     plan->life = 0; /* the terms may have changed their size */
     return false;
 }
 
-static void add_terms(rill_wide *total, rill_sum_plan *plan, const void *in, rill_terms terms,
-                      size_t n, rill_ahead *ahead) {
-    const rill_kernel_table *const k = rill_kernels();
-    if (total->special & RILL_WIDE_NAN) return;
-    if (terms == RILL_TERMS_F64 && add_quickly(k, total, plan, in, NULL, n, ahead)) return;
+static inline void add_surely(const rill_kernel_table *k, rill_wide *total, rill_sum_plan *plan,
+                              const void *in, rill_terms terms, size_t n, rill_ahead *ahead) {
     if (plan->life == 0) replan(plan, k->exponents(in, terms, n), terms);
     if (plan->window.slices && !k->add_sliced(total, in, terms, n, plan->window, ahead)) {
         replan(plan, k->exponents(in, terms, n), terms);
@@ -93,6 +94,28 @@ static void add_terms(rill_wide *total, rill_sum_plan *plan, const void *in, ril
     }
     if (!plan->window.slices) k->add_direct(total, in, terms, n, ahead);
     plan->life--;
+}
+
+static void add_terms(rill_wide *total, rill_sum_plan *plan, const void *in, rill_terms terms,
+                      size_t n, rill_ahead *ahead) {
+    const rill_kernel_table *const k = rill_kernels();
+    if (total->special & RILL_WIDE_NAN) return;
+    if (terms == RILL_TERMS_F64 && add_quickly(k, total, plan, in, NULL, n, NULL, ahead)) return;
+    add_surely(k, total, plan, in, terms, n, ahead);
+}
+
+void rill_exact_add_rows(rill_exact *sum, const double *in, size_t n, const rill_rows *rows,
+                         rill_ahead *ahead) {
+    const rill_kernel_table *const k = rill_kernels();
+    if (sum->total.special & RILL_WIDE_NAN) return;
+    if (add_quickly(k, &sum->total, &sum->plan, in, NULL, n, rows, ahead)) return;
+    _Alignas(RILL_CACHE_LINE) double packed[RILL_KERNEL_MAX];
+    for (size_t done = 0, count = rows->first;; count = rill_least(rows->length, n - done)) {
+        memcpy(packed + done, in, count * sizeof *in);
+        if ((done += count) == n) break;
+        in += (ptrdiff_t)count + rows->gap;
+    }
+    add_surely(k, &sum->total, &sum->plan, packed, RILL_TERMS_F64, n, ahead);
 }
 
 void rill_exact_add(rill_exact *sum, const void *in, rill_kind kind, size_t n, rill_ahead *ahead) {
@@ -132,7 +155,7 @@ static void add_some_products(rill_exact *sum, const double *x, const double *y,
 void rill_exact_add_products(rill_exact *sum, const double *x, const double *y, size_t n,
                              rill_ahead *ahead) {
     if (sum->total.special & RILL_WIDE_NAN) return;
-    if (add_quickly(rill_kernels(), &sum->total, &sum->plan, x, y, n, ahead)) return;
+    if (add_quickly(rill_kernels(), &sum->total, &sum->plan, x, y, n, NULL, ahead)) return;
     for (size_t i = 0; i < n && !(sum->total.special & RILL_WIDE_NAN); i += PRODUCTS_AT_ONCE) {
         rill_ahead share = rill_ahead_share(ahead, rill_divide_up(n - i, PRODUCTS_AT_ONCE));
         add_some_products(sum, x + i, y + i, rill_least(n - i, PRODUCTS_AT_ONCE), &share);

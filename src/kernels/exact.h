@@ -24,6 +24,10 @@ typedef struct rill_exact {
 /* Adds numbers of any kind. */
 void rill_exact_add(rill_exact *sum, const void *in, rill_kind kind, size_t n, rill_ahead *ahead);
 
+/* Adds n doubles, which are more than the first row has. */
+void rill_exact_add_rows(rill_exact *sum, const double *in, size_t n, const rill_rows *rows,
+                         rill_ahead *ahead);
+
 /* Adds the unrounded squares of numbers of any kind. */
 void rill_exact_add_squares(rill_exact *sum, const void *in, rill_kind kind, size_t n,
                             rill_ahead *ahead);

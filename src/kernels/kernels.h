@@ -6,6 +6,7 @@
 
 #include "base/isa.h"
 #include "kernels/ahead.h"
+#include "kernels/rows.h"
 #include "kernels/wide.h"
 
 #include <rill/types.h>
@@ -100,9 +101,11 @@ typedef struct rill_kernel_table {
     /* Bounds on the biased exponents of the terms that are not 0. With none, least > greatest. */
     rill_bounds (*exponents)(const void *in, rill_terms terms, size_t n);
     /* Adds the terms to `sum` if they and their totals have no bit far from 2^unit, and says
-     * whether it did. The unit is within 969 of 0. Not every form has these two. */
+     * whether it did. The unit is within 969 of 0. Not every form has these three. */
     bool (*add_quickly)(rill_wide *sum, const double *in, size_t n, int32_t unit,
                         rill_ahead *ahead);
+    bool (*add_rows_quickly)(rill_wide *sum, const double *in, size_t n, const rill_rows *rows,
+                             int32_t unit, rill_ahead *ahead);
     bool (*add_products_quickly)(rill_wide *sum, const double *x, const double *y, size_t n,
                                  int32_t unit, rill_ahead *ahead);
     /* Adds the terms to `sum` if the window holds every bit of them, and says whether it did. */

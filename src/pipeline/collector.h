@@ -106,6 +106,7 @@ struct rill_collector {
     bool lists_only;     /* its result is a rill_array of the elements */
     bool takes_columns;  /* it heeds these parts of its worker's rill_form */
     bool takes_masks;
+    bool takes_rows;
     const rill_tiling *tiling; /* null, or the order of positions that it is quickest in */
     uint64_t parameters;       /* a digest of any that its sizes and kernels do not show */
     uintptr_t signature;       /* of the caller's kernels that it runs; see rill_kernel_signature */

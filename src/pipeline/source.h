@@ -35,8 +35,9 @@ typedef struct rill_demand {
     bool short_circuit;  /* it may stop early, so little should be made ahead */
     bool limited;        /* a stateful stage in it may stop taking input */
     bool may_be_endless; /* it does not need an end */
-    bool columns;        /* batches may be in these two forms; see rill_form */
+    bool columns;        /* batches may be in these three forms; see rill_form */
     bool masks;
+    bool rows;
     bool first_sides;     /* a zip of masked integers gives each pair its first side's position */
     _Atomic bool *masked; /* if not null, set once a file's masked integer has been dropped */
     const rill_settings *settings; /* of the run */

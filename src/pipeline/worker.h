@@ -3,6 +3,7 @@
 #define RILL_PIPELINE_WORKER_H
 
 #include "kernels/ahead.h"
+#include "kernels/rows.h"
 #include "numa/arena.h"
 
 #include <rill/types.h>
@@ -20,7 +21,8 @@ typedef struct rill_form {
     /* Element i has been dropped, and may hold anything, if mask[i] is 0. Some are kept. */
     const uint8_t *mask;
     size_t dropped;
-    bool zeroed; /* the dropped elements are all zero bits */
+    bool zeroed;    /* the dropped elements are all zero bits */
+    rill_rows rows; /* unless `first` is 0, the data is doubles in more than one of these */
 } rill_form;
 
 typedef struct rill_worker {

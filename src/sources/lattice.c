@@ -180,3 +180,31 @@ const void *rill_lattice_read(rill_lattice_reader *r, size_t n, rill_ahead *ahea
     if (l->streams) look_ahead(r, (uintptr_t)from, n, ahead);
     return lent ? from : r->packed;
 }
+
+bool rill_lattice_has_rows(const rill_lattice *l) {
+    enum { SHORTEST_ROW = 8 };
+    return l->type.kind == RILL_F64 && l->dense && l->rank > 1 && !l->below &&
+           row_of(l).extent >= SHORTEST_ROW &&
+           row_of(l).extent * l->axis[l->rank - 2].extent * sizeof(double) >= RILL_LENT_ROW_BYTES;
+}
+
+void rill_lattice_lend_rows(rill_lattice_reader *r, uint64_t index, size_t most, rill_batch *batch,
+                            rill_worker *worker) {
+    const rill_lattice *const l = r->lattice;
+    const uint32_t last = l->rank - 1;
+    const uint64_t length = row_of(l).extent;
+    (void)rill_lattice_seek(r, index, most);
+    const uint64_t start = r->at.index[last];
+    const size_t n = rill_least(most, left_on(r, last - 1) * length - start);
+    batch->data = here(r);
+    batch->count = n;
+    if (n > length - start)
+        worker->form.rows =
+            (rill_rows){length - start, length,
+                        (ptrdiff_t)(l->axis[last - 1].stride / sizeof(double) - length)};
+    r->at.index[last] = (start + n) % length;
+    r->at.offset += (r->at.index[last] - start) * sizeof(double);
+    move(r, last - 1, (start + n) / length);
+    r->index += n;
+    if (l->streams) look_ahead(r, (uintptr_t)batch->data, n, &worker->ahead);
+}

@@ -49,4 +49,11 @@ size_t rill_lattice_seek(rill_lattice_reader *r, uint64_t index, size_t most);
 /* The next n elements, which last until the next call. */
 const void *rill_lattice_read(rill_lattice_reader *r, size_t n, rill_ahead *ahead);
 
+/* Whether it is doubles in rows that are best lent several at a time. */
+bool rill_lattice_has_rows(const rill_lattice *l);
+
+/* For such a one, gives the batch up to `most` elements from `index` on, in the worker's form. */
+void rill_lattice_lend_rows(rill_lattice_reader *r, uint64_t index, size_t most, rill_batch *batch,
+                            rill_worker *worker);
+
 #endif

@@ -16,6 +16,7 @@ static const rill_section_source *section_of(const rill_source *source) {
 rill_status rill_section_open(rill_reader *reader) {
     const rill_section_source *const s = section_of(reader->source);
     rill_section_reader *const r = (rill_section_reader *)reader;
+    r->in_rows = s->base.demand.rows && !s->sides[1].count && rill_lattice_has_rows(s->sides);
     const rill_status status = rill_lattice_open(&r->first, s->sides, reader);
     if (status || !s->mask.count) return status;
     r->kept = rill_arena_alloc(&reader->worker->arena, reader->capacity, 1, 1);
@@ -36,8 +37,12 @@ static void read_mask(rill_section_reader *r, size_t n) {
 
 rill_status rill_section_advance(rill_reader *reader, size_t most, rill_batch *batch) {
     rill_section_reader *const r = (rill_section_reader *)reader;
-    batch->count = rill_lattice_seek(&r->first, reader->next, most);
-    batch->data = rill_lattice_read(&r->first, batch->count, &reader->worker->ahead);
+    if (r->in_rows) {
+        rill_lattice_lend_rows(&r->first, reader->next, most, batch, reader->worker);
+    } else {
+        batch->count = rill_lattice_seek(&r->first, reader->next, most);
+        batch->data = rill_lattice_read(&r->first, batch->count, &reader->worker->ahead);
+    }
     if (r->kept) read_mask(r, batch->count);
     reader->next += batch->count;
     return RILL_OK;

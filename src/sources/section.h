@@ -14,6 +14,7 @@ typedef struct rill_section_source {
 
 typedef struct rill_section_reader {
     rill_reader base;
+    bool in_rows;
     uint8_t *kept;
     rill_lattice_reader mask;
     rill_lattice_reader first;

@@ -3,6 +3,7 @@
 #include "pipeline/pipeline.h"
 #include "tests/support/scenario.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { POOL = 1 << 18, MOST = 6000 };
@@ -114,7 +115,7 @@ TEST(drawn_sections_give_the_elements_at_their_coordinates) {
 }
 
 /* How many of the section's elements come in batches that lie inside `values`. */
-static size_t lent(size_t rows, size_t length, ptrdiff_t pitch, size_t mask_size) {
+static size_t lent(size_t rows, size_t length, ptrdiff_t pitch, size_t mask_size, bool in_rows) {
     rill_stream s = rill_of_section(&(rill_section){sizeof(rill_section),
                                                     values,
                                                     RILL_TYPE(double),
@@ -125,6 +126,7 @@ static size_t lent(size_t rows, size_t length, ptrdiff_t pitch, size_t mask_size
                                                     mask_size,
                                                     {0}});
     const rill_segment segment = rill_segment_of(rill_pipeline_of(&s)->source);
+    segment.source->demand.rows = in_rows;
     rill_worker worker = {.arena = rill_arena_on(RILL_NO_DOMAIN)};
     rill_chain chain;
     size_t count = 0;
@@ -143,11 +145,48 @@ static size_t lent(size_t rows, size_t length, ptrdiff_t pitch, size_t mask_size
 }
 
 TEST(contiguous_elements_and_long_rows_are_lent) {
-    CHECK_INT(lent(900, 3, 3, 0), 2700);
-    CHECK_INT(lent(900, 3, 3, 4), 2700);
-    CHECK_INT(lent(9, 300, 304, 0), 2700);
-    CHECK_INT(lent(9, 300, 304, 4), 2700);
-    CHECK_INT(lent(900, 3, 5, 0), 0);
+    CHECK_INT(lent(900, 3, 3, 0, false), 2700);
+    CHECK_INT(lent(900, 3, 3, 4, false), 2700);
+    CHECK_INT(lent(9, 300, 304, 0, false), 2700);
+    CHECK_INT(lent(9, 300, 304, 4, false), 2700);
+    CHECK_INT(lent(900, 3, 5, 0, false), 0);
+    CHECK_INT(lent(90, 30, 34, 0, true), 2700);
+}
+
+static void check_rows(const double *a, size_t length, size_t pitch, int threads) {
+    enum { PLANES = 3 };
+    const size_t rows = 2 + 1200 / length;
+    const rill_section section = {
+        .struct_size = sizeof section,
+        .data = a,
+        .type = RILL_TYPE(double),
+        .rank = 3,
+        .shape = {PLANES, rows, length},
+        .strides = {(ptrdiff_t)((rows + 1) * pitch * 8), (ptrdiff_t)(pitch * 8), 8}};
+    rill_summary want; /* this takes no rows */
+    rill_stream s = rill_of_section(&section);
+    if (!CHECK_OK(rill_summarize(&s, &want))) return;
+    double got = 0;
+    s = rill_of_section(&section);
+    CHECK_OK(rill_sum_f64(rill_grain(on_threads(&s, threads), threads ? 777 : 1 << 20), &got));
+    CHECK_BITS(got, want.sum);
+    s = rill_of_section(&section);
+    CHECK_OK(rill_mean(on_threads(&s, threads), &got));
+    CHECK_BITS(got, want.mean);
+}
+
+/* Terms of many sizes fail the quick way. */
+TEST(sums_take_several_rows_at_once) {
+    static double a[20000];
+    uint64_t seed = 3;
+    for (int decades = 1; decades < 100; decades += 50) {
+        for (size_t i = 0; i < sizeof a / sizeof *a; i++)
+            a[i] = random_unit(&seed) * pow(10, (double)random_below(&seed, (uint64_t)decades));
+        for (size_t length = 7; length < 1200; length += length < 75 ? 1 : 211) {
+            check_rows(a + 1, length, length + 3, (int)length % 3);
+            check_rows(a, length, length % 2 ? 0 : 5, (int)length % 3);
+        }
+    }
 }
 
 TEST(an_output_may_overlap_a_section_or_its_mask) {

@@ -106,9 +106,19 @@ INLINE rill_int128 value_of(parted sum, int32_t unit) {
            total_of(sum.fractions * 0x1p53);
 }
 
+enum { QUICK_CHAINS = 4 };
+
+INLINE bool add_if_exact(rill_wide *sum, const parted sums[QUICK_CHAINS], int32_t unit) {
+    const rill_int128 total = value_of(
+        joined(joined(sums[0], sums[1], unit), joined(sums[2], sums[3], unit), unit), unit);
+    if (!was_exact(total, 0)) return false;
+    rill_wide_add_scaled(sum, total, unit - 53);
+    return true;
+}
+
 KERNEL bool add_quickly(rill_wide *sum, const double *in, size_t n, int32_t unit,
                         rill_ahead *ahead) {
-    enum { CHAINS = 4, STEP = 2 * CHAINS * LANES };
+    enum { CHAINS = QUICK_CHAINS, STEP = 2 * CHAINS * LANES };
     fetcher f = claim(ahead, n * sizeof *in / LINE, 0, in);
     parted sums[CHAINS];
     UNROLLED for (size_t k = 0; k < CHAINS; k++) sums[k] = no_parts(unit);
@@ -122,11 +132,53 @@ KERNEL bool add_quickly(rill_wide *sum, const double *in, size_t n, int32_t unit
         }
     }
     for (; i < n; i += LANES) add_parts(sums, (f64v)load_tail(in + i, (n - i) * sizeof *in), unit);
-    const rill_int128 total = value_of(
-        joined(joined(sums[0], sums[1], unit), joined(sums[2], sums[3], unit), unit), unit);
-    if (!was_exact(total, 0)) return false;
-    rill_wide_add_scaled(sum, total, unit - 53);
-    return true;
+    return add_if_exact(sum, sums, unit);
+}
+
+/* Fewer doubles than a vector holds. */
+INLINE f64v load_end(const double *in, size_t n) {
+#if FORM_BYTES == 64
+    return _mm512_maskz_loadu_pd((__mmask8)((1U << n) - 1), in);
+#else
+    return _mm256_maskload_pd(in, (native)((i64v){0, 1, 2, 3} < (int64_t)n));
+#endif
+}
+
+INLINE void add_row(parted sums[QUICK_CHAINS], const double *in, size_t n, int32_t unit,
+                    fetcher *f) {
+    enum { STEP = QUICK_CHAINS * LANES };
+    for (; n >= STEP; n -= STEP, in += STEP) {
+        fetch_lines(f, STEP * sizeof *in / LINE);
+        UNROLLED for (size_t k = 0; k < QUICK_CHAINS; k++) {
+            add_parts(&sums[k], in_register((f64v)load(in + k * LANES)), unit);
+        }
+    }
+    UNROLLED for (size_t k = 1; k < QUICK_CHAINS; k++) {
+        if (n < LANES) break;
+        fetch_lines(f, 1);
+        add_parts(&sums[k], in_register((f64v)load(in)), unit);
+        n -= LANES;
+        in += LANES;
+    }
+    if (!n) return;
+    fetch_lines(f, 1);
+    add_parts(sums, load_end(in, n), unit);
+}
+
+KERNEL bool add_rows_quickly(rill_wide *sum, const double *in, size_t n, const rill_rows *rows,
+                             int32_t unit, rill_ahead *ahead) {
+    const rill_rows r = *rows;
+    fetcher f = claim(ahead, n * sizeof *in / LINE, 0, in);
+    parted sums[QUICK_CHAINS];
+    UNROLLED for (size_t k = 0; k < QUICK_CHAINS; k++) sums[k] = no_parts(unit);
+    clear_flags();
+    for (size_t count = r.first;; count = rill_least(r.length, n)) {
+        add_row(sums, in, count, unit, &f);
+        if (!(n -= count)) return add_if_exact(sum, sums, unit);
+        in += (ptrdiff_t)count + r.gap;
+        /* The lines that are fetched lie as far ahead, and so pass the gaps too. */
+        if (f.stride[0]) f.at[0] = (uintptr_t)in + RILL_AHEAD_DISTANCE;
+    }
 }
 
 /* The sums of rounded products, and of their errors. */

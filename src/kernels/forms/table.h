@@ -28,6 +28,7 @@ const rill_kernel_table FORM_TABLE = {
     .exponents = exponents,
 #if FORM_BYTES > 16
     .add_quickly = add_quickly,
+    .add_rows_quickly = add_rows_quickly,
     .add_products_quickly = add_products_quickly,
 #endif
     .add_sliced = add_sliced,
