@@ -87,6 +87,7 @@ include tests/reduce/Makefile.inc
 include tests/scale/Makefile.inc
 include tests/mpi/Makefile.inc
 include tests/slurm/Makefile.inc
+include tests/fortran/Makefile.inc
 include tests/macros/Makefile.inc
 include tests/property/Makefile.inc
 include tests/java/Makefile.inc
@@ -102,6 +103,7 @@ include tests/arguments/Makefile.inc
 include tests/docs/Makefile.inc
 include examples/Makefile.inc
 include benchmarks/Makefile.inc
+include benchmarks/fortran/Makefile.inc
 
 distclean-local:
 	rm -rf with-asan with-clang with-tsan check.log guest fuzz aarch64 with-coverage \

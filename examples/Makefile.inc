@@ -44,3 +44,6 @@ endif
 %C%_cg_mpi_LDADD = librill-mpi.la librill.la $(MPI_LIBS) -lm
 %C%_zonal_mean_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_INCLUDES)
 %C%_zonal_mean_LDADD = librill-mpi.la librill.la $(MPI_LIBS) -lm
+
+# tests/fortran/ranks.sh builds and runs this.
+EXTRA_DIST += %D%/ocean.f90

@@ -47,7 +47,7 @@ netcdf_public = $(call public_libs,$(netcdf_libs),$(NETCDF_LIBS))
 filled_names = VERSION prefix bindir libdir includedir mandir pkgconfigdir cmakedir slurmdir \
     enable_shared enable_static have_mpi have_hdf5 core_libs hdf5_libs mpi_libs mpi_cflags \
     core_public hdf5_public have_netcdf netcdf_libs netcdf_public \
-    netcdf_requires mpi_pinned
+    netcdf_requires mpi_pinned fortrandir
 
 # $(call install_filled,TEMPLATE,FOLDER,NAME). The templates are filled in as they are installed,
 # so they name the folders of this very `make install`.

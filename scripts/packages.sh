@@ -47,6 +47,7 @@ want_for_tests() {
     want_program "${CXX:-c++}" g++
     want_header CUnit/CUnit.h libcunit1-dev
     want_header mpfr.h libmpfr-dev
+    want_program "${FC:-gfortran}" gfortran
     want_program ncgen netcdf-bin
 }
 

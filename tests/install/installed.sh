@@ -18,6 +18,18 @@ if [ -n "$CXX" ]; then languages='c c++'; else echo 'skipped C++: no C++17 compi
 if [ "$enable_shared" = yes ]; then forms=shared; else echo 'skipped shared linking: not built'; fi
 if [ "$enable_static" = yes ]; then forms="$forms static"; else echo 'skipped static linking: not built'; fi
 
+: "${FC:=gfortran}" "${MPIFC:=mpifort}"
+fortran_parts=
+if command -v "${FC%% *}" >/dev/null; then fortran_parts=core; else echo "skipped Fortran: no $FC"; fi
+if [ -n "$fortran_parts" ] && [ "$enable_shared" = no ] && $CC --version | grep -q clang &&
+    $FC --version | grep -q '^GNU'; then
+    echo "skipped Fortran: $FC would link another OpenMP runtime than the archives need"
+    fortran_parts=
+fi
+if [ -n "$fortran_parts" ] && [ "$have_mpi" = yes ]; then
+    if command -v "${MPIFC%% *}" >/dev/null; then fortran_parts='core mpi'; else echo "skipped rill_mpi: no $MPIFC"; fi
+fi
+
 # run PROGRAM PART FORM
 run() {
     linked=static
@@ -67,17 +79,31 @@ through_pkg_config() {
     fi
 }
 
+# fortran_through_pkg_config PART FORM
+fortran_through_pkg_config() {
+    package=rill compile=$FC sources=$($PKG_CONFIG --variable=fortran_source rill)
+    if [ "$1" = mpi ]; then
+        package=rill-mpi compile=$MPIFC sources=$($PKG_CONFIG --variable=fortran_source rill rill-mpi)
+    fi
+    quietly $compile $sources "$here/project/$1.f90" -o "$1" $LDFLAGS $($PKG_CONFIG --libs $package) \
+        -Wl,-rpath,$libdir
+    run "./$1" "$1" "$2"
+    echo "ok: $package from Fortran, $2, through pkg-config"
+}
+
 # through_cmake FORM
 through_cmake() {
     static=OFF
     if [ "$1" = static ] && [ "$enable_shared" = yes ]; then static=ON; fi
     quietly cmake -S "$here/project" -B "$1" -Drill_DIR="$libdir/cmake/rill" -DVERSION="$VERSION" \
-        -Drill_USE_STATIC_LIBS=$static -DPARTS="$(echo $parts | tr ' ' ';')" -DWITH_CXX="${CXX:+ON}"
+        -Drill_USE_STATIC_LIBS=$static -DPARTS="$(echo $parts | tr ' ' ';')" -DWITH_CXX="${CXX:+ON}" \
+        -DFORTRAN_PARTS="$(echo $fortran_parts | tr ' ' ';')" -DCMAKE_Fortran_COMPILER="${FC%% *}"
     quietly cmake --build "$1"
     for part in $parts; do
         for language in $languages; do run "$1/$part-$language" $part "$1"; done
     done
-    echo "ok: $parts from $languages, $1, through CMake"
+    for part in $fortran_parts; do run "$1/$part-fortran" $part "$1"; done
+    echo "ok: $parts from $languages${fortran_parts:+, and $fortran_parts from Fortran}, $1, through CMake"
     if [ "$1" = static ] && has_archives core; then
         quietly cmake -S "$here/project" -B all-static -Drill_DIR="$libdir/cmake/rill" -DPARTS=core \
             -DVERSION="$VERSION" -Drill_USE_STATIC_LIBS=ON -DCMAKE_EXE_LINKER_FLAGS=-static
@@ -107,8 +133,11 @@ for form in $forms; do
         for part in $parts; do
             for language in $languages; do through_pkg_config $part $language $form; done
         done
+        for part in $fortran_parts; do fortran_through_pkg_config $part $form; done
     else
         echo "skipped pkg-config, $form: no pkg-config"
     fi
     if command -v cmake >/dev/null; then through_cmake $form; else echo "skipped CMake, $form: no cmake"; fi
+    # The modules take seconds to compile, so they get the first form alone.
+    fortran_parts=
 done
