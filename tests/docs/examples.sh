@@ -17,7 +17,6 @@ awk 'FNR == 1 { page = FILENAME; sub(/.*\//, "", page); name = "" }
     file { print >file }' "$source/README.md" "$source"/docs/*.md
 set -- ./*.c
 [ $# -eq "$(cat "$source/README.md" "$source"/docs/*.md | grep -ci '^ *``` *c\(pp\)\{0,1\} *$')" ]
-if [ "$have_hdf5" = yes ]; then "$build/tests/hdf5/samples"; fi
 if [ "$have_netcdf" = yes ]; then "$build/tests/netcdf/samples"; fi
 
 for example in "$@"; do
@@ -28,8 +27,6 @@ for example in "$@"; do
         command -v mpirun >/dev/null || built=no
     elif grep -q rill/netcdf.h "$example"; then
         built=$have_netcdf libraries=$build/librill-netcdf.la
-    elif grep -q rill/hdf5.h "$example"; then
-        built=$have_hdf5 libraries=$build/librill-hdf5.la
     fi
     : >out
     if [ "$built" != yes ]; then
