@@ -135,6 +135,10 @@ static void load(const rill_collector *c, void *state, rill_decoder *in) {
     rill_extremes_load(state, in);
 }
 
+#define SHARED_OPS                                                                                \
+    .bind = bind, .accumulate = accumulate, .scatter = scatter, .combine = combine, .save = save, \
+    .load = load
+
 static rill_status finish_least(const rill_collector *c, void *state, void *result) {
     const rill_extremes *const e = state;
     if (!e->any) return rill_fail_empty();
@@ -143,14 +147,8 @@ static rill_status finish_least(const rill_collector *c, void *state, void *resu
 }
 
 rill_collector *rill_minimizing(void) {
-    static const rill_collector_ops ops = {.name = "minimizing",
-                                           .bind = bind,
-                                           .accumulate = accumulate,
-                                           .scatter = scatter,
-                                           .combine = combine,
-                                           .save = save,
-                                           .load = load,
-                                           .finish = finish_least};
+    static const rill_collector_ops ops = {
+        .name = "minimizing", .finish = finish_least, SHARED_OPS};
     return rill_collector_plain(&ops);
 }
 
@@ -162,13 +160,7 @@ static rill_status finish_greatest(const rill_collector *c, void *state, void *r
 }
 
 rill_collector *rill_maximizing(void) {
-    static const rill_collector_ops ops = {.name = "maximizing",
-                                           .bind = bind,
-                                           .accumulate = accumulate,
-                                           .scatter = scatter,
-                                           .combine = combine,
-                                           .save = save,
-                                           .load = load,
-                                           .finish = finish_greatest};
+    static const rill_collector_ops ops = {
+        .name = "maximizing", .finish = finish_greatest, SHARED_OPS};
     return rill_collector_plain(&ops);
 }

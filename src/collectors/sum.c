@@ -166,38 +166,24 @@ static rill_status finish_128(const rill_collector *c, void *state, void *result
     return RILL_OK;
 }
 
+#define INTEGER_OPS                                                                           \
+    .accumulate = accumulate_integer, .scatter = scatter_integer, .combine = combine_integer, \
+    .save = save_integer, .load = load_integer
+
 rill_collector *rill_summing_i64(void) {
-    static const rill_collector_ops ops = {.name = "summing_i64",
-                                           .bind = bind_i64,
-                                           .accumulate = accumulate_integer,
-                                           .scatter = scatter_integer,
-                                           .combine = combine_integer,
-                                           .save = save_integer,
-                                           .load = load_integer,
-                                           .finish = finish_64};
+    static const rill_collector_ops ops = {
+        .name = "summing_i64", .bind = bind_i64, .finish = finish_64, INTEGER_OPS};
     return rill_collector_plain(&ops);
 }
 
 rill_collector *rill_summing_u64(void) {
-    static const rill_collector_ops ops = {.name = "summing_u64",
-                                           .bind = bind_u64,
-                                           .accumulate = accumulate_integer,
-                                           .scatter = scatter_integer,
-                                           .combine = combine_integer,
-                                           .save = save_integer,
-                                           .load = load_integer,
-                                           .finish = finish_64};
+    static const rill_collector_ops ops = {
+        .name = "summing_u64", .bind = bind_u64, .finish = finish_64, INTEGER_OPS};
     return rill_collector_plain(&ops);
 }
 
 rill_collector *rill_summing_i128(void) {
-    static const rill_collector_ops ops = {.name = "summing_i128",
-                                           .bind = bind_i128,
-                                           .accumulate = accumulate_integer,
-                                           .scatter = scatter_integer,
-                                           .combine = combine_integer,
-                                           .save = save_integer,
-                                           .load = load_integer,
-                                           .finish = finish_128};
+    static const rill_collector_ops ops = {
+        .name = "summing_i128", .bind = bind_i128, .finish = finish_128, INTEGER_OPS};
     return rill_collector_plain(&ops);
 }

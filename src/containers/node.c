@@ -20,7 +20,8 @@ void rill_node_free(rill_node *node) {
     free(node);
 }
 
-const rill_piece *rill_node_piece_at(const rill_node *node, uint64_t index) {
+/* The piece that holds `index`, which is below the count. */
+static const rill_piece *piece_at(const rill_node *node, uint64_t index) {
     const rill_piece *piece = node->pieces;
     for (size_t n = node->piece_count; n > 1; n -= n / 2)
         if (piece[n / 2].start <= index) piece += n / 2;
@@ -41,7 +42,7 @@ static rill_status advance(rill_reader *reader, size_t most, rill_batch *batch) 
     node_reader *const r = (node_reader *)reader;
     const rill_node *const node = ((const node_source *)reader->source)->node;
     if (!r->piece || reader->next - r->piece->start >= r->piece->count)
-        r->piece = rill_node_piece_at(node, reader->next);
+        r->piece = piece_at(node, reader->next);
     const uint64_t offset = reader->next - r->piece->start;
     batch->data = r->piece->data + offset * node->type.size;
     batch->count = rill_least(most, r->piece->count - offset);

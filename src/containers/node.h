@@ -29,9 +29,6 @@ struct rill_node {
     size_t arena_count;
 };
 
-/* The piece that holds `index`, which is below the count. */
-const rill_piece *rill_node_piece_at(const rill_node *node, uint64_t index);
-
 /* An indexed source that holds a reference to the node, or null. */
 rill_source *rill_node_source(rill_node *node);
 

@@ -110,7 +110,8 @@ static bool fills_directly(const rill_run *run, const rill_segment *segment) {
     return run->team == 1 || segment->in_order || (segment->flags & RILL_FLAG_SUBSIZED);
 }
 
-rill_status rill_node_flatten(rill_run *run, rill_node *node, void *buffer) {
+/* Copies a node into one array, each piece by a worker of its own domain. */
+static rill_status flatten(rill_run *run, rill_node *node, void *buffer) {
     rill_source *const source = rill_node_source(node);
     if (!source) return RILL_ERR_NO_MEMORY;
     rill_segment pieces = rill_segment_of(source);
@@ -132,8 +133,8 @@ rill_status rill_segment_to_array(rill_run *run, const rill_segment *segment, ri
         status = rill_array_new(&array, direct ? count : rill_node_count(node),
                                 rill_segment_type(segment));
     if (!status)
-        status = direct ? fill(run, segment, array.data, count, &count)
-                        : rill_node_flatten(run, node, array.data);
+        status =
+            direct ? fill(run, segment, array.data, count, &count) : flatten(run, node, array.data);
     rill_node_free(node);
     if (status)
         rill_array_free(&array);
@@ -165,7 +166,7 @@ rill_status rill_segment_copy(rill_run *run, const rill_segment *segment, void *
     rill_node *node = NULL;
     rill_status status = rill_segment_to_node(run, segment, &node);
     if (!status) status = check_room(*count = rill_node_count(node), capacity);
-    if (!status) status = rill_node_flatten(run, node, buffer);
+    if (!status) status = flatten(run, node, buffer);
     rill_node_free(node);
     return status;
 }

@@ -15,7 +15,4 @@ rill_status rill_segment_to_array(rill_run *run, const rill_segment *segment, ri
 rill_status rill_segment_copy(rill_run *run, const rill_segment *segment, void *buffer,
                               uint64_t capacity, uint64_t *count);
 
-/* Copies a node into one array, each piece by a worker of its own domain. */
-rill_status rill_node_flatten(rill_run *run, rill_node *node, void *buffer);
-
 #endif

@@ -91,7 +91,7 @@ double rill_get_f64(rill_decoder *d) {
     return value;
 }
 
-rill_int128 rill_get_i128(rill_decoder *d) {
+static rill_int128 get_i128(rill_decoder *d) {
     const uint64_t low = rill_get_u64(d);
     return (rill_int128)((rill_uint128)rill_get_u64(d) << 64 | low);
 }
@@ -121,6 +121,6 @@ void rill_get_add_count(rill_decoder *d, uint64_t *count) {
 
 void rill_get_add_i128(rill_decoder *d, rill_int128 *sum) {
     rill_int128 total;
-    const bool overflow = __builtin_add_overflow(*sum, rill_get_i128(d), &total);
+    const bool overflow = __builtin_add_overflow(*sum, get_i128(d), &total);
     if (rill_decoder_require(d, !overflow, "is damaged: a sum passes 128 bits")) *sum = total;
 }

@@ -57,7 +57,6 @@ const uint8_t *rill_get_bytes(rill_decoder *d, uint64_t n);
 
 uint64_t rill_get_u64(rill_decoder *d);
 double rill_get_f64(rill_decoder *d);
-rill_int128 rill_get_i128(rill_decoder *d);
 void rill_get_elements(rill_decoder *d, void *elements, size_t n, rill_type type);
 
 /* A number of items that each take at least `item_bytes` >= 1 of what is left. */
