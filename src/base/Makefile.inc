@@ -1,6 +1,7 @@
 libcore_la_SOURCES += \
     %D%/arith.h \
     %D%/clock.h \
+    %D%/common_kind.h \
     %D%/error.c %D%/error.h \
     %D%/fpenv.h \
     %D%/i128.c \

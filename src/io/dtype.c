@@ -1,26 +1,23 @@
 #include "io/dtype.h"
 
 #include "base/arith.h"
-#include "base/type.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* In the order of preference for a common type. */
 static const struct number {
     const char *name;
     const char *numpy_name;
     rill_kind kind;
     char letter;
     uint8_t size;
-    uint8_t digits; /* binary, without the sign */
 } numbers[] = {
-    {"u8", "uint8", RILL_U8, 'u', 1, 8},      {"i8", "int8", RILL_I8, 'i', 1, 7},
-    {"u16", "uint16", RILL_U16, 'u', 2, 16},  {"i16", "int16", RILL_I16, 'i', 2, 15},
-    {"u32", "uint32", RILL_U32, 'u', 4, 32},  {"i32", "int32", RILL_I32, 'i', 4, 31},
-    {"u64", "uint64", RILL_U64, 'u', 8, 64},  {"i64", "int64", RILL_I64, 'i', 8, 63},
-    {"f32", "float32", RILL_F32, 'f', 4, 24}, {"f64", "float64", RILL_F64, 'f', 8, 53},
-    {"f16", "float16", RILL_F32, 'f', 2, 11}, {"bool", "bool", RILL_U8, 'b', 1, 1},
+    {"u8", "uint8", RILL_U8, 'u', 1},     {"i8", "int8", RILL_I8, 'i', 1},
+    {"u16", "uint16", RILL_U16, 'u', 2},  {"i16", "int16", RILL_I16, 'i', 2},
+    {"u32", "uint32", RILL_U32, 'u', 4},  {"i32", "int32", RILL_I32, 'i', 4},
+    {"u64", "uint64", RILL_U64, 'u', 8},  {"i64", "int64", RILL_I64, 'i', 8},
+    {"f32", "float32", RILL_F32, 'f', 4}, {"f64", "float64", RILL_F64, 'f', 8},
+    {"f16", "float16", RILL_F32, 'f', 2}, {"bool", "bool", RILL_U8, 'b', 1},
 };
 
 static const struct number *const numbers_end = numbers + RILL_LENGTH(numbers);
@@ -90,20 +87,4 @@ const char *rill_dtype_contents(rill_dtype dtype) {
     case 'f': return dtype.size > 8 ? "long doubles" : "floats of an unknown width";
     default: return "integers of an unknown width";
     }
-}
-
-static bool holds(const struct number *wide, const struct number *narrow) {
-    if (rill_is_float(narrow->kind) && !rill_is_float(wide->kind)) return false;
-    if (rill_is_signed(narrow->kind) && wide->letter == 'u') return false;
-    return wide->digits >= narrow->digits;
-}
-
-rill_kind rill_common_kind(uint32_t kinds) {
-    for (const struct number *wide = numbers; wide < numbers_end; wide++) {
-        bool all = true;
-        for (const struct number *n = numbers; n < numbers_end; n++)
-            if (kinds & (1U << n->kind)) all = all && holds(wide, n);
-        if (all) return wide->kind;
-    }
-    return RILL_RECORD;
 }

@@ -22,8 +22,4 @@ rill_kind rill_dtype_kind(rill_dtype dtype);
 /* What a type that cannot be streamed holds, such as "complex values". */
 const char *rill_dtype_contents(rill_dtype dtype);
 
-/* The narrowest kind that holds every value of each kind k whose bit 1 << k is set, or RILL_RECORD
- * if there is none. */
-rill_kind rill_common_kind(uint32_t kinds);
-
 #endif

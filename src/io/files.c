@@ -1,4 +1,5 @@
 /* Joins a dataset of each of several files into one source. */
+#include "base/common_kind.h"
 #include "base/fpenv.h"
 #include "base/memory.h"
 #include "base/sized.h"

@@ -1,5 +1,6 @@
 #include "tool/deal.h"
 
+#include "base/common_kind.h"
 #include "tool/ranks.h"
 
 #include <stdlib.h>
@@ -91,34 +92,6 @@ static rill_status survey_files(const char *const *paths, size_t n, surveyor *s)
     return status;
 }
 
-/* The narrowest that holds every value of each, as rill_of_datasets chooses, or RILL_RECORD. */
-static rill_kind common_kind(uint32_t kinds) {
-    enum {
-        U8 = 1 << RILL_U8,
-        U16 = U8 | 1 << RILL_U16,
-        U32 = U16 | 1 << RILL_U32,
-        I16 = U8 | 1 << RILL_I8 | 1 << RILL_I16,
-        I32 = I16 | U16 | 1 << RILL_I32,
-        F32 = I16 | U16 | 1 << RILL_F32
-    };
-    static const struct {
-        rill_kind kind;
-        uint32_t holds;
-    } order[] = {{RILL_U8, U8},
-                 {RILL_I8, 1 << RILL_I8},
-                 {RILL_U16, U16},
-                 {RILL_I16, I16},
-                 {RILL_U32, U32},
-                 {RILL_I32, I32},
-                 {RILL_U64, U32 | 1 << RILL_U64},
-                 {RILL_I64, I32 | U32 | 1 << RILL_I64},
-                 {RILL_F32, F32},
-                 {RILL_F64, F32 | I32 | U32 | 1 << RILL_F64}};
-    for (size_t i = 0; kinds && i < sizeof order / sizeof *order; i++)
-        if (!(kinds & ~order[i].holds)) return order[i].kind;
-    return RILL_RECORD;
-}
-
 static bool join(const survey *all, cli_deal *out) {
     uint64_t position = 0;
     uint32_t kinds = 0;
@@ -130,8 +103,8 @@ static bool join(const survey *all, cli_deal *out) {
         kinds |= all[rank].kinds;
         out->applied |= all[rank].applied;
     }
-    out->kind = common_kind(kinds);
-    return out->kind != RILL_RECORD;
+    out->kind = rill_common_kind(kinds);
+    return kinds && !(kinds & 1U << RILL_RECORD) && out->kind != RILL_RECORD;
 }
 
 bool cli_deal_files(const char *const *paths, size_t n, const rill_dataset_options *options,
