@@ -114,6 +114,7 @@ rill_stream rill_section_stream(const rill_source_ops *ops, rill_type type,
 rill_status rill_section_adopt(rill_section *section, const rill_section *given) {
     rill_status status = rill_adopt_struct(
         section, sizeof *section, RILL_SIZE_THROUGH(rill_section, mask_strides), given, "section");
+    section->struct_size = sizeof *section; /* the copy may be adopted in its turn */
     if (!status) status = rill_type_check(section->type);
     if (status) return status;
     if (section->rank > RILL_MAX_BOX_RANK)
