@@ -337,6 +337,19 @@ contains
     call settle(rill_fortran_add(total, x, y, address_of_mask(mask, m)), stat, errmsg)
   end subroutine
 
+  ! In a program linked with -ffast-math, the processor would convert a subnormal to 0.
+  pure real(c_double) function widened(x)
+    real(real32), intent(in) :: x
+    integer(c_int32_t) :: bits, magnitude
+    bits = transfer(x, bits)
+    magnitude = ibclr(bits, 31)
+    if (magnitude > 0 .and. magnitude < 2**23) then
+      widened = merge(-magnitude, magnitude, bits < 0) * 2.0_c_double**(-149)
+    else
+      widened = real(x, c_double)
+    end if
+  end function
+
   elemental subroutine rill_total_merge(total, other)
     type(rill_total), intent(inout) :: total
     type(rill_total), intent(in) :: other
@@ -935,7 +948,7 @@ contains
 
   elemental subroutine add_32_0(total, x)
     type(rill_total), intent(inout) :: total; real(real32), intent(in) :: x
-    call add_product(total, real(x, c_double), 1.0_c_double)
+    call add_product(total, widened(x), 1.0_c_double)
   end subroutine
   subroutine add_32_1(total, array, mask, stat, errmsg)
     type(rill_total), intent(inout) :: total; logical, intent(in), optional, target :: mask(..)
@@ -1030,7 +1043,7 @@ contains
 
   elemental subroutine add_dot_32_0(total, x, y)
     type(rill_total), intent(inout) :: total; real(real32), intent(in) :: x, y
-    call add_product(total, real(x, c_double), real(y, c_double))
+    call add_product(total, widened(x), widened(y))
   end subroutine
   subroutine add_dot_32_1(total, vector_a, vector_b, mask, stat, errmsg)
     type(rill_total), intent(inout) :: total; logical, intent(in), optional, target :: mask(..)

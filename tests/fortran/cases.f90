@@ -1,6 +1,7 @@
 ! Results that are known exactly, and failures. Under gfortran, invalid arithmetic traps here.
 program cases
   use, intrinsic :: ieee_arithmetic
+  use, intrinsic :: iso_c_binding, only: c_int32_t
   use checks
   use rill
   implicit none
@@ -18,6 +19,7 @@ program cases
   call masks()
   call exactness()
   call totals()
+  call subnormals()
   call threads()
   call failures()
   call finish()
@@ -112,6 +114,17 @@ contains
     call rill_total_add_products(each, 0.5_real32, 3.0_real32)
     call rill_total_merge(each, one)
     call are(rill_total_round(each), [3, 4, 5, 6], 'totals')
+  end subroutine
+
+  subroutine subnormals()
+    real(real64), parameter :: least = 2.0_real64**(-149)
+    real(real32) :: small(2)
+    type(rill_total) :: terms(2), products(2)
+    small = transfer([3_c_int32_t, ibset(8388607_c_int32_t, 31)], small)
+    call rill_total_add(terms, small)
+    call rill_total_add_products(products, small, small(1))
+    call same([rill_total_round(terms), rill_sum(small)], [3, -8388607, -8388604] * least, 'subnormal terms')
+    call same(rill_total_round(products), [9, -25165821] * least**2, 'subnormal factors')
   end subroutine
 
   ! Long rows, which are lent, from the main thread and from inside a region.

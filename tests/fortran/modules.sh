@@ -14,8 +14,9 @@ with() {
     must $FC $2 -Werror $(gnu -Warray-temporaries -fcheck=array-temps) -c "$here/copies.f90"
     link forms forms.o checks.o rill.o
     link cases cases.o checks.o rill.o
+    link flushed cases.o checks.o rill.o -ffast-math
     link copies copies.o checks.o rill.o -Wl,--wrap=rill_fortran_reduce
-    for program in forms cases copies; do
+    for program in forms cases flushed copies; do
         { ./$program >out 2>err && grep -q passed out && [ ! -s err ]; } || fail "$program with $1 $2"
     done
     stops 'rill_sum: dim is 3, not from 1 to 2' ./cases stop
