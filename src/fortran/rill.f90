@@ -223,6 +223,7 @@ module rill
 
   ! Each kind and rank has a procedure, with no logic of its own. One of assumed rank would take an array of assumed
   ! size, and under gfortran could not tell that from an empty section such as a(3:1).
+  ! errmsg comes before stat, so that a communicator passed by position cannot be taken for stat.
   interface rill_sum
     module procedure sum_32_1, sum_32_2, sum_32_3, sum_32_4, sum_32_5, sum_32_6, sum_32_7
     module procedure sum_64_1, sum_64_2, sum_64_3, sum_64_4, sum_64_5, sum_64_6, sum_64_7
@@ -363,72 +364,72 @@ contains
 
   ! rill_sum
 
-  real(real64) function sum_32_1(array, mask, stat, errmsg) result(r)
+  real(real64) function sum_32_1(array, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: array(:); logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(sum_op, r, describe(array), mask, stat, errmsg)
   end function
-  real(real64) function sum_32_2(array, mask, stat, errmsg) result(r)
+  real(real64) function sum_32_2(array, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: array(:,:); logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(sum_op, r, describe(array), mask, stat, errmsg)
   end function
-  real(real64) function sum_32_3(array, mask, stat, errmsg) result(r)
+  real(real64) function sum_32_3(array, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: array(:,:,:); logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(sum_op, r, describe(array), mask, stat, errmsg)
   end function
-  real(real64) function sum_32_4(array, mask, stat, errmsg) result(r)
+  real(real64) function sum_32_4(array, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: array(:,:,:,:); logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(sum_op, r, describe(array), mask, stat, errmsg)
   end function
-  real(real64) function sum_32_5(array, mask, stat, errmsg) result(r)
+  real(real64) function sum_32_5(array, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: array(:,:,:,:,:); logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(sum_op, r, describe(array), mask, stat, errmsg)
   end function
-  real(real64) function sum_32_6(array, mask, stat, errmsg) result(r)
+  real(real64) function sum_32_6(array, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: array(:,:,:,:,:,:); logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(sum_op, r, describe(array), mask, stat, errmsg)
   end function
-  real(real64) function sum_32_7(array, mask, stat, errmsg) result(r)
+  real(real64) function sum_32_7(array, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: array(:,:,:,:,:,:,:); logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(sum_op, r, describe(array), mask, stat, errmsg)
   end function
-  real(real64) function sum_64_1(array, mask, stat, errmsg) result(r)
+  real(real64) function sum_64_1(array, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: array(:); logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(sum_op, r, describe(array), mask, stat, errmsg)
   end function
-  real(real64) function sum_64_2(array, mask, stat, errmsg) result(r)
+  real(real64) function sum_64_2(array, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: array(:,:); logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(sum_op, r, describe(array), mask, stat, errmsg)
   end function
-  real(real64) function sum_64_3(array, mask, stat, errmsg) result(r)
+  real(real64) function sum_64_3(array, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: array(:,:,:); logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(sum_op, r, describe(array), mask, stat, errmsg)
   end function
-  real(real64) function sum_64_4(array, mask, stat, errmsg) result(r)
+  real(real64) function sum_64_4(array, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: array(:,:,:,:); logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(sum_op, r, describe(array), mask, stat, errmsg)
   end function
-  real(real64) function sum_64_5(array, mask, stat, errmsg) result(r)
+  real(real64) function sum_64_5(array, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: array(:,:,:,:,:); logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(sum_op, r, describe(array), mask, stat, errmsg)
   end function
-  real(real64) function sum_64_6(array, mask, stat, errmsg) result(r)
+  real(real64) function sum_64_6(array, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: array(:,:,:,:,:,:); logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(sum_op, r, describe(array), mask, stat, errmsg)
   end function
-  real(real64) function sum_64_7(array, mask, stat, errmsg) result(r)
+  real(real64) function sum_64_7(array, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: array(:,:,:,:,:,:,:); logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(sum_op, r, describe(array), mask, stat, errmsg)
@@ -436,41 +437,41 @@ contains
 
   ! rill_sum along dim
 
-  real(real64) function sum_dim_32_1(array, dim, mask, stat, errmsg) result(r)
+  real(real64) function sum_dim_32_1(array, dim, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: array(:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, dim)
   end function
-  function sum_dim_32_2(array, dim, mask, stat, errmsg) result(r)
+  function sum_dim_32_2(array, dim, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: array(:,:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(array, dim, 1))
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, dim)
   end function
-  function sum_dim_32_3(array, dim, mask, stat, errmsg) result(r)
+  function sum_dim_32_3(array, dim, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: array(:,:,:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(array, dim, 1), kept(array, dim, 2))
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, dim)
   end function
-  function sum_dim_32_4(array, dim, mask, stat, errmsg) result(r)
+  function sum_dim_32_4(array, dim, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: array(:,:,:,:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(array, dim, 1), kept(array, dim, 2), kept(array, dim, 3))
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, dim)
   end function
-  function sum_dim_32_5(array, dim, mask, stat, errmsg) result(r)
+  function sum_dim_32_5(array, dim, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: array(:,:,:,:,:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(array, dim, 1), kept(array, dim, 2), kept(array, dim, 3), kept(array, dim, 4))
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, dim)
   end function
-  function sum_dim_32_6(array, dim, mask, stat, errmsg) result(r)
+  function sum_dim_32_6(array, dim, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: array(:,:,:,:,:,:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
@@ -478,7 +479,7 @@ contains
                       kept(array, dim, 4), kept(array, dim, 5))
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, dim)
   end function
-  function sum_dim_32_7(array, dim, mask, stat, errmsg) result(r)
+  function sum_dim_32_7(array, dim, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: array(:,:,:,:,:,:,:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
@@ -486,41 +487,41 @@ contains
                       kept(array, dim, 4), kept(array, dim, 5), kept(array, dim, 6))
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, dim)
   end function
-  real(real64) function sum_dim_64_1(array, dim, mask, stat, errmsg) result(r)
+  real(real64) function sum_dim_64_1(array, dim, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: array(:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, dim)
   end function
-  function sum_dim_64_2(array, dim, mask, stat, errmsg) result(r)
+  function sum_dim_64_2(array, dim, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: array(:,:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(array, dim, 1))
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, dim)
   end function
-  function sum_dim_64_3(array, dim, mask, stat, errmsg) result(r)
+  function sum_dim_64_3(array, dim, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: array(:,:,:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(array, dim, 1), kept(array, dim, 2))
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, dim)
   end function
-  function sum_dim_64_4(array, dim, mask, stat, errmsg) result(r)
+  function sum_dim_64_4(array, dim, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: array(:,:,:,:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(array, dim, 1), kept(array, dim, 2), kept(array, dim, 3))
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, dim)
   end function
-  function sum_dim_64_5(array, dim, mask, stat, errmsg) result(r)
+  function sum_dim_64_5(array, dim, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: array(:,:,:,:,:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(array, dim, 1), kept(array, dim, 2), kept(array, dim, 3), kept(array, dim, 4))
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, dim)
   end function
-  function sum_dim_64_6(array, dim, mask, stat, errmsg) result(r)
+  function sum_dim_64_6(array, dim, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: array(:,:,:,:,:,:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
@@ -528,7 +529,7 @@ contains
                       kept(array, dim, 4), kept(array, dim, 5))
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, dim)
   end function
-  function sum_dim_64_7(array, dim, mask, stat, errmsg) result(r)
+  function sum_dim_64_7(array, dim, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: array(:,:,:,:,:,:,:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
@@ -539,72 +540,72 @@ contains
 
   ! rill_mean
 
-  real(real64) function mean_32_1(array, mask, stat, errmsg) result(r)
+  real(real64) function mean_32_1(array, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: array(:); logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(mean_op, r, describe(array), mask, stat, errmsg)
   end function
-  real(real64) function mean_32_2(array, mask, stat, errmsg) result(r)
+  real(real64) function mean_32_2(array, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: array(:,:); logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(mean_op, r, describe(array), mask, stat, errmsg)
   end function
-  real(real64) function mean_32_3(array, mask, stat, errmsg) result(r)
+  real(real64) function mean_32_3(array, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: array(:,:,:); logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(mean_op, r, describe(array), mask, stat, errmsg)
   end function
-  real(real64) function mean_32_4(array, mask, stat, errmsg) result(r)
+  real(real64) function mean_32_4(array, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: array(:,:,:,:); logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(mean_op, r, describe(array), mask, stat, errmsg)
   end function
-  real(real64) function mean_32_5(array, mask, stat, errmsg) result(r)
+  real(real64) function mean_32_5(array, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: array(:,:,:,:,:); logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(mean_op, r, describe(array), mask, stat, errmsg)
   end function
-  real(real64) function mean_32_6(array, mask, stat, errmsg) result(r)
+  real(real64) function mean_32_6(array, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: array(:,:,:,:,:,:); logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(mean_op, r, describe(array), mask, stat, errmsg)
   end function
-  real(real64) function mean_32_7(array, mask, stat, errmsg) result(r)
+  real(real64) function mean_32_7(array, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: array(:,:,:,:,:,:,:); logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(mean_op, r, describe(array), mask, stat, errmsg)
   end function
-  real(real64) function mean_64_1(array, mask, stat, errmsg) result(r)
+  real(real64) function mean_64_1(array, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: array(:); logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(mean_op, r, describe(array), mask, stat, errmsg)
   end function
-  real(real64) function mean_64_2(array, mask, stat, errmsg) result(r)
+  real(real64) function mean_64_2(array, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: array(:,:); logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(mean_op, r, describe(array), mask, stat, errmsg)
   end function
-  real(real64) function mean_64_3(array, mask, stat, errmsg) result(r)
+  real(real64) function mean_64_3(array, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: array(:,:,:); logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(mean_op, r, describe(array), mask, stat, errmsg)
   end function
-  real(real64) function mean_64_4(array, mask, stat, errmsg) result(r)
+  real(real64) function mean_64_4(array, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: array(:,:,:,:); logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(mean_op, r, describe(array), mask, stat, errmsg)
   end function
-  real(real64) function mean_64_5(array, mask, stat, errmsg) result(r)
+  real(real64) function mean_64_5(array, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: array(:,:,:,:,:); logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(mean_op, r, describe(array), mask, stat, errmsg)
   end function
-  real(real64) function mean_64_6(array, mask, stat, errmsg) result(r)
+  real(real64) function mean_64_6(array, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: array(:,:,:,:,:,:); logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(mean_op, r, describe(array), mask, stat, errmsg)
   end function
-  real(real64) function mean_64_7(array, mask, stat, errmsg) result(r)
+  real(real64) function mean_64_7(array, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: array(:,:,:,:,:,:,:); logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(mean_op, r, describe(array), mask, stat, errmsg)
@@ -612,41 +613,41 @@ contains
 
   ! rill_mean along dim
 
-  real(real64) function mean_dim_32_1(array, dim, mask, stat, errmsg) result(r)
+  real(real64) function mean_dim_32_1(array, dim, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: array(:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, dim)
   end function
-  function mean_dim_32_2(array, dim, mask, stat, errmsg) result(r)
+  function mean_dim_32_2(array, dim, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: array(:,:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(array, dim, 1))
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, dim)
   end function
-  function mean_dim_32_3(array, dim, mask, stat, errmsg) result(r)
+  function mean_dim_32_3(array, dim, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: array(:,:,:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(array, dim, 1), kept(array, dim, 2))
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, dim)
   end function
-  function mean_dim_32_4(array, dim, mask, stat, errmsg) result(r)
+  function mean_dim_32_4(array, dim, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: array(:,:,:,:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(array, dim, 1), kept(array, dim, 2), kept(array, dim, 3))
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, dim)
   end function
-  function mean_dim_32_5(array, dim, mask, stat, errmsg) result(r)
+  function mean_dim_32_5(array, dim, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: array(:,:,:,:,:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(array, dim, 1), kept(array, dim, 2), kept(array, dim, 3), kept(array, dim, 4))
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, dim)
   end function
-  function mean_dim_32_6(array, dim, mask, stat, errmsg) result(r)
+  function mean_dim_32_6(array, dim, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: array(:,:,:,:,:,:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
@@ -654,7 +655,7 @@ contains
                       kept(array, dim, 4), kept(array, dim, 5))
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, dim)
   end function
-  function mean_dim_32_7(array, dim, mask, stat, errmsg) result(r)
+  function mean_dim_32_7(array, dim, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: array(:,:,:,:,:,:,:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
@@ -662,41 +663,41 @@ contains
                       kept(array, dim, 4), kept(array, dim, 5), kept(array, dim, 6))
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, dim)
   end function
-  real(real64) function mean_dim_64_1(array, dim, mask, stat, errmsg) result(r)
+  real(real64) function mean_dim_64_1(array, dim, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: array(:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, dim)
   end function
-  function mean_dim_64_2(array, dim, mask, stat, errmsg) result(r)
+  function mean_dim_64_2(array, dim, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: array(:,:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(array, dim, 1))
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, dim)
   end function
-  function mean_dim_64_3(array, dim, mask, stat, errmsg) result(r)
+  function mean_dim_64_3(array, dim, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: array(:,:,:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(array, dim, 1), kept(array, dim, 2))
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, dim)
   end function
-  function mean_dim_64_4(array, dim, mask, stat, errmsg) result(r)
+  function mean_dim_64_4(array, dim, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: array(:,:,:,:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(array, dim, 1), kept(array, dim, 2), kept(array, dim, 3))
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, dim)
   end function
-  function mean_dim_64_5(array, dim, mask, stat, errmsg) result(r)
+  function mean_dim_64_5(array, dim, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: array(:,:,:,:,:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(array, dim, 1), kept(array, dim, 2), kept(array, dim, 3), kept(array, dim, 4))
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, dim)
   end function
-  function mean_dim_64_6(array, dim, mask, stat, errmsg) result(r)
+  function mean_dim_64_6(array, dim, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: array(:,:,:,:,:,:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
@@ -704,7 +705,7 @@ contains
                       kept(array, dim, 4), kept(array, dim, 5))
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, dim)
   end function
-  function mean_dim_64_7(array, dim, mask, stat, errmsg) result(r)
+  function mean_dim_64_7(array, dim, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: array(:,:,:,:,:,:,:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
@@ -715,81 +716,81 @@ contains
 
   ! rill_dot_product
 
-  real(real64) function dot_32_1(vector_a, vector_b, mask, stat, errmsg) result(r)
+  real(real64) function dot_32_1(vector_a, vector_b, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: vector_a(:), vector_b(:); logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, y=describe(vector_b))
   end function
-  real(real64) function dot_32_2(vector_a, vector_b, mask, stat, errmsg) result(r)
+  real(real64) function dot_32_2(vector_a, vector_b, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: vector_a(:,:), vector_b(:,:); logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, y=describe(vector_b))
   end function
-  real(real64) function dot_32_3(vector_a, vector_b, mask, stat, errmsg) result(r)
+  real(real64) function dot_32_3(vector_a, vector_b, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: vector_a(:,:,:), vector_b(:,:,:)
     logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, y=describe(vector_b))
   end function
-  real(real64) function dot_32_4(vector_a, vector_b, mask, stat, errmsg) result(r)
+  real(real64) function dot_32_4(vector_a, vector_b, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: vector_a(:,:,:,:), vector_b(:,:,:,:)
     logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, y=describe(vector_b))
   end function
-  real(real64) function dot_32_5(vector_a, vector_b, mask, stat, errmsg) result(r)
+  real(real64) function dot_32_5(vector_a, vector_b, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: vector_a(:,:,:,:,:), vector_b(:,:,:,:,:)
     logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, y=describe(vector_b))
   end function
-  real(real64) function dot_32_6(vector_a, vector_b, mask, stat, errmsg) result(r)
+  real(real64) function dot_32_6(vector_a, vector_b, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: vector_a(:,:,:,:,:,:), vector_b(:,:,:,:,:,:)
     logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, y=describe(vector_b))
   end function
-  real(real64) function dot_32_7(vector_a, vector_b, mask, stat, errmsg) result(r)
+  real(real64) function dot_32_7(vector_a, vector_b, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: vector_a(:,:,:,:,:,:,:), vector_b(:,:,:,:,:,:,:)
     logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, y=describe(vector_b))
   end function
-  real(real64) function dot_64_1(vector_a, vector_b, mask, stat, errmsg) result(r)
+  real(real64) function dot_64_1(vector_a, vector_b, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: vector_a(:), vector_b(:); logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, y=describe(vector_b))
   end function
-  real(real64) function dot_64_2(vector_a, vector_b, mask, stat, errmsg) result(r)
+  real(real64) function dot_64_2(vector_a, vector_b, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: vector_a(:,:), vector_b(:,:); logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, y=describe(vector_b))
   end function
-  real(real64) function dot_64_3(vector_a, vector_b, mask, stat, errmsg) result(r)
+  real(real64) function dot_64_3(vector_a, vector_b, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: vector_a(:,:,:), vector_b(:,:,:)
     logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, y=describe(vector_b))
   end function
-  real(real64) function dot_64_4(vector_a, vector_b, mask, stat, errmsg) result(r)
+  real(real64) function dot_64_4(vector_a, vector_b, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: vector_a(:,:,:,:), vector_b(:,:,:,:)
     logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, y=describe(vector_b))
   end function
-  real(real64) function dot_64_5(vector_a, vector_b, mask, stat, errmsg) result(r)
+  real(real64) function dot_64_5(vector_a, vector_b, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: vector_a(:,:,:,:,:), vector_b(:,:,:,:,:)
     logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, y=describe(vector_b))
   end function
-  real(real64) function dot_64_6(vector_a, vector_b, mask, stat, errmsg) result(r)
+  real(real64) function dot_64_6(vector_a, vector_b, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: vector_a(:,:,:,:,:,:), vector_b(:,:,:,:,:,:)
     logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, y=describe(vector_b))
   end function
-  real(real64) function dot_64_7(vector_a, vector_b, mask, stat, errmsg) result(r)
+  real(real64) function dot_64_7(vector_a, vector_b, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: vector_a(:,:,:,:,:,:,:), vector_b(:,:,:,:,:,:,:)
     logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
@@ -798,41 +799,41 @@ contains
 
   ! rill_dot_product along dim
 
-  real(real64) function dot_dim_32_1(vector_a, vector_b, dim, mask, stat, errmsg) result(r)
+  real(real64) function dot_dim_32_1(vector_a, vector_b, dim, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: vector_a(:), vector_b(:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, dim, y=describe(vector_b))
   end function
-  function dot_dim_32_2(vector_a, vector_b, dim, mask, stat, errmsg) result(r)
+  function dot_dim_32_2(vector_a, vector_b, dim, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: vector_a(:,:), vector_b(:,:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(vector_a, dim, 1))
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, dim, y=describe(vector_b))
   end function
-  function dot_dim_32_3(vector_a, vector_b, dim, mask, stat, errmsg) result(r)
+  function dot_dim_32_3(vector_a, vector_b, dim, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: vector_a(:,:,:), vector_b(:,:,:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(vector_a, dim, 1), kept(vector_a, dim, 2))
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, dim, y=describe(vector_b))
   end function
-  function dot_dim_32_4(vector_a, vector_b, dim, mask, stat, errmsg) result(r)
+  function dot_dim_32_4(vector_a, vector_b, dim, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: vector_a(:,:,:,:), vector_b(:,:,:,:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(vector_a, dim, 1), kept(vector_a, dim, 2), kept(vector_a, dim, 3))
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, dim, y=describe(vector_b))
   end function
-  function dot_dim_32_5(vector_a, vector_b, dim, mask, stat, errmsg) result(r)
+  function dot_dim_32_5(vector_a, vector_b, dim, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: vector_a(:,:,:,:,:), vector_b(:,:,:,:,:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(vector_a, dim, 1), kept(vector_a, dim, 2), kept(vector_a, dim, 3), kept(vector_a, dim, 4))
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, dim, y=describe(vector_b))
   end function
-  function dot_dim_32_6(vector_a, vector_b, dim, mask, stat, errmsg) result(r)
+  function dot_dim_32_6(vector_a, vector_b, dim, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: vector_a(:,:,:,:,:,:), vector_b(:,:,:,:,:,:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
@@ -840,7 +841,7 @@ contains
                       kept(vector_a, dim, 4), kept(vector_a, dim, 5))
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, dim, y=describe(vector_b))
   end function
-  function dot_dim_32_7(vector_a, vector_b, dim, mask, stat, errmsg) result(r)
+  function dot_dim_32_7(vector_a, vector_b, dim, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: vector_a(:,:,:,:,:,:,:), vector_b(:,:,:,:,:,:,:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
@@ -848,41 +849,41 @@ contains
                       kept(vector_a, dim, 4), kept(vector_a, dim, 5), kept(vector_a, dim, 6))
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, dim, y=describe(vector_b))
   end function
-  real(real64) function dot_dim_64_1(vector_a, vector_b, dim, mask, stat, errmsg) result(r)
+  real(real64) function dot_dim_64_1(vector_a, vector_b, dim, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: vector_a(:), vector_b(:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, dim, y=describe(vector_b))
   end function
-  function dot_dim_64_2(vector_a, vector_b, dim, mask, stat, errmsg) result(r)
+  function dot_dim_64_2(vector_a, vector_b, dim, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: vector_a(:,:), vector_b(:,:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(vector_a, dim, 1))
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, dim, y=describe(vector_b))
   end function
-  function dot_dim_64_3(vector_a, vector_b, dim, mask, stat, errmsg) result(r)
+  function dot_dim_64_3(vector_a, vector_b, dim, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: vector_a(:,:,:), vector_b(:,:,:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(vector_a, dim, 1), kept(vector_a, dim, 2))
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, dim, y=describe(vector_b))
   end function
-  function dot_dim_64_4(vector_a, vector_b, dim, mask, stat, errmsg) result(r)
+  function dot_dim_64_4(vector_a, vector_b, dim, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: vector_a(:,:,:,:), vector_b(:,:,:,:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(vector_a, dim, 1), kept(vector_a, dim, 2), kept(vector_a, dim, 3))
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, dim, y=describe(vector_b))
   end function
-  function dot_dim_64_5(vector_a, vector_b, dim, mask, stat, errmsg) result(r)
+  function dot_dim_64_5(vector_a, vector_b, dim, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: vector_a(:,:,:,:,:), vector_b(:,:,:,:,:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(vector_a, dim, 1), kept(vector_a, dim, 2), kept(vector_a, dim, 3), kept(vector_a, dim, 4))
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, dim, y=describe(vector_b))
   end function
-  function dot_dim_64_6(vector_a, vector_b, dim, mask, stat, errmsg) result(r)
+  function dot_dim_64_6(vector_a, vector_b, dim, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: vector_a(:,:,:,:,:,:), vector_b(:,:,:,:,:,:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
@@ -890,7 +891,7 @@ contains
                       kept(vector_a, dim, 4), kept(vector_a, dim, 5))
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, dim, y=describe(vector_b))
   end function
-  function dot_dim_64_7(vector_a, vector_b, dim, mask, stat, errmsg) result(r)
+  function dot_dim_64_7(vector_a, vector_b, dim, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: vector_a(:,:,:,:,:,:,:), vector_b(:,:,:,:,:,:,:)
     integer, intent(in) :: dim; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
@@ -901,42 +902,42 @@ contains
 
   ! rill_deposit
 
-  function deposit_32_1(array, cell, n, mask, stat, errmsg) result(r)
+  function deposit_32_1(array, cell, n, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: array(:); integer, intent(in), target :: cell(:)
     integer, intent(in) :: n; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(n)
     call deposit(r, describe(array), describe(cell), n, mask, stat, errmsg)
   end function
-  function deposit_32_2(array, cell, n, mask, stat, errmsg) result(r)
+  function deposit_32_2(array, cell, n, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: array(:,:); integer, intent(in), target :: cell(:,:)
     integer, intent(in) :: n; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(n)
     call deposit(r, describe(array), describe(cell), n, mask, stat, errmsg)
   end function
-  function deposit_32_3(array, cell, n, mask, stat, errmsg) result(r)
+  function deposit_32_3(array, cell, n, mask, errmsg, stat) result(r)
     real(real32), intent(in), target :: array(:,:,:); integer, intent(in), target :: cell(:,:,:)
     integer, intent(in) :: n; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(n)
     call deposit(r, describe(array), describe(cell), n, mask, stat, errmsg)
   end function
-  function deposit_64_1(array, cell, n, mask, stat, errmsg) result(r)
+  function deposit_64_1(array, cell, n, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: array(:); integer, intent(in), target :: cell(:)
     integer, intent(in) :: n; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(n)
     call deposit(r, describe(array), describe(cell), n, mask, stat, errmsg)
   end function
-  function deposit_64_2(array, cell, n, mask, stat, errmsg) result(r)
+  function deposit_64_2(array, cell, n, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: array(:,:); integer, intent(in), target :: cell(:,:)
     integer, intent(in) :: n; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(n)
     call deposit(r, describe(array), describe(cell), n, mask, stat, errmsg)
   end function
-  function deposit_64_3(array, cell, n, mask, stat, errmsg) result(r)
+  function deposit_64_3(array, cell, n, mask, errmsg, stat) result(r)
     real(real64), intent(in), target :: array(:,:,:); integer, intent(in), target :: cell(:,:,:)
     integer, intent(in) :: n; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
@@ -950,43 +951,43 @@ contains
     type(rill_total), intent(inout) :: total; real(real32), intent(in) :: x
     call add_product(total, widened(x), 1.0_c_double)
   end subroutine
-  subroutine add_32_1(total, array, mask, stat, errmsg)
+  subroutine add_32_1(total, array, mask, errmsg, stat)
     type(rill_total), intent(inout) :: total; logical, intent(in), optional, target :: mask(..)
     real(real32), intent(in), target :: array(:)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call add(total, describe(array), mask, stat, errmsg)
   end subroutine
-  subroutine add_32_2(total, array, mask, stat, errmsg)
+  subroutine add_32_2(total, array, mask, errmsg, stat)
     type(rill_total), intent(inout) :: total; logical, intent(in), optional, target :: mask(..)
     real(real32), intent(in), target :: array(:,:)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call add(total, describe(array), mask, stat, errmsg)
   end subroutine
-  subroutine add_32_3(total, array, mask, stat, errmsg)
+  subroutine add_32_3(total, array, mask, errmsg, stat)
     type(rill_total), intent(inout) :: total; logical, intent(in), optional, target :: mask(..)
     real(real32), intent(in), target :: array(:,:,:)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call add(total, describe(array), mask, stat, errmsg)
   end subroutine
-  subroutine add_32_4(total, array, mask, stat, errmsg)
+  subroutine add_32_4(total, array, mask, errmsg, stat)
     type(rill_total), intent(inout) :: total; logical, intent(in), optional, target :: mask(..)
     real(real32), intent(in), target :: array(:,:,:,:)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call add(total, describe(array), mask, stat, errmsg)
   end subroutine
-  subroutine add_32_5(total, array, mask, stat, errmsg)
+  subroutine add_32_5(total, array, mask, errmsg, stat)
     type(rill_total), intent(inout) :: total; logical, intent(in), optional, target :: mask(..)
     real(real32), intent(in), target :: array(:,:,:,:,:)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call add(total, describe(array), mask, stat, errmsg)
   end subroutine
-  subroutine add_32_6(total, array, mask, stat, errmsg)
+  subroutine add_32_6(total, array, mask, errmsg, stat)
     type(rill_total), intent(inout) :: total; logical, intent(in), optional, target :: mask(..)
     real(real32), intent(in), target :: array(:,:,:,:,:,:)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call add(total, describe(array), mask, stat, errmsg)
   end subroutine
-  subroutine add_32_7(total, array, mask, stat, errmsg)
+  subroutine add_32_7(total, array, mask, errmsg, stat)
     type(rill_total), intent(inout) :: total; logical, intent(in), optional, target :: mask(..)
     real(real32), intent(in), target :: array(:,:,:,:,:,:,:)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
@@ -996,43 +997,43 @@ contains
     type(rill_total), intent(inout) :: total; real(real64), intent(in) :: x
     call add_product(total, real(x, c_double), 1.0_c_double)
   end subroutine
-  subroutine add_64_1(total, array, mask, stat, errmsg)
+  subroutine add_64_1(total, array, mask, errmsg, stat)
     type(rill_total), intent(inout) :: total; logical, intent(in), optional, target :: mask(..)
     real(real64), intent(in), target :: array(:)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call add(total, describe(array), mask, stat, errmsg)
   end subroutine
-  subroutine add_64_2(total, array, mask, stat, errmsg)
+  subroutine add_64_2(total, array, mask, errmsg, stat)
     type(rill_total), intent(inout) :: total; logical, intent(in), optional, target :: mask(..)
     real(real64), intent(in), target :: array(:,:)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call add(total, describe(array), mask, stat, errmsg)
   end subroutine
-  subroutine add_64_3(total, array, mask, stat, errmsg)
+  subroutine add_64_3(total, array, mask, errmsg, stat)
     type(rill_total), intent(inout) :: total; logical, intent(in), optional, target :: mask(..)
     real(real64), intent(in), target :: array(:,:,:)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call add(total, describe(array), mask, stat, errmsg)
   end subroutine
-  subroutine add_64_4(total, array, mask, stat, errmsg)
+  subroutine add_64_4(total, array, mask, errmsg, stat)
     type(rill_total), intent(inout) :: total; logical, intent(in), optional, target :: mask(..)
     real(real64), intent(in), target :: array(:,:,:,:)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call add(total, describe(array), mask, stat, errmsg)
   end subroutine
-  subroutine add_64_5(total, array, mask, stat, errmsg)
+  subroutine add_64_5(total, array, mask, errmsg, stat)
     type(rill_total), intent(inout) :: total; logical, intent(in), optional, target :: mask(..)
     real(real64), intent(in), target :: array(:,:,:,:,:)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call add(total, describe(array), mask, stat, errmsg)
   end subroutine
-  subroutine add_64_6(total, array, mask, stat, errmsg)
+  subroutine add_64_6(total, array, mask, errmsg, stat)
     type(rill_total), intent(inout) :: total; logical, intent(in), optional, target :: mask(..)
     real(real64), intent(in), target :: array(:,:,:,:,:,:)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call add(total, describe(array), mask, stat, errmsg)
   end subroutine
-  subroutine add_64_7(total, array, mask, stat, errmsg)
+  subroutine add_64_7(total, array, mask, errmsg, stat)
     type(rill_total), intent(inout) :: total; logical, intent(in), optional, target :: mask(..)
     real(real64), intent(in), target :: array(:,:,:,:,:,:,:)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
@@ -1045,43 +1046,43 @@ contains
     type(rill_total), intent(inout) :: total; real(real32), intent(in) :: x, y
     call add_product(total, widened(x), widened(y))
   end subroutine
-  subroutine add_dot_32_1(total, vector_a, vector_b, mask, stat, errmsg)
+  subroutine add_dot_32_1(total, vector_a, vector_b, mask, errmsg, stat)
     type(rill_total), intent(inout) :: total; logical, intent(in), optional, target :: mask(..)
     real(real32), intent(in), target :: vector_a(:), vector_b(:)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call add(total, describe(vector_a), mask, stat, errmsg, describe(vector_b))
   end subroutine
-  subroutine add_dot_32_2(total, vector_a, vector_b, mask, stat, errmsg)
+  subroutine add_dot_32_2(total, vector_a, vector_b, mask, errmsg, stat)
     type(rill_total), intent(inout) :: total; logical, intent(in), optional, target :: mask(..)
     real(real32), intent(in), target :: vector_a(:,:), vector_b(:,:)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call add(total, describe(vector_a), mask, stat, errmsg, describe(vector_b))
   end subroutine
-  subroutine add_dot_32_3(total, vector_a, vector_b, mask, stat, errmsg)
+  subroutine add_dot_32_3(total, vector_a, vector_b, mask, errmsg, stat)
     type(rill_total), intent(inout) :: total; logical, intent(in), optional, target :: mask(..)
     real(real32), intent(in), target :: vector_a(:,:,:), vector_b(:,:,:)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call add(total, describe(vector_a), mask, stat, errmsg, describe(vector_b))
   end subroutine
-  subroutine add_dot_32_4(total, vector_a, vector_b, mask, stat, errmsg)
+  subroutine add_dot_32_4(total, vector_a, vector_b, mask, errmsg, stat)
     type(rill_total), intent(inout) :: total; logical, intent(in), optional, target :: mask(..)
     real(real32), intent(in), target :: vector_a(:,:,:,:), vector_b(:,:,:,:)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call add(total, describe(vector_a), mask, stat, errmsg, describe(vector_b))
   end subroutine
-  subroutine add_dot_32_5(total, vector_a, vector_b, mask, stat, errmsg)
+  subroutine add_dot_32_5(total, vector_a, vector_b, mask, errmsg, stat)
     type(rill_total), intent(inout) :: total; logical, intent(in), optional, target :: mask(..)
     real(real32), intent(in), target :: vector_a(:,:,:,:,:), vector_b(:,:,:,:,:)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call add(total, describe(vector_a), mask, stat, errmsg, describe(vector_b))
   end subroutine
-  subroutine add_dot_32_6(total, vector_a, vector_b, mask, stat, errmsg)
+  subroutine add_dot_32_6(total, vector_a, vector_b, mask, errmsg, stat)
     type(rill_total), intent(inout) :: total; logical, intent(in), optional, target :: mask(..)
     real(real32), intent(in), target :: vector_a(:,:,:,:,:,:), vector_b(:,:,:,:,:,:)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call add(total, describe(vector_a), mask, stat, errmsg, describe(vector_b))
   end subroutine
-  subroutine add_dot_32_7(total, vector_a, vector_b, mask, stat, errmsg)
+  subroutine add_dot_32_7(total, vector_a, vector_b, mask, errmsg, stat)
     type(rill_total), intent(inout) :: total; logical, intent(in), optional, target :: mask(..)
     real(real32), intent(in), target :: vector_a(:,:,:,:,:,:,:), vector_b(:,:,:,:,:,:,:)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
@@ -1091,43 +1092,43 @@ contains
     type(rill_total), intent(inout) :: total; real(real64), intent(in) :: x, y
     call add_product(total, real(x, c_double), real(y, c_double))
   end subroutine
-  subroutine add_dot_64_1(total, vector_a, vector_b, mask, stat, errmsg)
+  subroutine add_dot_64_1(total, vector_a, vector_b, mask, errmsg, stat)
     type(rill_total), intent(inout) :: total; logical, intent(in), optional, target :: mask(..)
     real(real64), intent(in), target :: vector_a(:), vector_b(:)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call add(total, describe(vector_a), mask, stat, errmsg, describe(vector_b))
   end subroutine
-  subroutine add_dot_64_2(total, vector_a, vector_b, mask, stat, errmsg)
+  subroutine add_dot_64_2(total, vector_a, vector_b, mask, errmsg, stat)
     type(rill_total), intent(inout) :: total; logical, intent(in), optional, target :: mask(..)
     real(real64), intent(in), target :: vector_a(:,:), vector_b(:,:)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call add(total, describe(vector_a), mask, stat, errmsg, describe(vector_b))
   end subroutine
-  subroutine add_dot_64_3(total, vector_a, vector_b, mask, stat, errmsg)
+  subroutine add_dot_64_3(total, vector_a, vector_b, mask, errmsg, stat)
     type(rill_total), intent(inout) :: total; logical, intent(in), optional, target :: mask(..)
     real(real64), intent(in), target :: vector_a(:,:,:), vector_b(:,:,:)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call add(total, describe(vector_a), mask, stat, errmsg, describe(vector_b))
   end subroutine
-  subroutine add_dot_64_4(total, vector_a, vector_b, mask, stat, errmsg)
+  subroutine add_dot_64_4(total, vector_a, vector_b, mask, errmsg, stat)
     type(rill_total), intent(inout) :: total; logical, intent(in), optional, target :: mask(..)
     real(real64), intent(in), target :: vector_a(:,:,:,:), vector_b(:,:,:,:)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call add(total, describe(vector_a), mask, stat, errmsg, describe(vector_b))
   end subroutine
-  subroutine add_dot_64_5(total, vector_a, vector_b, mask, stat, errmsg)
+  subroutine add_dot_64_5(total, vector_a, vector_b, mask, errmsg, stat)
     type(rill_total), intent(inout) :: total; logical, intent(in), optional, target :: mask(..)
     real(real64), intent(in), target :: vector_a(:,:,:,:,:), vector_b(:,:,:,:,:)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call add(total, describe(vector_a), mask, stat, errmsg, describe(vector_b))
   end subroutine
-  subroutine add_dot_64_6(total, vector_a, vector_b, mask, stat, errmsg)
+  subroutine add_dot_64_6(total, vector_a, vector_b, mask, errmsg, stat)
     type(rill_total), intent(inout) :: total; logical, intent(in), optional, target :: mask(..)
     real(real64), intent(in), target :: vector_a(:,:,:,:,:,:), vector_b(:,:,:,:,:,:)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call add(total, describe(vector_a), mask, stat, errmsg, describe(vector_b))
   end subroutine
-  subroutine add_dot_64_7(total, vector_a, vector_b, mask, stat, errmsg)
+  subroutine add_dot_64_7(total, vector_a, vector_b, mask, errmsg, stat)
     type(rill_total), intent(inout) :: total; logical, intent(in), optional, target :: mask(..)
     real(real64), intent(in), target :: vector_a(:,:,:,:,:,:,:), vector_b(:,:,:,:,:,:,:)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg

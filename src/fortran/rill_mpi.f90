@@ -110,85 +110,85 @@ contains
 
   ! rill_sum
 
-  real(real64) function sum_32_1(array, mask, stat, errmsg, comm) result(r)
+  real(real64) function sum_32_1(array, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: array(:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, comm)
   end function
-  real(real64) function sum_32_2(array, mask, stat, errmsg, comm) result(r)
+  real(real64) function sum_32_2(array, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: array(:,:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, comm)
   end function
-  real(real64) function sum_32_3(array, mask, stat, errmsg, comm) result(r)
+  real(real64) function sum_32_3(array, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: array(:,:,:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, comm)
   end function
-  real(real64) function sum_32_4(array, mask, stat, errmsg, comm) result(r)
+  real(real64) function sum_32_4(array, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: array(:,:,:,:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, comm)
   end function
-  real(real64) function sum_32_5(array, mask, stat, errmsg, comm) result(r)
+  real(real64) function sum_32_5(array, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: array(:,:,:,:,:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, comm)
   end function
-  real(real64) function sum_32_6(array, mask, stat, errmsg, comm) result(r)
+  real(real64) function sum_32_6(array, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: array(:,:,:,:,:,:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, comm)
   end function
-  real(real64) function sum_32_7(array, mask, stat, errmsg, comm) result(r)
+  real(real64) function sum_32_7(array, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: array(:,:,:,:,:,:,:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, comm)
   end function
-  real(real64) function sum_64_1(array, mask, stat, errmsg, comm) result(r)
+  real(real64) function sum_64_1(array, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: array(:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, comm)
   end function
-  real(real64) function sum_64_2(array, mask, stat, errmsg, comm) result(r)
+  real(real64) function sum_64_2(array, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: array(:,:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, comm)
   end function
-  real(real64) function sum_64_3(array, mask, stat, errmsg, comm) result(r)
+  real(real64) function sum_64_3(array, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: array(:,:,:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, comm)
   end function
-  real(real64) function sum_64_4(array, mask, stat, errmsg, comm) result(r)
+  real(real64) function sum_64_4(array, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: array(:,:,:,:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, comm)
   end function
-  real(real64) function sum_64_5(array, mask, stat, errmsg, comm) result(r)
+  real(real64) function sum_64_5(array, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: array(:,:,:,:,:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, comm)
   end function
-  real(real64) function sum_64_6(array, mask, stat, errmsg, comm) result(r)
+  real(real64) function sum_64_6(array, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: array(:,:,:,:,:,:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, comm)
   end function
-  real(real64) function sum_64_7(array, mask, stat, errmsg, comm) result(r)
+  real(real64) function sum_64_7(array, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: array(:,:,:,:,:,:,:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
@@ -197,41 +197,41 @@ contains
 
   ! rill_sum along dim
 
-  real(real64) function sum_dim_32_1(array, dim, mask, stat, errmsg, comm) result(r)
+  real(real64) function sum_dim_32_1(array, dim, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: array(:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, comm, dim)
   end function
-  function sum_dim_32_2(array, dim, mask, stat, errmsg, comm) result(r)
+  function sum_dim_32_2(array, dim, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: array(:,:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(array, dim, 1))
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, comm, dim)
   end function
-  function sum_dim_32_3(array, dim, mask, stat, errmsg, comm) result(r)
+  function sum_dim_32_3(array, dim, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: array(:,:,:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(array, dim, 1), kept(array, dim, 2))
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, comm, dim)
   end function
-  function sum_dim_32_4(array, dim, mask, stat, errmsg, comm) result(r)
+  function sum_dim_32_4(array, dim, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: array(:,:,:,:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(array, dim, 1), kept(array, dim, 2), kept(array, dim, 3))
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, comm, dim)
   end function
-  function sum_dim_32_5(array, dim, mask, stat, errmsg, comm) result(r)
+  function sum_dim_32_5(array, dim, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: array(:,:,:,:,:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(array, dim, 1), kept(array, dim, 2), kept(array, dim, 3), kept(array, dim, 4))
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, comm, dim)
   end function
-  function sum_dim_32_6(array, dim, mask, stat, errmsg, comm) result(r)
+  function sum_dim_32_6(array, dim, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: array(:,:,:,:,:,:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
@@ -239,7 +239,7 @@ contains
                       kept(array, dim, 4), kept(array, dim, 5))
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, comm, dim)
   end function
-  function sum_dim_32_7(array, dim, mask, stat, errmsg, comm) result(r)
+  function sum_dim_32_7(array, dim, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: array(:,:,:,:,:,:,:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
@@ -247,41 +247,41 @@ contains
                       kept(array, dim, 4), kept(array, dim, 5), kept(array, dim, 6))
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, comm, dim)
   end function
-  real(real64) function sum_dim_64_1(array, dim, mask, stat, errmsg, comm) result(r)
+  real(real64) function sum_dim_64_1(array, dim, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: array(:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, comm, dim)
   end function
-  function sum_dim_64_2(array, dim, mask, stat, errmsg, comm) result(r)
+  function sum_dim_64_2(array, dim, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: array(:,:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(array, dim, 1))
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, comm, dim)
   end function
-  function sum_dim_64_3(array, dim, mask, stat, errmsg, comm) result(r)
+  function sum_dim_64_3(array, dim, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: array(:,:,:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(array, dim, 1), kept(array, dim, 2))
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, comm, dim)
   end function
-  function sum_dim_64_4(array, dim, mask, stat, errmsg, comm) result(r)
+  function sum_dim_64_4(array, dim, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: array(:,:,:,:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(array, dim, 1), kept(array, dim, 2), kept(array, dim, 3))
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, comm, dim)
   end function
-  function sum_dim_64_5(array, dim, mask, stat, errmsg, comm) result(r)
+  function sum_dim_64_5(array, dim, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: array(:,:,:,:,:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(array, dim, 1), kept(array, dim, 2), kept(array, dim, 3), kept(array, dim, 4))
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, comm, dim)
   end function
-  function sum_dim_64_6(array, dim, mask, stat, errmsg, comm) result(r)
+  function sum_dim_64_6(array, dim, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: array(:,:,:,:,:,:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
@@ -289,7 +289,7 @@ contains
                       kept(array, dim, 4), kept(array, dim, 5))
     call reduce(sum_op, r, describe(array), mask, stat, errmsg, comm, dim)
   end function
-  function sum_dim_64_7(array, dim, mask, stat, errmsg, comm) result(r)
+  function sum_dim_64_7(array, dim, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: array(:,:,:,:,:,:,:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
@@ -300,85 +300,85 @@ contains
 
   ! rill_mean
 
-  real(real64) function mean_32_1(array, mask, stat, errmsg, comm) result(r)
+  real(real64) function mean_32_1(array, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: array(:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, comm)
   end function
-  real(real64) function mean_32_2(array, mask, stat, errmsg, comm) result(r)
+  real(real64) function mean_32_2(array, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: array(:,:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, comm)
   end function
-  real(real64) function mean_32_3(array, mask, stat, errmsg, comm) result(r)
+  real(real64) function mean_32_3(array, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: array(:,:,:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, comm)
   end function
-  real(real64) function mean_32_4(array, mask, stat, errmsg, comm) result(r)
+  real(real64) function mean_32_4(array, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: array(:,:,:,:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, comm)
   end function
-  real(real64) function mean_32_5(array, mask, stat, errmsg, comm) result(r)
+  real(real64) function mean_32_5(array, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: array(:,:,:,:,:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, comm)
   end function
-  real(real64) function mean_32_6(array, mask, stat, errmsg, comm) result(r)
+  real(real64) function mean_32_6(array, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: array(:,:,:,:,:,:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, comm)
   end function
-  real(real64) function mean_32_7(array, mask, stat, errmsg, comm) result(r)
+  real(real64) function mean_32_7(array, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: array(:,:,:,:,:,:,:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, comm)
   end function
-  real(real64) function mean_64_1(array, mask, stat, errmsg, comm) result(r)
+  real(real64) function mean_64_1(array, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: array(:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, comm)
   end function
-  real(real64) function mean_64_2(array, mask, stat, errmsg, comm) result(r)
+  real(real64) function mean_64_2(array, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: array(:,:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, comm)
   end function
-  real(real64) function mean_64_3(array, mask, stat, errmsg, comm) result(r)
+  real(real64) function mean_64_3(array, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: array(:,:,:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, comm)
   end function
-  real(real64) function mean_64_4(array, mask, stat, errmsg, comm) result(r)
+  real(real64) function mean_64_4(array, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: array(:,:,:,:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, comm)
   end function
-  real(real64) function mean_64_5(array, mask, stat, errmsg, comm) result(r)
+  real(real64) function mean_64_5(array, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: array(:,:,:,:,:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, comm)
   end function
-  real(real64) function mean_64_6(array, mask, stat, errmsg, comm) result(r)
+  real(real64) function mean_64_6(array, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: array(:,:,:,:,:,:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, comm)
   end function
-  real(real64) function mean_64_7(array, mask, stat, errmsg, comm) result(r)
+  real(real64) function mean_64_7(array, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: array(:,:,:,:,:,:,:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
@@ -387,41 +387,41 @@ contains
 
   ! rill_mean along dim
 
-  real(real64) function mean_dim_32_1(array, dim, mask, stat, errmsg, comm) result(r)
+  real(real64) function mean_dim_32_1(array, dim, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: array(:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, comm, dim)
   end function
-  function mean_dim_32_2(array, dim, mask, stat, errmsg, comm) result(r)
+  function mean_dim_32_2(array, dim, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: array(:,:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(array, dim, 1))
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, comm, dim)
   end function
-  function mean_dim_32_3(array, dim, mask, stat, errmsg, comm) result(r)
+  function mean_dim_32_3(array, dim, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: array(:,:,:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(array, dim, 1), kept(array, dim, 2))
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, comm, dim)
   end function
-  function mean_dim_32_4(array, dim, mask, stat, errmsg, comm) result(r)
+  function mean_dim_32_4(array, dim, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: array(:,:,:,:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(array, dim, 1), kept(array, dim, 2), kept(array, dim, 3))
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, comm, dim)
   end function
-  function mean_dim_32_5(array, dim, mask, stat, errmsg, comm) result(r)
+  function mean_dim_32_5(array, dim, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: array(:,:,:,:,:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(array, dim, 1), kept(array, dim, 2), kept(array, dim, 3), kept(array, dim, 4))
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, comm, dim)
   end function
-  function mean_dim_32_6(array, dim, mask, stat, errmsg, comm) result(r)
+  function mean_dim_32_6(array, dim, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: array(:,:,:,:,:,:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
@@ -429,7 +429,7 @@ contains
                       kept(array, dim, 4), kept(array, dim, 5))
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, comm, dim)
   end function
-  function mean_dim_32_7(array, dim, mask, stat, errmsg, comm) result(r)
+  function mean_dim_32_7(array, dim, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: array(:,:,:,:,:,:,:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
@@ -437,41 +437,41 @@ contains
                       kept(array, dim, 4), kept(array, dim, 5), kept(array, dim, 6))
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, comm, dim)
   end function
-  real(real64) function mean_dim_64_1(array, dim, mask, stat, errmsg, comm) result(r)
+  real(real64) function mean_dim_64_1(array, dim, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: array(:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, comm, dim)
   end function
-  function mean_dim_64_2(array, dim, mask, stat, errmsg, comm) result(r)
+  function mean_dim_64_2(array, dim, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: array(:,:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(array, dim, 1))
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, comm, dim)
   end function
-  function mean_dim_64_3(array, dim, mask, stat, errmsg, comm) result(r)
+  function mean_dim_64_3(array, dim, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: array(:,:,:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(array, dim, 1), kept(array, dim, 2))
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, comm, dim)
   end function
-  function mean_dim_64_4(array, dim, mask, stat, errmsg, comm) result(r)
+  function mean_dim_64_4(array, dim, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: array(:,:,:,:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(array, dim, 1), kept(array, dim, 2), kept(array, dim, 3))
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, comm, dim)
   end function
-  function mean_dim_64_5(array, dim, mask, stat, errmsg, comm) result(r)
+  function mean_dim_64_5(array, dim, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: array(:,:,:,:,:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(array, dim, 1), kept(array, dim, 2), kept(array, dim, 3), kept(array, dim, 4))
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, comm, dim)
   end function
-  function mean_dim_64_6(array, dim, mask, stat, errmsg, comm) result(r)
+  function mean_dim_64_6(array, dim, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: array(:,:,:,:,:,:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
@@ -479,7 +479,7 @@ contains
                       kept(array, dim, 4), kept(array, dim, 5))
     call reduce(mean_op, r, describe(array), mask, stat, errmsg, comm, dim)
   end function
-  function mean_dim_64_7(array, dim, mask, stat, errmsg, comm) result(r)
+  function mean_dim_64_7(array, dim, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: array(:,:,:,:,:,:,:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
@@ -490,85 +490,85 @@ contains
 
   ! rill_dot_product
 
-  real(real64) function dot_32_1(vector_a, vector_b, mask, stat, errmsg, comm) result(r)
+  real(real64) function dot_32_1(vector_a, vector_b, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: vector_a(:), vector_b(:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, comm, y=describe(vector_b))
   end function
-  real(real64) function dot_32_2(vector_a, vector_b, mask, stat, errmsg, comm) result(r)
+  real(real64) function dot_32_2(vector_a, vector_b, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: vector_a(:,:), vector_b(:,:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, comm, y=describe(vector_b))
   end function
-  real(real64) function dot_32_3(vector_a, vector_b, mask, stat, errmsg, comm) result(r)
+  real(real64) function dot_32_3(vector_a, vector_b, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: vector_a(:,:,:), vector_b(:,:,:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, comm, y=describe(vector_b))
   end function
-  real(real64) function dot_32_4(vector_a, vector_b, mask, stat, errmsg, comm) result(r)
+  real(real64) function dot_32_4(vector_a, vector_b, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: vector_a(:,:,:,:), vector_b(:,:,:,:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, comm, y=describe(vector_b))
   end function
-  real(real64) function dot_32_5(vector_a, vector_b, mask, stat, errmsg, comm) result(r)
+  real(real64) function dot_32_5(vector_a, vector_b, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: vector_a(:,:,:,:,:), vector_b(:,:,:,:,:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, comm, y=describe(vector_b))
   end function
-  real(real64) function dot_32_6(vector_a, vector_b, mask, stat, errmsg, comm) result(r)
+  real(real64) function dot_32_6(vector_a, vector_b, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: vector_a(:,:,:,:,:,:), vector_b(:,:,:,:,:,:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, comm, y=describe(vector_b))
   end function
-  real(real64) function dot_32_7(vector_a, vector_b, mask, stat, errmsg, comm) result(r)
+  real(real64) function dot_32_7(vector_a, vector_b, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: vector_a(:,:,:,:,:,:,:), vector_b(:,:,:,:,:,:,:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, comm, y=describe(vector_b))
   end function
-  real(real64) function dot_64_1(vector_a, vector_b, mask, stat, errmsg, comm) result(r)
+  real(real64) function dot_64_1(vector_a, vector_b, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: vector_a(:), vector_b(:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, comm, y=describe(vector_b))
   end function
-  real(real64) function dot_64_2(vector_a, vector_b, mask, stat, errmsg, comm) result(r)
+  real(real64) function dot_64_2(vector_a, vector_b, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: vector_a(:,:), vector_b(:,:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, comm, y=describe(vector_b))
   end function
-  real(real64) function dot_64_3(vector_a, vector_b, mask, stat, errmsg, comm) result(r)
+  real(real64) function dot_64_3(vector_a, vector_b, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: vector_a(:,:,:), vector_b(:,:,:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, comm, y=describe(vector_b))
   end function
-  real(real64) function dot_64_4(vector_a, vector_b, mask, stat, errmsg, comm) result(r)
+  real(real64) function dot_64_4(vector_a, vector_b, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: vector_a(:,:,:,:), vector_b(:,:,:,:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, comm, y=describe(vector_b))
   end function
-  real(real64) function dot_64_5(vector_a, vector_b, mask, stat, errmsg, comm) result(r)
+  real(real64) function dot_64_5(vector_a, vector_b, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: vector_a(:,:,:,:,:), vector_b(:,:,:,:,:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, comm, y=describe(vector_b))
   end function
-  real(real64) function dot_64_6(vector_a, vector_b, mask, stat, errmsg, comm) result(r)
+  real(real64) function dot_64_6(vector_a, vector_b, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: vector_a(:,:,:,:,:,:), vector_b(:,:,:,:,:,:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, comm, y=describe(vector_b))
   end function
-  real(real64) function dot_64_7(vector_a, vector_b, mask, stat, errmsg, comm) result(r)
+  real(real64) function dot_64_7(vector_a, vector_b, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: vector_a(:,:,:,:,:,:,:), vector_b(:,:,:,:,:,:,:)
     integer, intent(in) :: comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
@@ -577,41 +577,41 @@ contains
 
   ! rill_dot_product along dim
 
-  real(real64) function dot_dim_32_1(vector_a, vector_b, dim, mask, stat, errmsg, comm) result(r)
+  real(real64) function dot_dim_32_1(vector_a, vector_b, dim, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: vector_a(:), vector_b(:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, comm, dim, y=describe(vector_b))
   end function
-  function dot_dim_32_2(vector_a, vector_b, dim, mask, stat, errmsg, comm) result(r)
+  function dot_dim_32_2(vector_a, vector_b, dim, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: vector_a(:,:), vector_b(:,:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(vector_a, dim, 1))
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, comm, dim, y=describe(vector_b))
   end function
-  function dot_dim_32_3(vector_a, vector_b, dim, mask, stat, errmsg, comm) result(r)
+  function dot_dim_32_3(vector_a, vector_b, dim, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: vector_a(:,:,:), vector_b(:,:,:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(vector_a, dim, 1), kept(vector_a, dim, 2))
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, comm, dim, y=describe(vector_b))
   end function
-  function dot_dim_32_4(vector_a, vector_b, dim, mask, stat, errmsg, comm) result(r)
+  function dot_dim_32_4(vector_a, vector_b, dim, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: vector_a(:,:,:,:), vector_b(:,:,:,:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(vector_a, dim, 1), kept(vector_a, dim, 2), kept(vector_a, dim, 3))
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, comm, dim, y=describe(vector_b))
   end function
-  function dot_dim_32_5(vector_a, vector_b, dim, mask, stat, errmsg, comm) result(r)
+  function dot_dim_32_5(vector_a, vector_b, dim, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: vector_a(:,:,:,:,:), vector_b(:,:,:,:,:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(vector_a, dim, 1), kept(vector_a, dim, 2), kept(vector_a, dim, 3), kept(vector_a, dim, 4))
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, comm, dim, y=describe(vector_b))
   end function
-  function dot_dim_32_6(vector_a, vector_b, dim, mask, stat, errmsg, comm) result(r)
+  function dot_dim_32_6(vector_a, vector_b, dim, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: vector_a(:,:,:,:,:,:), vector_b(:,:,:,:,:,:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
@@ -619,7 +619,7 @@ contains
                       kept(vector_a, dim, 4), kept(vector_a, dim, 5))
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, comm, dim, y=describe(vector_b))
   end function
-  function dot_dim_32_7(vector_a, vector_b, dim, mask, stat, errmsg, comm) result(r)
+  function dot_dim_32_7(vector_a, vector_b, dim, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: vector_a(:,:,:,:,:,:,:), vector_b(:,:,:,:,:,:,:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
@@ -627,41 +627,41 @@ contains
                       kept(vector_a, dim, 4), kept(vector_a, dim, 5), kept(vector_a, dim, 6))
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, comm, dim, y=describe(vector_b))
   end function
-  real(real64) function dot_dim_64_1(vector_a, vector_b, dim, mask, stat, errmsg, comm) result(r)
+  real(real64) function dot_dim_64_1(vector_a, vector_b, dim, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: vector_a(:), vector_b(:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, comm, dim, y=describe(vector_b))
   end function
-  function dot_dim_64_2(vector_a, vector_b, dim, mask, stat, errmsg, comm) result(r)
+  function dot_dim_64_2(vector_a, vector_b, dim, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: vector_a(:,:), vector_b(:,:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(vector_a, dim, 1))
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, comm, dim, y=describe(vector_b))
   end function
-  function dot_dim_64_3(vector_a, vector_b, dim, mask, stat, errmsg, comm) result(r)
+  function dot_dim_64_3(vector_a, vector_b, dim, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: vector_a(:,:,:), vector_b(:,:,:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(vector_a, dim, 1), kept(vector_a, dim, 2))
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, comm, dim, y=describe(vector_b))
   end function
-  function dot_dim_64_4(vector_a, vector_b, dim, mask, stat, errmsg, comm) result(r)
+  function dot_dim_64_4(vector_a, vector_b, dim, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: vector_a(:,:,:,:), vector_b(:,:,:,:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(vector_a, dim, 1), kept(vector_a, dim, 2), kept(vector_a, dim, 3))
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, comm, dim, y=describe(vector_b))
   end function
-  function dot_dim_64_5(vector_a, vector_b, dim, mask, stat, errmsg, comm) result(r)
+  function dot_dim_64_5(vector_a, vector_b, dim, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: vector_a(:,:,:,:,:), vector_b(:,:,:,:,:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(kept(vector_a, dim, 1), kept(vector_a, dim, 2), kept(vector_a, dim, 3), kept(vector_a, dim, 4))
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, comm, dim, y=describe(vector_b))
   end function
-  function dot_dim_64_6(vector_a, vector_b, dim, mask, stat, errmsg, comm) result(r)
+  function dot_dim_64_6(vector_a, vector_b, dim, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: vector_a(:,:,:,:,:,:), vector_b(:,:,:,:,:,:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
@@ -669,7 +669,7 @@ contains
                       kept(vector_a, dim, 4), kept(vector_a, dim, 5))
     call reduce(dot_op, r, describe(vector_a), mask, stat, errmsg, comm, dim, y=describe(vector_b))
   end function
-  function dot_dim_64_7(vector_a, vector_b, dim, mask, stat, errmsg, comm) result(r)
+  function dot_dim_64_7(vector_a, vector_b, dim, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: vector_a(:,:,:,:,:,:,:), vector_b(:,:,:,:,:,:,:)
     integer, intent(in) :: dim, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
@@ -680,42 +680,42 @@ contains
 
   ! rill_deposit
 
-  function deposit_32_1(array, cell, n, mask, stat, errmsg, comm) result(r)
+  function deposit_32_1(array, cell, n, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: array(:); integer, intent(in), target :: cell(:)
     integer, intent(in) :: n, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(n)
     call deposit(r, describe(array), describe(cell), n, mask, stat, errmsg, comm)
   end function
-  function deposit_32_2(array, cell, n, mask, stat, errmsg, comm) result(r)
+  function deposit_32_2(array, cell, n, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: array(:,:); integer, intent(in), target :: cell(:,:)
     integer, intent(in) :: n, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(n)
     call deposit(r, describe(array), describe(cell), n, mask, stat, errmsg, comm)
   end function
-  function deposit_32_3(array, cell, n, mask, stat, errmsg, comm) result(r)
+  function deposit_32_3(array, cell, n, mask, errmsg, stat, comm) result(r)
     real(real32), intent(in), target :: array(:,:,:); integer, intent(in), target :: cell(:,:,:)
     integer, intent(in) :: n, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(n)
     call deposit(r, describe(array), describe(cell), n, mask, stat, errmsg, comm)
   end function
-  function deposit_64_1(array, cell, n, mask, stat, errmsg, comm) result(r)
+  function deposit_64_1(array, cell, n, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: array(:); integer, intent(in), target :: cell(:)
     integer, intent(in) :: n, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(n)
     call deposit(r, describe(array), describe(cell), n, mask, stat, errmsg, comm)
   end function
-  function deposit_64_2(array, cell, n, mask, stat, errmsg, comm) result(r)
+  function deposit_64_2(array, cell, n, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: array(:,:); integer, intent(in), target :: cell(:,:)
     integer, intent(in) :: n, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
     real(real64) :: r(n)
     call deposit(r, describe(array), describe(cell), n, mask, stat, errmsg, comm)
   end function
-  function deposit_64_3(array, cell, n, mask, stat, errmsg, comm) result(r)
+  function deposit_64_3(array, cell, n, mask, errmsg, stat, comm) result(r)
     real(real64), intent(in), target :: array(:,:,:); integer, intent(in), target :: cell(:,:,:)
     integer, intent(in) :: n, comm; logical, intent(in), optional, target :: mask(..)
     integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg

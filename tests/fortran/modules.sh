@@ -36,6 +36,18 @@ must $FC -c assumed.f90
 sed -i 's/x(:3)/x/' assumed.f90
 if $FC -c assumed.f90 >out 2>err; then fail 'an array of assumed size compiles'; fi
 
+cat >misplaced.f90 <<'END'
+double precision function total(x, world)
+  use rill
+  double precision :: x(3)
+  integer :: world
+  total = rill_sum(x, x > 0, stat=world)
+end function
+END
+must $FC -c misplaced.f90
+sed -i 's/stat=//' misplaced.f90
+if $FC -c misplaced.f90 >out 2>err; then fail 'a communicator by position is taken for stat'; fi
+
 # The manual's programs, but for those of MPI. A text block that comes next is the output.
 awk '/^```/ { file = $0 == "```fortran" ? "page" ++n ".f90" : $0 == "```text" ? "page" n ".want" : ""; next }
     file { print >file }' "$source/docs/fortran.md"

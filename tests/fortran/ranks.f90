@@ -52,7 +52,7 @@ program ranks
   call refused(r, stat, errmsg, 1, 'rill_deposit: rank 0: cells (stage 1): the cell 3 is not from 1 to 2')
   own = rill_sum(spread(terms, 1, me + 1), 2, stat=stat, comm=world)
   call check(n == 1 .or. (stat /= 0 .and. all(is_nan(own))), 'results of different shapes')
-  call rill_total_allreduce(one, MPI_COMM_NULL%MPI_VAL, stat, errmsg)
+  call rill_total_allreduce(one, MPI_COMM_NULL%MPI_VAL, stat=stat, errmsg=errmsg)
   call refused(r, stat, errmsg, 1, 'rill_total_allreduce: the communicator is null')
 
   call MPI_Comm_free(half)
