@@ -166,7 +166,7 @@ static rill_status read_bounds(const reading *r, const rill_dataset *owner, redu
     if (!name) name = reduce_text_of(v, "climatology");
     const rill_dataset *d = NULL;
     rill_status status = name && *name ? find_near(r, owner->name, name, &d) : RILL_OK;
-    if (status || !has_numbers(d) || d->rank != v->rank + 1) return status;
+    if (status || !d || !has_numbers(d) || d->rank != v->rank + 1) return status;
     reduce_variable *const bounds = reduce_new(r->arena, 1, sizeof *bounds);
     status = describe(r, d, bounds);
     for (size_t k = 0; k < v->rank; k++) {
