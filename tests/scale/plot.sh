@@ -1,5 +1,5 @@
 #!/bin/sh
-# rill plot. Runs in the build folder. fixtures/v1.csv has made-up times, and must stay readable.
+# rill plot. Runs in the build folder. The fixtures have made-up times, and must stay readable.
 # shellcheck disable=SC2016 # Dollars and backticks are for awk, or are the text under test.
 set -u
 # shellcheck source=tests/support/tool.sh
@@ -108,13 +108,7 @@ says() {
 row() {
     echo "$(($2 > 1 ? 2 : 1)),r,node_1,solver,command,$1,none,none,1,$3,4,$(($2 * $3 > 4)),1,$4,,,,0x1,,,,,0.1.0,$2"
 }
-{
-    echo "$(head -n 1 v1.csv),ranks"
-    for point in '1 1 8' '1 2 5' '2 1 4' '2 2 3.2' '4 1 2.5' '4 2 4'; do
-        # shellcheck disable=SC2086 # Three words.
-        row strong $point
-    done
-} >ranks.csv
+cp "$source/tests/scale/fixtures/v2.csv" ranks.csv
 
 # Two ranks of one thread are not one rank of two, and both curves start from the run on one core.
 says '1 thread a rank|2 threads a rank|ideal|oversubscribed|Speed-up|Ranks × threads|Efficiency (%)|Ranks × threads|' \
