@@ -104,9 +104,8 @@ static bool watch(const scale_child *child, pid_t pid, const int *ends, int sign
             char piece[SCALE_PIECE_BYTES];
             const ssize_t n = read(ends[i], piece, sizeof piece);
             if (n <= 0) sources[i].fd = -1;
-            if (n > 0 &&
-                !(i == OUTPUT ? child->take : child->take_errors)(child->ctx, piece, (size_t)n))
-                return false;
+            __typeof__(child->take) const take = i == OUTPUT ? child->take : child->take_errors;
+            if (n > 0 && take && !take(child->ctx, piece, (size_t)n)) return false;
         }
     }
 }

@@ -265,10 +265,16 @@ static bool holds_other_data(const char *path) {
     return memcmp(start, magic, n) != 0;
 }
 
-static int add_repeat(const cli_command *command, cli_options *out) {
+static int apply_own(const cli_command *command, int index, cli_options *out) {
+    if (!command->own) return CLI_WRONG_CALL;
+    const cli_option *const option = &command->own[index];
+    if (option != command->repeatable) {
+        out->own[index] = option->value ? optarg : "";
+        return CLI_SUCCESS;
+    }
     if (out->repeat_count == CLI_MOST_REPEATS)
-        return cli_wrong_call(command, "--%s can be given at most %d times",
-                              command->repeatable->name, CLI_MOST_REPEATS);
+        return cli_wrong_call(command, "--%s can be given at most %d times", option->name,
+                              CLI_MOST_REPEATS);
     out->repeats[out->repeat_count++] = optarg;
     return CLI_SUCCESS;
 }
@@ -306,10 +312,7 @@ static int apply(const cli_command *command, int code, cli_options *out) {
     case JSON: out->json = true; return CLI_SUCCESS;
     case SHOW_HELP: out->help = true; return CLI_SUCCESS;
     case SHOW_VERSION: out->version = true; return CLI_SUCCESS;
-    default:
-        if (&command->own[code - FIRST_OWN] == command->repeatable) return add_repeat(command, out);
-        out->own[code - FIRST_OWN] = command->own[code - FIRST_OWN].value ? optarg : "";
-        return CLI_SUCCESS;
+    default: return apply_own(command, code - FIRST_OWN, out);
     }
 }
 

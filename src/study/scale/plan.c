@@ -180,7 +180,7 @@ static uint64_t greater(uint64_t a, uint64_t b) {
  * user chose it, an array is `bytes` long, or what fits in half of the memory. */
 static bool fit_size(uint64_t *size, uint64_t bytes, uint32_t factor) {
     const uint64_t memory = scale_memory_bytes();
-    const uint64_t most = memory / SCALE_BYTES_AN_ELEMENT / factor;
+    const uint64_t most = memory / SCALE_BYTES_AN_ELEMENT / greater(factor, 1);
     if (*size > most) {
         (void)fprintf(
             stderr,
