@@ -107,7 +107,9 @@ TEST(the_profiler_without_memory_loses_only_its_report) {
         (void)rill_fail(RILL_ERR_IO, "an older message");
         profile_start();
         (void)rill_fail_allocation_after(n);
-        const rill_status status = sort_below_500(400, 3);
+        /* One thread, since whether a team is forked, and so what is allocated, depends on timing.
+         */
+        const rill_status status = sort_below_500(400, 1);
         left = rill_fail_allocation_after(-1);
         CHECK(capture_stop() <= 1);
         CHECK(status == RILL_OK || status == RILL_ERR_NO_MEMORY);
